@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import { type Database, openDatabase, openDatabaseForReading } from '../warehouse/database.ts';
+import { dispatchSchema } from './dispatch-schema.ts';
+import { historySchema } from './history-schema.ts';
+import { jeraSchema } from './jera-schema.ts';
+
+/** Append only: a released migration never changes. */
+export const CONTROL_MIGRATIONS: readonly string[] = [jeraSchema + historySchema + dispatchSchema];
+
+export function controlFile(dataDir: string): string {
+  return join(dataDir, 'control.db');
+}
+
+export function openControl(dataDir: string): Database {
+  return openDatabase(controlFile(dataDir), CONTROL_MIGRATIONS);
+}
+
+export function openControlForReading(dataDir: string): Database {
+  return openDatabaseForReading(controlFile(dataDir), CONTROL_MIGRATIONS);
+}

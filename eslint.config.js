@@ -1,0 +1,72 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const tests = ['**/*.test.{ts,tsx}', '**/*.fixture.ts', 'e2e/**'];
+
+const electron = { regex: '^electron(/|$)', message: 'Only electron/desktop may import Electron.' };
+const react = { regex: '^(react|react-dom|zustand)(/|$)', message: 'Only the renderer may import React.' };
+const node = { regex: '^node:', message: 'This code also runs in the window, which has no Node.' };
+const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})/`, message });
+const renderer = folders(['renderer'], 'Reach the window through the contract.');
+const engine = folders(['electron'], 'Reach the engine through the contract.');
+const forbid = (files, ...patterns) => ({
+  files,
+  ignores: tests,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  globalIgnores(['out', 'dist', '.toolchain', 'test-results', 'playwright-report', 'coverage']),
+  js.configs.recommended,
+  ts.configs.strict,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['{electron,renderer,shared,bench,scripts}/**/*.{ts,tsx}'],
+    ignores: tests,
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+      eqeqeq: 'error',
+    },
+  },
+  { files: tests, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  {
+    files: ['renderer/**'],
+    plugins: { 'react-hooks': reactHooks },
+    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
+  },
+  forbid(['shared/**'], electron, react, node, renderer, engine),
+  forbid(['renderer/**'], electron, node, engine),
+  forbid(['electron/**'], electron, react, renderer),
+  forbid(['electron/desktop/**'], react, renderer),
+  forbid(
+    ['electron/jera/**'],
+    electron,
+    react,
+    renderer,
+    folders(
+      ['git', 'feeds', 'lenses', 'chain', 'republish', 'workspace', 'warehouse', 'engine'],
+      'Jera knows nothing of git or lenses.',
+    ),
+  ),
+  forbid(
+    ['electron/{feeds,lenses}/**'],
+    electron,
+    react,
+    renderer,
+    {
+      regex: '^(node:(fs|child_process)|better-sqlite3)',
+      message: 'A fold is a pure function of its inputs.',
+    },
+    folders(['git', 'jera', 'engine', 'control'], 'A fold is a pure function of its inputs.'),
+  ),
+);

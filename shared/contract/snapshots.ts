@@ -1,0 +1,2 @@
+export const snapshotRequests = {};
+export const snapshotEvents = {};

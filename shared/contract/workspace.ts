@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { nothing, time } from './define.ts';
+import { member } from './ledger.ts';
+
+/** A `[repos.NAME]` table. Credentials in `git` are hidden when read; leave them hidden to keep them. */
+export const memberSettings = z.object({
+  name: z.string(),
+  git: z.string().optional(),
+  path: z.string().optional(),
+  branch: z.string().optional(),
+  exclude: z.array(z.string()).optional(),
+});
+export type MemberSettings = z.infer<typeof memberSettings>;
+
+export const workspaceInfo = z.object({
+  name: z.string(),
+  file: z.string(),
+  dataDir: z.string(),
+  pollMs: z.number(),
+  maxDeferMs: z.number(),
+  targetLagMs: z.number(),
+  members: z.array(memberSettings),
+});
+export type WorkspaceInfo = z.infer<typeof workspaceInfo>;
+
+/** Raised only for a change that an older peer cannot follow. */
+export const PROTOCOL = 1;
+
+export const workspaceRequests = {
+  /** The first request on a connection. */
+  'engine.hello': {
+    params: z.object({ protocol: z.int(), version: z.string().max(100), operator: z.string().max(200) }),
+    result: z.object({
+      protocol: z.number(),
+      version: z.string(),
+      host: z.string(),
+      pid: z.number(),
+      now: time,
+    }),
+  },
+  'workspace.get': { params: nothing, result: workspaceInfo },
+  /** Fetches and republishes one member or all, and answers when that is done. */
+  'members.fetch': { params: z.object({ repo: z.string().optional() }), result: z.array(member) },
+  /** Adds a member, or with `replace` edits the one of that name, in the workspace file. */
+  'members.save': {
+    params: z.object({ member: memberSettings, replace: z.string().optional() }),
+    result: nothing,
+  },
+  'members.remove': { params: z.object({ name: z.string() }), result: nothing },
+};
+
+export const memberRequests = {
+  /** Files that are out of the lenses or were read only in part, each with its reason. */
+  'members.skippedFiles': {
+    params: z.object({ repo: z.string(), limit: z.int().min(1).max(5000).default(500) }),
+    result: z.object({
+      total: z.number(),
+      files: z.array(z.object({ path: z.string(), reason: z.string() })),
+    }),
+  },
+};
+
+export const workspaceEvents = { 'workspace.changed': nothing };

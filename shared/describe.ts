@@ -1,0 +1,53 @@
+import type { Chain, Hold, Ledger } from './contract/ledger.ts';
+import { formatDuration } from './time.ts';
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+export function shortCommit(id: string): string {
+  return id.slice(0, 8);
+}
+
+/** Nothing is stale, and no member's error makes that old news. */
+export function isHealthy(ledger: Ledger): boolean {
+  return (
+    ledger.cells.every((cell) => cell.state === 'current') && ledger.members.every((m) => m.error === null)
+  );
+}
+
+/** "13 of 13 lenses current", or "11 of 13 lenses current, oldest stale 42 s". */
+export function describeLenses(ledger: Ledger, nowMs: number): string {
+  const count = `${ledger.lenses.current} of ${ledger.lenses.total} lenses current`;
+  const oldest = ledger.cells.flatMap((cell) => cell.staleSince ?? []).sort()[0];
+  return oldest === undefined
+    ? count
+    : `${count}, oldest stale ${formatDuration(nowMs - Date.parse(oldest))}`;
+}
+
+export function describeHold(hold: Hold, nowMs: number): string {
+  const held = formatDuration(nowMs - Date.parse(hold.since));
+  switch (hold.state) {
+    case 'yielding': {
+      const republish = hold.jobId === null ? 'a republish' : `republish #${hold.jobId}`;
+      const left = formatDuration(Date.parse(hold.until) - nowMs);
+      return `Yielding to ${republish}, ${left} of ${formatDuration(hold.maxDeferMs)} left`;
+    }
+    case 'exclusive':
+      return `Held by \`${hold.command}\` (${hold.by}) for ${held}`;
+    case 'paused': {
+      const left = hold.until === null ? '' : `, ${formatDuration(Date.parse(hold.until) - nowMs)} left`;
+      return `Paused by ${hold.by} for ${held}${left}${hold.reason === '' ? '' : `: ${hold.reason}`}`;
+    }
+  }
+}
+
+/** One sentence on what the chain is doing. */
+export function describeChain(chain: Chain, nowMs: number): string {
+  if (chain.hold !== null) return describeHold(chain.hold, nowMs);
+  if (chain.state === 'offline') return 'No engine is running';
+  if (chain.running === null)
+    return chain.queued === 0 ? 'Idle, nothing queued' : `${plural(chain.queued, 'job')} waiting`;
+  const [, , repo, name] = chain.running.key.split(':');
+  return `Folding ${name} of ${repo}, ${chain.queued.toLocaleString('en')} queued`;
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { events, requests } from './contract.ts';
+import { nothing, time } from './contract/define.ts';
+import type { Outcome } from './errors.ts';
+import { place } from './place.ts';
+
+/** What the window looks at. */
+export const session = z.object({
+  /** `opening` and `failed` have never had a ledger; `disconnected` keeps its last one. */
+  state: z.enum(['opening', 'connected', 'disconnected', 'failed']),
+  /** `own`: this app hosts the engine. `attached`: another process here does. `remote`: over ssh. */
+  engine: z.enum(['own', 'attached', 'remote']),
+  demo: z.boolean(),
+  workspaceFile: z.string().nullable(),
+  host: z.string().nullable(),
+  /** Why it failed or was disconnected. */
+  error: z.string().nullable(),
+  /** By this machine's clock, as is `reconnectAt`. */
+  disconnectedAt: time.nullable(),
+  reconnectAt: time.nullable(),
+  /** Add it to this machine's clock to get the engine's. */
+  clockOffsetMs: z.number(),
+  /** Rises with each connection made: whatever was read before must be read again. */
+  serial: z.number(),
+});
+export type Session = z.infer<typeof session>;
+
+export const theme = z.enum(['system', 'light', 'dark']);
+export type Theme = z.infer<typeof theme>;
+
+/** Requests that the main process answers itself. */
+export const desktopRequests = {
+  'desktop.session': { params: nothing, result: session },
+  /** Asks for a workspace file and opens it. */
+  'desktop.openWorkspace': { params: nothing, result: nothing },
+  /** Asks for repository folders and for where to save their workspace file, and opens it. */
+  'desktop.newWorkspace': { params: nothing, result: nothing },
+  'desktop.openDemo': { params: nothing, result: nothing },
+  'desktop.connect': {
+    params: z.object({
+      host: z.string(),
+      workspaceFile: z.string().optional(),
+      dataDir: z.string().optional(),
+    }),
+    result: nothing,
+  },
+  /** Tries a failed or disconnected session again now. */
+  'desktop.reconnect': { params: nothing, result: nothing },
+  'desktop.chooseFolder': { params: nothing, result: z.object({ path: z.string().nullable() }) },
+  /** Asks where to save, on the operator's machine, and writes atomically. `path` is null if they cancel. */
+  'desktop.save': {
+    params: z.object({ suggestedName: z.string().max(255), content: z.string() }),
+    result: z.object({ path: z.string().nullable() }),
+  },
+  'desktop.copy': { params: z.object({ text: z.string() }), result: nothing },
+  /** The page follows through `prefers-color-scheme`. */
+  'desktop.setTheme': { params: z.object({ theme }), result: nothing },
+};
+
+export const desktopEvents = {
+  'desktop.session': session,
+  /** From a notification, the menu or the tray. */
+  'desktop.navigate': place,
+  'desktop.command': z.object({
+    command: z.enum(['repopulate', 'export', 'fetch', 'pause', 'resume', 'palette', 'connect']),
+  }),
+};
+
+export const windowRequests = { ...requests, ...desktopRequests };
+export const windowEvents = { ...events, ...desktopEvents };
+
+export type WindowMethod = keyof typeof windowRequests;
+export type WindowParams<M extends WindowMethod> = z.input<(typeof windowRequests)[M]['params']>;
+export type WindowResult<M extends WindowMethod> = z.output<(typeof windowRequests)[M]['result']>;
+export type WindowEventName = keyof typeof windowEvents;
+export type WindowEvent = {
+  [E in WindowEventName]: { name: E; payload: z.output<(typeof windowEvents)[E]> };
+}[WindowEventName];
+
+/** All that the preload exposes, as `window.nornir`. */
+export interface Bridge {
+  request<M extends WindowMethod>(method: M, params: WindowParams<M>): Promise<Outcome<WindowResult<M>>>;
+  subscribe(listener: (event: WindowEvent) => void): () => void;
+}

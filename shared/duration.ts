@@ -1,0 +1,16 @@
+import parseDuration from 'parse-duration';
+import { z } from 'zod';
+
+// parse-duration skips what it does not know and reads a bare number as milliseconds, so the form is checked first.
+const FORM = /^\s*(\d+(\.\d+)?\s*[a-z]+\s*)+$/i;
+const FIX = 'write a length of time with its unit, in quotes, such as "90s", "10m", "12h" or "30d"';
+
+/** A length of time as people write it ("90s", "1h 30m"), in milliseconds. */
+export const duration = z.string({ error: FIX }).transform((text, context) => {
+  const parts = FORM.test(text)
+    ? (text.match(/[\d.]+\s*[a-z]+/gi) ?? []).map((part) => parseDuration(part))
+    : [null];
+  const ms = parts.reduce<number>((sum, part) => sum + (part ?? NaN), 0);
+  if (!(ms >= 0)) context.addIssue({ code: 'custom', message: FIX });
+  return Math.round(ms);
+});

@@ -32,19 +32,64 @@ export const foldInfo = z.object({
 });
 export type FoldInfo = z.infer<typeof foldInfo>;
 
+/** Keeps the rows whose `column` lies from `from` to `to`, both included. */
+export const range = z.object({
+  column: z.string(),
+  from: z.union([z.string(), z.number()]),
+  to: z.union([z.string(), z.number()]),
+});
+export type Range = z.infer<typeof range>;
+
+export const MAX_FILTER_LENGTH = 500;
+export const MAX_PAGE_ROWS = 10_000;
+
+/** Which rows of a feed or a lens are meant. */
+export const selection = z.object({
+  name: z.string(),
+  /** Without it, every member of the workspace. */
+  repo: z.string().optional(),
+  /** Words that must each occur in some text of the row, in any case. */
+  filter: z.string().max(MAX_FILTER_LENGTH).optional(),
+  ranges: z.array(range).max(8).optional(),
+});
+export type Selection = z.infer<typeof selection>;
+
+export const sort = z.object({ column: z.string(), descending: z.boolean() });
+export type Sort = z.infer<typeof sort>;
+
+export const period = z.enum(['week', 'month', 'year']);
+export type Period = z.infer<typeof period>;
+
+/** `period` is the start of a time's week, month or year; `folder` a path's folder; `tens` rounds down to ten. */
+const groupKey = z.object({ column: z.string(), bucket: z.enum(['period', 'folder', 'tens']).optional() });
+const measure = z.object({ take: z.enum(['count', 'sum', 'avg', 'min', 'max']), column: z.string() });
+
+export const group = z.object({
+  keys: z.array(z.union([z.string(), z.number(), z.null()])),
+  values: z.array(z.number()),
+});
+export type Group = z.infer<typeof group>;
+
 export const lensRequests = {
   /** The feeds, then the lenses in chain order. */
   'lenses.list': { params: nothing, result: z.array(foldInfo) },
-  /** Without `sort`: by member, then in the fold's own order. Each row has `repo`. */
+  /** Without `sort`, the most telling rows come first: for one member, the fold's own order. Each row has `repo`. */
   'lenses.rows': {
-    params: z.object({
-      name: z.string(),
-      repo: z.string().optional(),
-      filter: z.string().max(500).optional(),
-      sort: z.object({ column: z.string(), descending: z.boolean() }).optional(),
+    params: selection.extend({
+      sort: sort.optional(),
       offset: z.int().min(0).default(0),
-      limit: z.int().min(1).max(10_000).default(200),
+      limit: z.int().min(1).max(MAX_PAGE_ROWS).default(200),
     }),
     result: z.object({ total: z.number(), rows: z.array(row) }),
+  },
+  /** What a picture draws: the `limit` groups with the largest first measure, out of `total`. */
+  'lenses.groups': {
+    params: selection.extend({
+      by: z.array(groupKey).min(1).max(3),
+      measures: z.array(measure).min(1).max(4),
+      limit: z.int().min(1).max(5000),
+    }),
+    /** `period` is the finest that keeps a time axis readable; null without a `period` bucket. */
+    result: z.object({ total: z.number(), period: period.nullable(), groups: z.array(group) }),
   },
 };

@@ -1,0 +1,122 @@
+import type { ColumnType, Selection } from '../../shared/contract/lenses.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { type Fold, columnsOf } from '../chain/define-fold.ts';
+import { FOLDS, findFold } from '../chain/folds.ts';
+import type { QueryContext } from './query-context.ts';
+
+/** A condition in SQL. Whatever a user gave is in `params`, never in `sql`. */
+export interface Condition {
+  sql: string;
+  params: (string | number)[];
+}
+
+export function joinConditions(conditions: readonly Condition[], operator: 'AND' | 'OR'): Condition {
+  return {
+    sql: `(${conditions.map(({ sql }) => sql).join(` ${operator} `)})`,
+    params: conditions.flatMap(({ params }) => params),
+  };
+}
+
+export function wordsOf(text: string): string[] {
+  return [...new Set(text.split(/[\s\p{Cc}]+/u))].filter((word) => word !== '');
+}
+
+/** Whether `expression` holds `word`, in any case. No character of the word is a wildcard. */
+export function contains(expression: string, word: string): Condition {
+  if (/^\p{ASCII}*$/u.test(word)) {
+    return { sql: `${expression} LIKE ? ESCAPE '\\'`, params: [`%${word.replace(/[\\%_]/g, '\\$&')}%`] };
+  }
+  // LIKE folds the case of ASCII only, so other words take the slower GLOB with both cases of each letter.
+  const pattern = word.replace(/[\p{L}*?[]/gu, (letter) => {
+    const cases = [letter, letter.toLowerCase(), letter.toUpperCase()].filter((c) => [...c].length === 1);
+    return `[${cases.join('')}]`;
+  });
+  return { sql: `${expression} GLOB ?`, params: [`*${pattern}*`] };
+}
+
+export function requireFold(name: string): Fold {
+  const fold = findFold(name);
+  if (fold !== undefined) return fold;
+  const names = FOLDS.map((known) => known.name).join(', ');
+  throw new ConsoleError('usage', `There is no lens or feed "${name}". There are: ${names}.`);
+}
+
+/** The member asked for, or else all of the workspace's: a removed member's rows may not be deleted yet. */
+export function membersMeant({ workspace }: QueryContext, repo: string | undefined): string[] {
+  if (repo === undefined) return workspace.members;
+  if (workspace.members.includes(repo)) return [repo];
+  const known = workspace.members.length === 0 ? 'It has none' : `It has: ${workspace.members.join(', ')}`;
+  throw new ConsoleError('usage', `Workspace ${workspace.name} has no member "${repo}". ${known}.`);
+}
+
+export function ofMembers(column: string, members: readonly string[]): Condition {
+  return { sql: `${column} IN (SELECT value FROM json_each(?))`, params: [JSON.stringify(members)] };
+}
+
+interface SqlColumn {
+  name: string;
+  type: ColumnType;
+  sql: string;
+}
+
+function sqlColumnsOf(fold: Fold): SqlColumn[] {
+  const columns = [{ name: 'repo', type: 'text' as const }, ...columnsOf(fold)];
+  return columns.map((column) => ({ ...column, sql: `"${column.name}"` }));
+}
+
+/** The only way for a column's name to get from a request into SQL. */
+export function requireColumn(fold: Fold, name: string): SqlColumn {
+  const columns = sqlColumnsOf(fold);
+  const column = columns.find((known) => known.name === name);
+  if (column !== undefined) return column;
+  const names = columns.map((known) => known.name).join(', ');
+  throw new ConsoleError('usage', `${fold.name} has no column "${name}". It has: ${names}.`);
+}
+
+function holdsWord({ type, sql }: SqlColumn, word: string): Condition[] {
+  switch (type) {
+    case 'text':
+    case 'path':
+      return [contains(sql, word)];
+    case 'commit':
+      // A short word such as "add" lies inside many ids by chance, so only an id's start counts.
+      return /^[0-9a-f]{4,}$/i.test(word) ? [{ sql: `${sql} LIKE ?`, params: [`${word}%`] }] : [];
+    case 'time':
+      return /^\d{4}(-[\d-]*)?$/.test(word) ? [{ sql: `${sql} LIKE ?`, params: [`${word}%`] }] : [];
+    case 'list': {
+      // The JSON text rules most rows out quickly; the items then rule out a match in its punctuation.
+      const item = contains('value', word);
+      const inItem = { ...item, sql: `EXISTS (SELECT 1 FROM json_each(${sql}) WHERE ${item.sql})` };
+      return [joinConditions([contains(sql, JSON.stringify(word).slice(1, -1)), inItem], 'AND')];
+    }
+    default:
+      return [];
+  }
+}
+
+export interface SelectedRows {
+  fold: Fold;
+  members: string[];
+  where: Condition;
+  /** Whether `where` leaves out any row of those members. */
+  narrowed: boolean;
+}
+
+export function selectRows(selection: Selection, context: QueryContext): SelectedRows {
+  const fold = requireFold(selection.name);
+  const members = membersMeant(context, selection.repo);
+  const searched = sqlColumnsOf(fold).filter(({ name }) => name !== 'repo' || selection.repo === undefined);
+  const ranges = (selection.ranges ?? []).map(({ column, from, to }) => ({
+    sql: `${requireColumn(fold, column).sql} BETWEEN ? AND ?`,
+    params: [from, to],
+  }));
+  const words = wordsOf(selection.filter ?? '').map((word) =>
+    joinConditions([{ sql: 'FALSE', params: [] }, ...searched.flatMap((c) => holdsWord(c, word))], 'OR'),
+  );
+  return {
+    fold,
+    members,
+    where: joinConditions([ofMembers('repo', members), ...ranges, ...words], 'AND'),
+    narrowed: ranges.length + words.length > 0,
+  };
+}

@@ -1,0 +1,196 @@
+import { describe, expect, test } from 'vitest';
+import type { Params } from '../../shared/contract.ts';
+import { type Row, lensRequests } from '../../shared/contract/lenses.ts';
+import { FOLDS } from '../chain/folds.ts';
+import { openQueryBench } from './lenses.fixture.ts';
+import { lensQueries } from './lenses.ts';
+
+function open(members = ['alpha', 'beta']) {
+  const { context, store } = openQueryBench(members);
+  const rows = async (params: Params<'lenses.rows'>) =>
+    lensQueries['lenses.rows'](lensRequests['lenses.rows'].params.parse(params), context);
+  return {
+    context,
+    store,
+    rows,
+    column: async (name: string, params: Params<'lenses.rows'>) =>
+      (await rows(params)).rows.map((r) => r[name]),
+    groups: async (params: Params<'lenses.groups'>) => lensQueries['lenses.groups'](params, context),
+  };
+}
+
+const commit = (subject: string, rest: Row = {}): Row => ({
+  commit: 'cafeadd0'.padEnd(40, '0'),
+  committed_at: '2024-03-06T10:00:00.000Z',
+  author: 'Build Bot',
+  subject,
+  score: 50,
+  reasons: [],
+  ...rest,
+});
+
+describe('lenses.rows', () => {
+  test('lists every fold, and each can be ranked across members and sorted by every column', async () => {
+    const { context, rows } = open();
+    const folds = await lensQueries['lenses.list']({}, context);
+    expect(folds.map(({ name }) => name)).toEqual(FOLDS.map(({ name }) => name));
+    for (const { name, columns } of folds) {
+      expect(await rows({ name, filter: 'x' })).toEqual({ total: 0, rows: [] });
+      for (const column of columns) await rows({ name, sort: { column: column.name, descending: true } });
+    }
+  });
+
+  test("ranks across members, keeps one member's own order, and hides a removed member", async () => {
+    const { store, rows, column } = open();
+    store('hotspots', 'alpha', [
+      { path: 'a1', score: 5 },
+      { path: 'a2', score: 7 },
+    ]);
+    store('hotspots', 'beta', [{ path: 'b1', score: 9 }]);
+    store('hotspots', 'removed', [{ path: 'r1', score: 99 }]);
+    expect(await column('path', { name: 'hotspots' })).toEqual(['b1', 'a2', 'a1']);
+    expect(await column('path', { name: 'hotspots', repo: 'alpha' })).toEqual(['a1', 'a2']);
+    expect(await rows({ name: 'hotspots', limit: 1 })).toMatchObject({ total: 3, rows: [{ repo: 'beta' }] });
+  });
+
+  test('pages through ties without a gap or a repeat', async () => {
+    const { store, column } = open();
+    const paths = (repo: string) => Array.from({ length: 25 }, (_, index) => `${repo}/${index}`);
+    for (const repo of ['alpha', 'beta'])
+      store(
+        'hotspots',
+        repo,
+        paths(repo).map((path) => ({ path, score: 1 })),
+      );
+    const sort = { column: 'score', descending: true };
+    const pages = [0, 20, 40].map((offset) => column('path', { name: 'hotspots', sort, offset, limit: 20 }));
+    expect((await Promise.all(pages)).flat()).toEqual([...paths('alpha'), ...paths('beta')]);
+  });
+
+  test('sorts text in any case with nulls last, and lists by length', async () => {
+    const { store, column } = open();
+    store('ownership', 'alpha', [
+      { path: 'none', main_author: null, authors: [] },
+      { path: 'upper', main_author: 'Release Bot', authors: ['z'] },
+      { path: 'lower', main_author: 'build bot', authors: ['a', 'b'] },
+    ]);
+    const by = (name: string, descending: boolean) =>
+      column('path', { name: 'ownership', sort: { column: name, descending } });
+    expect(await by('main_author', false)).toEqual(['lower', 'upper', 'none']);
+    expect(await by('authors', true)).toEqual(['lower', 'upper', 'none']);
+  });
+
+  test.each([
+    ['%', ['100% done']],
+    ['_', ['snake_case']],
+    ['\\', ['back\\slash']],
+    [`'`, [`it's; DROP TABLE x`]],
+    ['"', ['quoted']],
+    ['[', ['Återställ [x]*']],
+    ['åTERSTÄLL', ['Återställ [x]*']],
+    ['ä*', []],
+    ['ställ [x]*', ['Återställ [x]*']],
+    ['  DONE \t bot ', ['100% done']],
+    ['add', []],
+    ['beef1', ['snake_case']],
+    ['2021-05', ['snake_case']],
+  ])('the filter %j is plain text', async (filter, subjects) => {
+    const { store, rows } = open();
+    store('change_risk', 'alpha', [
+      commit('100% done'),
+      commit('snake_case', { commit: 'beef1'.padEnd(40, '0'), committed_at: '2021-05-01T00:00:00.000Z' }),
+      commit('back\\slash'),
+      commit(`it's; DROP TABLE x`),
+      commit('quoted', { reasons: ['says "so"'] }),
+      commit('Återställ [x]*', { reasons: ['one', 'two'] }),
+    ]);
+    const found = await rows({ name: 'change_risk', filter });
+    expect(found.rows.map((row) => row.subject)).toEqual(subjects);
+    expect(found.total).toBe(subjects.length);
+  });
+
+  test('a range includes both of its ends', async () => {
+    const { store, column } = open();
+    store(
+      'change_risk',
+      'alpha',
+      [9, 10, 20, 21].map((score) => commit('x', { score })),
+    );
+    const ranges = [{ column: 'score', from: 10, to: 20 }];
+    expect(await column('score', { name: 'change_risk', ranges })).toEqual([20, 10]);
+  });
+
+  test.each([
+    [{ name: 'hotspot' }, /no lens or feed "hotspot".*hotspots, change_coupling/],
+    [{ name: 'churn', repo: 'gamma' }, /no member "gamma".*alpha, beta/],
+    [{ name: 'churn', sort: { column: 'ord; --', descending: true } }, /no column.*repo, week/],
+    [{ name: 'churn', ranges: [{ column: '1=1', from: 0, to: 1 }] }, /no column/],
+  ])('refuses %j, naming what exists', async (params, message) => {
+    await expect(open().rows(params)).rejects.toMatchObject({
+      code: 'usage',
+      message: expect.stringMatching(message),
+    });
+  });
+});
+
+describe('lenses.groups', () => {
+  test('sums by folder, largest first, and says how many groups it left out', async () => {
+    const { store, groups } = open();
+    const sizes = { 'top.rs': 4, 'src/a.rs': 10, 'src/b.rs': 20, 'src/net/c.rs': 1 };
+    store(
+      'code_age',
+      'alpha',
+      Object.entries(sizes).map(([path, lines]) => ({ path, lines })),
+    );
+    const by = [{ column: 'path', bucket: 'folder' as const }];
+    expect(
+      await groups({ name: 'code_age', by, measures: [{ take: 'sum', column: 'lines' }], limit: 2 }),
+    ).toEqual({
+      total: 3,
+      period: null,
+      groups: [
+        { keys: ['src/'], values: [30] },
+        { keys: [''], values: [4] },
+      ],
+    });
+  });
+
+  test('counts by weeks that start on Monday, and by months over a long history', async () => {
+    const { store, groups } = open();
+    const on = (day: string) => commit('x', { committed_at: `${day}T23:00:00.000Z`, score: 57 });
+    store('change_risk', 'alpha', ['2024-03-04', '2024-03-10', '2024-03-11'].map(on));
+    store('change_risk', 'beta', [on('2015-01-20')]);
+    const ask = (repo?: string) =>
+      groups({
+        name: 'change_risk',
+        repo,
+        by: [
+          { column: 'committed_at', bucket: 'period' },
+          { column: 'score', bucket: 'tens' },
+        ],
+        measures: [{ take: 'count', column: 'commit' }],
+        limit: 10,
+      });
+    expect(await ask('alpha')).toMatchObject({
+      period: 'week',
+      groups: [
+        { keys: ['2024-03-04', 50], values: [2] },
+        { keys: ['2024-03-11', 50], values: [1] },
+      ],
+    });
+    expect(await ask()).toMatchObject({
+      period: 'month',
+      groups: [
+        { keys: ['2024-03-01', 50], values: [3] },
+        { keys: ['2015-01-01', 50], values: [1] },
+      ],
+    });
+  });
+
+  test('refuses to add up text', async () => {
+    const measures = [{ take: 'max' as const, column: 'path' }];
+    await expect(
+      open().groups({ name: 'hotspots', by: [{ column: 'repo' }], measures, limit: 1 }),
+    ).rejects.toThrow(/not a number/);
+  });
+});

@@ -1,0 +1,36 @@
+export type Ecosystem = 'cargo' | 'npm' | 'python' | 'go';
+
+export interface ManifestDep {
+  /** The manifest. */
+  path: string;
+  ecosystem: Ecosystem;
+  /**
+   * `publishes`: the manifest's own package, with its version (empty if it states none) as `requirement`.
+   * `maps`: an import name, with the path in the member that it stands for as `requirement`. Both may hold one `*`.
+   */
+  role: 'requires' | 'publishes' | 'maps';
+  /** As its registry knows it, whatever the manifest calls it. */
+  name: string;
+  /** As written, in the ecosystem's own syntax. */
+  requirement: string;
+  /** What a requirement is for. A package that must not be uploaded is `private`. */
+  scope: 'runtime' | 'dev' | 'build' | 'peer' | 'optional' | 'indirect' | 'private';
+}
+
+/** What one manifest says, without what its name already tells. */
+export type Entry = Omit<ManifestDep, 'path' | 'ecosystem'>;
+
+/** The other manifests of the head, for those that inherit. */
+export interface Neighbours {
+  /** Undefined if there is no such manifest, or if it is broken: that one reports its own problem. */
+  documentAt(path: string): unknown;
+}
+
+export interface Format {
+  ecosystem: Ecosystem;
+  fileName: RegExp;
+  /** Throws if the text is malformed. */
+  parse(text: string): unknown;
+  /** Throws if the document has the wrong shape. `report` is for a fault that spoils one entry only. */
+  read(document: unknown, path: string, neighbours: Neighbours, report: (problem: string) => void): Entry[];
+}

@@ -1,0 +1,128 @@
+import { describe, expect, it } from 'vitest';
+import { isManifest, readManifests } from './manifests.ts';
+
+function read(files: Record<string, string>) {
+  const { deps, problems } = readManifests(Object.entries(files).map(([path, text]) => ({ path, text })));
+  const lines = (role: string) =>
+    deps.filter((dep) => dep.role === role).map((dep) => `${dep.name} ${dep.requirement} ${dep.scope}`);
+  return { requires: lines('requires'), publishes: lines('publishes'), maps: lines('maps'), problems };
+}
+
+it('knows a manifest by its whole name, at any depth', () => {
+  const paths = ['Cargo.toml', 'a/package.json', 'a/b/go.mod', 'pyproject.toml', 'tsconfig.app.json'];
+  expect([...paths, 'my-package.json', 'Cargo.toml.orig'].filter(isManifest)).toEqual(paths);
+});
+
+describe('Cargo.toml', () => {
+  it('follows the workspace, renames and target tables', () => {
+    const found = read({
+      'Cargo.toml': `[workspace.package]\nversion = "2.1.0"\npublish = false
+        [workspace.dependencies]\nserde = "1.0"\nold = { package = "http", version = "0.2" }\nunused = "3"`,
+      'crates/a/Cargo.toml': `[package]\nname = "a-lib"\nversion.workspace = true\npublish.workspace = true
+        [dependencies]\nserde.workspace = true\nold = { workspace = true }\nb = { path = "../b" }
+        [target.'cfg(unix)'.dev-dependencies]\nc = { package = "libc", version = "=0.2.1" }`,
+    });
+    expect(found).toEqual({
+      publishes: ['a-lib 2.1.0 private'],
+      maps: ['a_lib crates/a/src/lib.rs private'],
+      requires: ['serde 1.0 runtime', 'http 0.2 runtime', 'libc =0.2.1 dev'],
+      problems: [],
+    });
+  });
+
+  it('reports what it cannot inherit, and keeps the rest', () => {
+    const found = read({ 'Cargo.toml': '[dependencies]\nlost.workspace = true\nlog = "0.4"' });
+    expect(found.requires).toEqual(['log 0.4 runtime']);
+    expect(found.problems).toEqual([{ path: 'Cargo.toml', problem: expect.stringContaining('"lost"') }]);
+  });
+});
+
+it('reads package.json, with aliases and without addresses', () => {
+  const found = read({
+    'ui/package.json': JSON.stringify({
+      name: '@x/ui',
+      version: '1.0.0',
+      exports: { './icons': { import: './src/icons.ts' } },
+      dependencies: { old: 'npm:@x/core@^1', own: 'workspace:*', git: 'https://u:secret@example.org/a.git' },
+      peerDependencies: { react: '>=18' },
+    }),
+  });
+  expect(found.requires).toEqual(['@x/core ^1 runtime', 'react >=18 peer']);
+  expect(found.publishes).toEqual(['@x/ui 1.0.0 runtime']);
+  expect(found.maps).toContain('@x/ui/icons ui/src/icons.ts runtime');
+});
+
+it('reads the aliases of a tsconfig from where they are written, and survives a loop of extends', () => {
+  const found = read({
+    'tsconfig.base.json':
+      '{ // shared\n "extends": "./app/tsconfig", "compilerOptions": { "paths": { "@/*": ["./src/*"], } } }',
+    'app/tsconfig.json': '{ "extends": "../tsconfig.base.json" }',
+  });
+  expect(found.maps).toEqual(['@/* src/* runtime', '@/* src/* runtime']);
+});
+
+describe('pyproject.toml', () => {
+  it('reads PEP 621 and groups, and joins requirements under markers', () => {
+    const found = read({
+      'pyproject.toml': `[project]\nname = "My_App"\nversion = "1.0"
+        dependencies = ["Flask[async] (>=3, <4)", "click", "own @ https://u:secret@example.org/a.zip",
+          "numpy<2; python_version < '3.9'", "numpy>=2; python_version >= '3.9'"]
+        optional-dependencies.yaml = ["ruamel.yaml~=0.18"]
+        [dependency-groups]\ntests = ["pytest==8.*", { include-group = "lint" }]`,
+    });
+    expect(found.publishes).toEqual(['my-app 1.0 runtime']);
+    expect(found.requires).toEqual([
+      'flask >=3, <4 runtime',
+      'click * runtime',
+      'numpy <2 || >=2 runtime',
+      'ruamel-yaml ~=0.18 optional',
+      'pytest ==8.* dev',
+    ]);
+  });
+
+  it('reads Poetry', () => {
+    const found = read({
+      'pyproject.toml': `[tool.poetry.dependencies]\npython = "^3.11"\nrequests = { version = "^2.31" }
+        local = { path = "../local" }\nfoo = [{ version = "<2" }, { version = "^2" }]
+        [tool.poetry.group.test.dependencies]\npytest = "~8.1"`,
+    });
+    expect(found.requires).toEqual(['requests ^2.31 runtime', 'foo <2 || ^2 runtime', 'pytest ~8.1 dev']);
+  });
+});
+
+it('reads go.mod, without what it replaces', () => {
+  const found = read({
+    'go.mod': `module "example.org/app/v2" // the app\ngo 1.22\nrequire example.org/a v1.2.0
+      require (\n example.org/b v0.3.0 // indirect\n example.org/c v1.0.0\n)
+      exclude (\n example.org/a v1.1.0\n)\nreplace example.org/c => ../c`,
+  });
+  expect(found.publishes).toEqual(['example.org/app/v2  runtime']);
+  expect(found.requires).toEqual(['example.org/a v1.2.0 runtime', 'example.org/b v0.3.0 indirect']);
+});
+
+it.each([
+  ['Cargo.toml', '[dependencies]\nlog = "0.4"\n'],
+  ['package.json', '{\n"dependencies": { "log": "0.4" }\n}\n'],
+  ['pyproject.toml', '[project]\ndependencies = ["log==0.4"]\n'],
+  ['go.mod', 'module m\nrequire (\nlog v0.4.0\n)\n'],
+])('reads %s the same with a BOM and CRLF', (path, text) => {
+  const clean = read({ [path]: text });
+  expect(clean.requires).toHaveLength(1);
+  expect(read({ [path]: `\uFEFF${text.replaceAll('\n', '\r\n')}` })).toEqual(clean);
+});
+
+it.each([
+  ['Cargo.toml', '[dependencies]\na = { git = "https://u:secret@example.org', /line 2/],
+  ['Cargo.toml', '[dependencies]\na = 1', /^dependencies\.a: /],
+  ['package.json', '{ "a": secret }', /^Invalid JSON/],
+  ['package.json', 'null', /^top level: /],
+  ['tsconfig.json', '{\n"a" 1 }', /line 2/],
+  ['pyproject.toml', '[project]\ndependencies = "secret"', /^project\.dependencies: /],
+  ['go.mod', 'module m\nrequire (\n', /never closed/],
+  ['go.mod', 'nonsense', /no "module" line/],
+])('reports a broken %s without quoting it, and reads the others', (name, text, problem) => {
+  const found = read({ [`bad/${name}`]: text, 'Cargo.toml': '[dependencies]\nlog = "0.4"' });
+  expect(found.requires).toEqual(['log 0.4 runtime']);
+  expect(found.problems).toEqual([{ path: `bad/${name}`, problem: expect.stringMatching(problem) }]);
+  expect(found.problems[0]!.problem).not.toContain('secret');
+});

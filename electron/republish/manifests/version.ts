@@ -1,0 +1,2 @@
+/** Raise it with every change that reads a manifest differently. */
+export const MANIFESTS_VERSION = 1;

@@ -1,5 +1,5 @@
 import type { Chain, Hold, Ledger } from './contract/ledger.ts';
-import { formatDuration } from './time.ts';
+import { formatDuration, SECOND_MS } from './time.ts';
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
@@ -7,6 +7,11 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 export function shortCommit(id: string): string {
   return id.slice(0, 8);
+}
+
+/** A length of time that is counted on a screen, where milliseconds would only flicker. */
+export function formatAge(ms: number): string {
+  return ms < SECOND_MS ? '0 s' : formatDuration(ms);
 }
 
 /** Nothing is stale, and no member's error makes that old news. */
@@ -20,23 +25,21 @@ export function isHealthy(ledger: Ledger): boolean {
 export function describeLenses(ledger: Ledger, nowMs: number): string {
   const count = `${ledger.lenses.current} of ${ledger.lenses.total} lenses current`;
   const oldest = ledger.cells.flatMap((cell) => cell.staleSince ?? []).sort()[0];
-  return oldest === undefined
-    ? count
-    : `${count}, oldest stale ${formatDuration(nowMs - Date.parse(oldest))}`;
+  return oldest === undefined ? count : `${count}, oldest stale ${formatAge(nowMs - Date.parse(oldest))}`;
 }
 
 export function describeHold(hold: Hold, nowMs: number): string {
-  const held = formatDuration(nowMs - Date.parse(hold.since));
+  const held = formatAge(nowMs - Date.parse(hold.since));
   switch (hold.state) {
     case 'yielding': {
       const republish = hold.jobId === null ? 'a republish' : `republish #${hold.jobId}`;
-      const left = formatDuration(Date.parse(hold.until) - nowMs);
+      const left = formatAge(Date.parse(hold.until) - nowMs);
       return `Yielding to ${republish}, ${left} of ${formatDuration(hold.maxDeferMs)} left`;
     }
     case 'exclusive':
       return `Held by \`${hold.command}\` (${hold.by}) for ${held}`;
     case 'paused': {
-      const left = hold.until === null ? '' : `, ${formatDuration(Date.parse(hold.until) - nowMs)} left`;
+      const left = hold.until === null ? '' : `, ${formatAge(Date.parse(hold.until) - nowMs)} left`;
       return `Paused by ${hold.by} for ${held}${left}${hold.reason === '' ? '' : `: ${hold.reason}`}`;
     }
   }

@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import { Toasts } from '../ui/toast.tsx';
+
+export function App(): ReactNode {
+  return <Toasts />;
+}

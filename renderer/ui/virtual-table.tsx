@@ -1,0 +1,225 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import styles from './virtual-table.module.css';
+
+const HEADER_HEIGHT = 30;
+
+export interface Column<Row> {
+  id: string;
+  header: string;
+  /** In pixels: the least width, if it grows. */
+  width: number;
+  /** Its share of the width that is left. */
+  grow?: number;
+  align?: 'end';
+  /** A string is cut to fit, and is whole in a tooltip. */
+  cell(row: Row): ReactNode;
+  /** For a VirtualTable, whose owner sorts. */
+  sortable?: boolean;
+  /** For a Table, which sorts by itself. */
+  sortBy?(row: Row): string | number | null;
+}
+
+export interface Sort {
+  column: string;
+  descending: boolean;
+}
+
+interface CommonProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rowHeight?: number;
+  /** A click or Enter. */
+  onOpen?(row: Row): void;
+  isSelected?(row: Row): boolean;
+  /** Stands in for the table when it has no rows. */
+  empty?: ReactNode;
+}
+
+interface VirtualTableProps<Row> extends CommonProps<Row> {
+  rowCount: number;
+  /** Undefined while that row loads. */
+  rowAt(index: number): Row | undefined;
+  onRange?(first: number, last: number): void;
+  sort?: Sort | undefined;
+  onSort?(sort: Sort | undefined): void;
+}
+
+/** Numbers sort largest first, text from A; the third press restores the rows' own order. */
+function nextSort<Row>(column: Column<Row>, sort: Sort | undefined): Sort | undefined {
+  const descending = column.align === 'end';
+  if (sort?.column !== column.id) return { column: column.id, descending };
+  return sort.descending === descending ? { column: column.id, descending: !descending } : undefined;
+}
+
+/** Where a key moves a cursor in a list, or undefined for any other key. */
+export function rowAfterKey(key: string, row: number, count: number, pageRows: number): number | undefined {
+  const moves: Record<string, number> = {
+    ArrowDown: 1,
+    ArrowUp: -1,
+    PageDown: pageRows,
+    PageUp: -pageRows,
+    Home: -count,
+    End: count,
+  };
+  const move = moves[key];
+  return move === undefined ? undefined : Math.max(0, Math.min(count - 1, row + move));
+}
+
+/** Draws only the rows in view. It takes the height that is left in a flex column. */
+export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
+  const {
+    label,
+    columns,
+    rowHeight = 30,
+    rowCount,
+    rowAt,
+    onRange,
+    onOpen,
+    isSelected,
+    sort,
+    onSort,
+  } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [wantedCursor, setCursor] = useState(0);
+  const cursor = Math.min(wantedCursor, rowCount - 1);
+  const virtualizer = useVirtualizer({
+    count: rowCount,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    paddingStart: HEADER_HEIGHT,
+    scrollPaddingStart: HEADER_HEIGHT,
+    overscan: 8,
+  });
+  const items = virtualizer.getVirtualItems();
+  const first = items[0]?.index ?? 0;
+  const last = items.at(-1)?.index ?? 0;
+  useEffect(() => onRange?.(first, last), [onRange, first, last]);
+
+  if (rowCount === 0 && props.empty) return props.empty;
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    if (event.target !== event.currentTarget || event.altKey) return;
+    const row = rowAt(cursor);
+    const pageRows = Math.floor(event.currentTarget.clientHeight / rowHeight) - 2;
+    const next = rowAfterKey(event.key, cursor, rowCount, pageRows);
+    if (next !== undefined) {
+      setCursor(next);
+      virtualizer.scrollToIndex(next);
+    } else if (event.key === 'Enter' && row !== undefined) onOpen?.(row);
+    else return;
+    event.preventDefault();
+  }
+
+  const gridTemplateColumns = columns
+    .map(({ width, grow }) => (grow === undefined ? `${width}px` : `minmax(${width}px, ${grow}fr)`))
+    .join(' ');
+  const minWidth = columns.reduce((sum, column) => sum + column.width, 16);
+
+  return (
+    <div
+      ref={scroller}
+      className={styles.table}
+      role="grid"
+      aria-label={label}
+      aria-rowcount={rowCount + 1}
+      aria-activedescendant={items.length > 0 && cursor >= first && cursor <= last ? id + cursor : undefined}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      <div role="rowgroup" className={styles.rows} style={{ height: virtualizer.getTotalSize(), minWidth }}>
+        <div
+          role="row"
+          aria-rowindex={1}
+          className={styles.header}
+          style={{ gridTemplateColumns, height: HEADER_HEIGHT }}
+        >
+          {columns.map((column) => {
+            const sorted = sort?.column === column.id;
+            return (
+              <div
+                key={column.id}
+                role="columnheader"
+                data-align={column.align}
+                aria-sort={sorted ? (sort.descending ? 'descending' : 'ascending') : undefined}
+              >
+                {onSort && (column.sortable ?? column.sortBy) ? (
+                  <button type="button" onClick={() => onSort(nextSort(column, sort))}>
+                    <span className="truncate">{column.header}</span>
+                    {sorted && (sort.descending ? <ArrowDown aria-hidden /> : <ArrowUp aria-hidden />)}
+                  </button>
+                ) : (
+                  column.header
+                )}
+              </div>
+            );
+          })}
+        </div>
+        {items.map(({ index, start }) => {
+          const row = rowAt(index);
+          return (
+            <div
+              key={index}
+              id={id + index}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={row === undefined ? undefined : isSelected?.(row)}
+              data-cursor={index === cursor || undefined}
+              data-opens={onOpen && ''}
+              className={styles.row}
+              style={{ gridTemplateColumns, height: rowHeight, top: start }}
+              onClick={(event) => {
+                setCursor(index);
+                if (row !== undefined && !(event.target as Element).closest('button')) onOpen?.(row);
+              }}
+            >
+              {columns.map((column) => {
+                const content = row === undefined ? <span className={styles.waiting} /> : column.cell(row);
+                const title = typeof content === 'string' ? content : undefined;
+                return (
+                  <div key={column.id} role="gridcell" data-align={column.align} title={title}>
+                    {content}
+                  </div>
+                );
+              })}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+/** Rows without a value come last either way. */
+function sortRows<Row>(rows: readonly Row[], valueOf: Column<Row>['sortBy'], sign: number): readonly Row[] {
+  if (valueOf === undefined) return rows;
+  return rows.toSorted((rowA, rowB) => {
+    const [a, b] = [valueOf(rowA), valueOf(rowB)];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return sign * (typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(`${a}`, `${b}`));
+  });
+}
+
+/** A VirtualTable of rows that are all at hand. */
+export function Table<Row>({
+  rows,
+  initialSort,
+  ...props
+}: CommonProps<Row> & { rows: readonly Row[]; initialSort?: Sort }): ReactNode {
+  const [sort, setSort] = useState(initialSort);
+  const valueOf = props.columns.find((column) => column.id === sort?.column)?.sortBy;
+  const sorted = useMemo(() => sortRows(rows, valueOf, sort?.descending ? -1 : 1), [rows, valueOf, sort]);
+  return (
+    <VirtualTable
+      {...props}
+      rowCount={sorted.length}
+      rowAt={(index) => sorted[index]}
+      sort={sort}
+      onSort={setSort}
+    />
+  );
+}

@@ -1,12 +1,134 @@
 import { z } from 'zod';
 import { place } from '../place.ts';
+import { nothing, time } from './define.ts';
 
 export const notification = z.object({ id: z.string(), title: z.string(), body: z.string(), place });
 export type Notification = z.infer<typeof notification>;
 
-export const alertRequests = {};
+export const webhookFormat = z.enum(['json', 'slack', 'pagerduty']);
+export type WebhookFormat = z.infer<typeof webhookFormat>;
+
+/** `claimed`: an attempt is under way. `dead`: the last attempt failed, and it waits for an operator. */
+export const dispatchState = z.enum(['pending', 'claimed', 'done', 'dead', 'cancelled']);
+export type DispatchState = z.infer<typeof dispatchState>;
+
+export const attempt = z.object({ at: time, ok: z.boolean(), outcome: z.string() });
+export type Attempt = z.infer<typeof attempt>;
+
+/** What a row of any of the three queues shows. */
+const dispatch = z.object({
+  id: z.number(),
+  state: dispatchState,
+  /** Of a pending row, when it goes out; of any other, when it last fell due. */
+  dueAt: time,
+  /** The latest 20, oldest first. */
+  attempts: z.array(attempt),
+});
+
+export const alertEvent = z.enum(['alert.fired', 'alert.acknowledged', 'alert.resolved', 'alert.test']);
+export type AlertEvent = z.infer<typeof alertEvent>;
+
+export const delivery = dispatch.extend({
+  /** The same at every attempt: the `webhook-id` header. */
+  messageId: z.string(),
+  event: alertEvent,
+  /** "Desktop", or an endpoint's label. */
+  to: z.string(),
+  heldBy: z.enum(['quiet hours', 'silence', 'digest', 'earlier delivery']).nullable(),
+});
+export type Delivery = z.infer<typeof delivery>;
+
+/** What an alert says: on screen, and as the `data` of a webhook. */
+export const alertFacts = z.object({
+  id: z.number(),
+  rule: z.enum(['member_stale', 'fold_failed', 'fetch_failing', 'chain_held', 'test']),
+  severity: z.enum(['failure', 'warning', 'info']),
+  repo: z.string().nullable(),
+  title: z.string(),
+  why: z.string(),
+  remedy: z.string(),
+  place,
+  /** When the trouble began. */
+  since: time,
+  firedAt: time,
+  resolvedAt: time.nullable(),
+});
+export type AlertFacts = z.infer<typeof alertFacts>;
+
+export const alert = alertFacts.extend({
+  state: z.enum(['firing', 'resolved']),
+  acknowledged: z.object({ at: time, by: z.string() }).nullable(),
+  /** A silence in force on this rule and place. */
+  silenced: z.object({ until: time, by: z.string() }).nullable(),
+  deliveries: z.array(delivery),
+});
+export type Alert = z.infer<typeof alert>;
+
+export const endpoint = z.object({
+  id: z.string(),
+  /** Its name, its variable's name or its host: never the whole address. */
+  label: z.string(),
+  format: webhookFormat,
+  secretEnv: z.string().nullable(),
+  /** What is wrong with its variables in the engine's environment. */
+  problem: z.string().nullable(),
+  waiting: z.number(),
+  dead: z.number(),
+  lastDeliveredAt: time.nullable(),
+});
+export type Endpoint = z.infer<typeof endpoint>;
+
+export const alertChannels = z.object({
+  quietHours: z.string().nullable(),
+  timezone: z.string(),
+  digestMs: z.number(),
+  endpoints: z.array(endpoint),
+});
+export type AlertChannels = z.infer<typeof alertChannels>;
+
+export const scheduledJob = dispatch.extend({
+  kind: z.enum(['snapshot', 'prune', 'resume', 'repopulate']),
+  description: z.string(),
+  /** Cancelling it skips one run. */
+  recurring: z.boolean(),
+  by: z.string().nullable(),
+});
+export type ScheduledJob = z.infer<typeof scheduledJob>;
+
+const byId = z.object({ id: z.int() });
+
+export const alertRequests = {
+  /** Firing alerts first, then newest first. `dead`: those with a dead delivery. */
+  'alerts.list': {
+    params: z.object({
+      only: z.enum(['firing', 'dead']).optional(),
+      limit: z.int().min(1).max(10_000).default(200),
+    }),
+    result: z.array(alert),
+  },
+  'alerts.channels': { params: nothing, result: alertChannels },
+  'alerts.acknowledge': { params: byId, result: alert },
+  /** Silences the alert's rule and place, later alerts included. Null ends the silence. */
+  'alerts.silence': { params: byId.extend({ until: time.nullable() }), result: alert },
+  /** Sends a dead delivery again, by the delivery's id. */
+  'alerts.resend': { params: byId, result: nothing },
+  /** Answers when each delivery has succeeded or died, or after 30 s. */
+  'alerts.test': { params: nothing, result: alert },
+  /** Work to come, soonest first, then the latest that has ended. */
+  'schedule.list': { params: nothing, result: z.array(scheduledJob) },
+  /** Cancelling the end of a pause leaves the chain paused with no end. */
+  'schedule.cancel': { params: byId, result: nothing },
+  'schedule.retry': { params: byId, result: nothing },
+  'repopulate.schedule': {
+    params: z.object({ at: time, repo: z.string().optional() }),
+    result: z.object({ id: z.number(), at: time }),
+  },
+};
 
 export const alertEvents = {
   /** Each attached window shows it as a native notification. */
   'alerts.notify': notification,
+  /** An alert, a delivery or an endpoint changed. */
+  'alerts.changed': nothing,
+  'schedule.changed': nothing,
 };

@@ -1,2 +1,39 @@
-export const snapshotRequests = {};
-export const snapshotEvents = {};
+import { z } from 'zod';
+import { nothing, time } from './define.ts';
+import { chain, ledger } from './ledger.ts';
+
+export const MAX_NOTE_LENGTH = 2000;
+const note = z.string().trim().max(MAX_NOTE_LENGTH, `A note holds at most ${MAX_NOTE_LENGTH} characters.`);
+
+export const snapshotSummary = z.object({
+  lenses: ledger.shape.lenses,
+  chainState: chain.shape.state,
+  cellsNotCurrent: z.number(),
+  memberErrors: z.number(),
+});
+export type SnapshotSummary = z.infer<typeof snapshotSummary>;
+
+export const snapshotInfo = snapshotSummary.extend({
+  id: z.number(),
+  /** `rebuilt`: a person asked for a past instant. */
+  origin: z.enum(['live', 'rebuilt', 'scheduled']),
+  /** The instant that its ledger shows. */
+  takenAt: time,
+  savedAt: time,
+  /** Null for a scheduled one. */
+  by: z.string().nullable(),
+  note: z.string(),
+});
+export type SnapshotInfo = z.infer<typeof snapshotInfo>;
+
+export const snapshot = snapshotInfo.extend({ ledger });
+export type Snapshot = z.infer<typeof snapshot>;
+
+export const snapshotRequests = {
+  /** Keeps the ledger as it is now, or as it stood `at` a past time. */
+  'snapshots.take': { params: z.object({ note: note.default(''), at: time.optional() }), result: snapshot },
+  /** A scheduled snapshot with a note is never pruned. */
+  'snapshots.annotate': { params: z.object({ id: z.int(), note }), result: nothing },
+};
+
+export const snapshotEvents = { 'snapshots.changed': nothing };

@@ -1,0 +1,56 @@
+import type { Snapshot } from './contract/snapshots.ts';
+import { describeChain, plural } from './describe.ts';
+import {
+  describeHeadline,
+  describeLastSeen,
+  describeOrigin,
+  failingMembers,
+  formatUtc,
+  listBacklog,
+} from './snapshot-report.ts';
+
+// A chat message is short. The other formats hold everything.
+const MOST_BACKLOG_LINES = 25;
+
+const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+
+/** A code span: the one place where no dialect makes a link, a mention or markup of the text. */
+function code(text: string): string {
+  const line = oneLine(text);
+  const longestRun = (line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+  const fence = '`'.repeat(longestRun + 1);
+  return longestRun > 0 || line === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+/** An operator's own words stay prose. */
+function prose(text: string): string {
+  return oneLine(text).replace(/[\\`*_[\]<>&~|$]/g, '\\$&');
+}
+
+/** For an incident channel: lists and no tables, which chat services do not draw. */
+export function renderMarkdown(snapshot: Snapshot): string {
+  const { ledger, note } = snapshot;
+  const backlog = listBacklog(ledger);
+  const lines = backlog.slice(0, MOST_BACKLOG_LINES).map(({ repo, cells, state, staleFor, reason }) => {
+    const age = staleFor === '' ? '' : ` for ${staleFor}`;
+    return `- ${code(repo)} ${prose(cells)}: **${state}**${age}${reason === '' ? '' : `, ${code(reason)}`}`;
+  });
+  if (backlog.length > lines.length) lines.push(`- and ${backlog.length - lines.length} more`);
+  const blocks = [
+    [`**${describeHeadline(ledger)}** in ${code(ledger.workspace)} at ${formatUtc(ledger.takenAt)}`],
+    failingMembers(ledger).map(
+      (member) => `- ${code(member.name)}, ${describeLastSeen(member, ledger)}: ${code(member.error ?? '')}`,
+    ),
+    ...ledger.notices.map((notice) => [`**Notice:** ${code(notice.text)}`]),
+    [`**Chain:** ${prose(describeChain(ledger.chain, Date.parse(ledger.takenAt)))}`],
+    note === '' ? [] : [`**Note:** ${prose(note)}`],
+    lines.length === 0 ? [] : ['**Not current**', '', ...lines],
+    [
+      `${prose(describeOrigin(snapshot))}. ${plural(ledger.members.length, 'member')}, ${plural(ledger.cells.length, 'cell')}.`,
+    ],
+  ];
+  return `${blocks
+    .filter((block) => block.length > 0)
+    .map((block) => block.join('\n'))
+    .join('\n\n')}\n`;
+}

@@ -1,3 +1,6 @@
+import type { Database } from './database.ts';
+import { deleteParses } from './stored-parses.ts';
+
 /** A (table, member)'s snapshot id, and the member's head when it last moved. */
 export interface TableSnapshot {
   id: string;
@@ -14,4 +17,66 @@ export interface Publication {
   partialHistory: boolean;
   /** By raw table. */
   snapshots: Record<string, TableSnapshot>;
+}
+
+interface PublicationRow extends Omit<Publication, 'partialHistory' | 'snapshots'> {
+  partial_history: number;
+  snapshots: string;
+}
+
+const MEMBER_TABLES = ['publications', 'commits', 'file_changes', 'files', 'manifest_deps', 'parse_holds'];
+
+function decode({ partial_history, snapshots, ...rest }: PublicationRow): Publication {
+  return {
+    ...rest,
+    partialHistory: partial_history === 1,
+    snapshots: JSON.parse(snapshots) as Publication['snapshots'],
+  };
+}
+
+/** In order of name. */
+export function readPublications(db: Database): Publication[] {
+  return db.prepare<[], PublicationRow>('SELECT * FROM publications ORDER BY repo').all().map(decode);
+}
+
+export function readPublication(db: Database, repo: string): Publication | null {
+  const row = db.prepare<[string], PublicationRow>('SELECT * FROM publications WHERE repo = ?').get(repo);
+  return row ? decode(row) : null;
+}
+
+export function writePublication(db: Database, publication: Publication): void {
+  const { repo, head, fingerprint, partialHistory, snapshots } = publication;
+  db.prepare('REPLACE INTO publications VALUES (?, ?, ?, ?, ?)').run(
+    repo,
+    head,
+    fingerprint,
+    Number(partialHistory),
+    JSON.stringify(snapshots),
+  );
+}
+
+/** Forgets a member, with its raw rows. Its parses are left to `collectParses`. */
+export function deletePublication(db: Database, repo: string): void {
+  db.transaction(() => {
+    for (const table of MEMBER_TABLES) db.prepare(`DELETE FROM ${table} WHERE repo = ?`).run(repo);
+  }).immediate();
+}
+
+/** Deletes up to `limit` parses that nothing refers to, and says how many. With none to delete it takes no lock. */
+export function collectParses(db: Database, limit: number): number {
+  const unused = db
+    .prepare<[number], number>(
+      `SELECT id FROM parses
+       WHERE NOT EXISTS (SELECT 1 FROM files WHERE parse_key = key) AND key NOT IN (SELECT parse_key FROM parse_holds)
+       LIMIT ?`,
+    )
+    .pluck();
+  if (unused.get(1) === undefined) return 0;
+  return db
+    .transaction(() => {
+      const ids = unused.all(limit);
+      deleteParses(db, ids);
+      return ids.length;
+    })
+    .immediate();
 }

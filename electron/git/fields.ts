@@ -1,0 +1,26 @@
+const NOT_UTF8 = '\uFFFD';
+
+/** Cuts the output of a `-z` command at each NUL, a batch of fields for each chunk. */
+export async function* splitFields(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer[]> {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    const bytes = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
+    const fields: Buffer[] = [];
+    let start = 0;
+    for (let end = bytes.indexOf(0); end !== -1; end = bytes.indexOf(0, start)) {
+      fields.push(bytes.subarray(start, end));
+      start = end + 1;
+    }
+    rest = bytes.subarray(start);
+    yield fields;
+  }
+}
+
+/** A path as text. In one that is not UTF-8 each high byte is spelt out, so that no two paths read the same. */
+export function decodePath(bytes: Buffer): string {
+  const text = bytes.toString();
+  if (!text.includes(NOT_UTF8)) return text;
+  return bytes
+    .toString('latin1')
+    .replace(/[\x80-\xff]/g, (byte) => NOT_UTF8 + byte.charCodeAt(0).toString(16).toUpperCase());
+}

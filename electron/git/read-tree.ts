@@ -1,0 +1,32 @@
+import { decodePath, splitFields } from './fields.ts';
+import { GitError, streamGit } from './run-git.ts';
+
+export interface TreeEntry {
+  path: string;
+  blob: string;
+  kind: 'file' | 'symlink' | 'submodule';
+  /** Null for a submodule. */
+  bytes: number | null;
+}
+
+const KINDS: Record<string, TreeEntry['kind']> = { '120000': 'symlink', '160000': 'submodule' };
+
+/** Every file of a commit, by path. */
+export async function readTree(mirrorDir: string, commit: string): Promise<Map<string, TreeEntry>> {
+  const entries = new Map<string, TreeEntry>();
+  for await (const fields of splitFields(streamGit(mirrorDir, ['ls-tree', '-r', '-z', '--long', commit]))) {
+    for (const field of fields) {
+      const tab = field.indexOf('\t');
+      const [mode = '', , blob = '', size] = field.toString('latin1', 0, tab).split(/ +/);
+      if (size === 'BAD') throw new GitError(`missing blob ${blob}`);
+      const path = decodePath(field.subarray(tab + 1));
+      entries.set(path, {
+        path,
+        blob,
+        kind: KINDS[mode] ?? 'file',
+        bytes: size === '-' ? null : Number(size),
+      });
+    }
+  }
+  return entries;
+}

@@ -1,0 +1,129 @@
+import type { LoggedChange } from '../git/read-log.ts';
+import type { FileChange } from './raw-tables.ts';
+import type { StoredCommit } from './stored-history.ts';
+
+type Identity = Pick<FileChange, 'file' | 'path' | 'atHead'>;
+
+/** A stretch of a file's life under one path. */
+interface Stay {
+  path: string;
+  /** The stays that it continues: the one it was renamed from, or those that a merge brought together. */
+  continues: Stay[];
+  identity?: Identity;
+}
+
+/** From `commit` on, a path holds this stay, or nothing since its file was renamed away. */
+interface Turn {
+  commit: number;
+  stay: Stay | null;
+}
+
+/**
+ * Gives every change its file's identity and today's path. What a path means to a commit is decided by that commit's
+ * own ancestors, so a rename on one branch does not confuse an edit on another. As with `git log --follow`, a path
+ * that is deleted and added again continues its history. A path that was renamed away starts a new one.
+ */
+export function followFiles(
+  commits: readonly Pick<StoredCommit, 'parents' | 'changes'>[],
+  headPaths: Iterable<string>,
+): FileChange[] {
+  const { reaches, reachesAllBefore } = ancestryOf(
+    commits.map(({ parents }) => JSON.parse(parents) as number[]),
+  );
+  const turns = new Map<string, Turn[]>();
+  const stays: Stay[] = [];
+
+  function record(path: string, turn: Turn): void {
+    const ofPath = turns.get(path);
+    if (ofPath) ofPath.push(turn);
+    else turns.set(path, [turn]);
+  }
+
+  function begin(path: string, commit: number, continues: Stay[]): Stay {
+    const stay = { path, continues };
+    stays.push(stay);
+    record(path, { commit, stay });
+    return stay;
+  }
+
+  function stayAt(path: string, commit: number): Stay {
+    const ofPath = turns.get(path) ?? [];
+    const latest: number[] = [];
+    const seen: Stay[] = [];
+    for (let at = ofPath.length - 1; at >= 0; at--) {
+      const turn = ofPath[at] as Turn;
+      if (!reaches(commit, turn.commit) || latest.some((later) => reaches(later, turn.commit))) continue;
+      latest.push(turn.commit);
+      if (turn.stay) seen.push(turn.stay);
+      if (reachesAllBefore(turn.commit)) break;
+    }
+    return (seen.length === 1 && seen[0]) || begin(path, commit, seen);
+  }
+
+  const rows: FileChange[] = [];
+  const stayOfRow: Stay[] = [];
+  commits.forEach(({ changes }, commit) => {
+    for (const [status, path, added, deleted, from] of JSON.parse(changes) as LoggedChange[]) {
+      rows.push({ commit, file: -1, path, atHead: false, status, added, deleted });
+      stayOfRow.push(from === undefined ? stayAt(path, commit) : begin(path, commit, [stayAt(from, commit)]));
+      if (from !== undefined) record(from, { commit, stay: null });
+    }
+  });
+
+  // Each file at the head claims its own stay before any claims a past, which two of them may share.
+  const atHead = Array.from(headPaths, (path) => stayAt(path, commits.length - 1));
+  for (const stay of atHead) stay.identity = { file: -1, path: stay.path, atHead: true };
+  const newestFirst = stays.toReversed();
+  for (const stay of newestFirst) if (stay.identity) handDown(stay);
+  for (const stay of newestFirst) {
+    stay.identity ??= { file: -1, path: stay.path, atHead: false };
+    handDown(stay);
+  }
+
+  let files = 0;
+  rows.forEach((row, at) => {
+    const identity = stayOfRow[at]?.identity as Identity;
+    if (identity.file === -1) identity.file = files++;
+    row.file = identity.file;
+    row.path = identity.path;
+    row.atHead = identity.atHead;
+  });
+  return rows;
+}
+
+function handDown({ continues, identity }: Stay): void {
+  for (const earlier of continues) earlier.identity ??= identity;
+}
+
+interface Ancestry {
+  /** Whether `target` is `commit` or one of its ancestors. */
+  reaches(commit: number, target: number): boolean;
+  reachesAllBefore(commit: number): boolean;
+}
+
+function ancestryOf(parents: readonly number[][]): Ancestry {
+  // A commit reaches every commit from its floor up to itself. On the main line that is all before it.
+  const floors: number[] = [];
+  parents.forEach((ofCommit, commit) => {
+    let floor = commit;
+    for (const parent of ofCommit.toSorted((a, b) => b - a)) {
+      if (parent >= floor - 1) floor = Math.min(floor, floors[parent] as number);
+    }
+    floors.push(floor);
+  });
+  const spans = (commit: number, target: number): boolean =>
+    target <= commit && target >= (floors[commit] ?? 0);
+
+  return {
+    reachesAllBefore: (commit) => floors[commit] === 0,
+    reaches(commit, target) {
+      if (spans(commit, target)) return true;
+      const visited = new Set([commit]);
+      for (const next of visited) {
+        if (spans(next, target)) return true;
+        for (const parent of parents[next] ?? []) if (parent >= target) visited.add(parent);
+      }
+      return false;
+    },
+  };
+}

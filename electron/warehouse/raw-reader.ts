@@ -1,0 +1,79 @@
+import { LRUCache } from 'lru-cache';
+import type { Database } from './database.ts';
+import { followFiles } from './follow-files.ts';
+import { readPublication } from './publication.ts';
+import type { Language, OfFile, RawTable, RawTables } from './raw-tables.ts';
+import { readManifestDeps, readStoredFiles, toFile } from './stored-files.ts';
+import { readStoredCommits, toCommit } from './stored-history.ts';
+import { type FactTable, type StoredFacts, decodeFacts } from './stored-parses.ts';
+
+export interface RawReader {
+  /** Call it inside a read transaction. The rows are shared between calls: never change them. */
+  read<T extends RawTable>(table: T, repo: string): RawTables[T];
+}
+
+// Sizes are rough: a decoded row takes about this much, and decoded facts about what their JSON does.
+const ROW_BYTES = 160;
+const TABLE_CACHE_BYTES = 24 * 2 ** 20;
+const FACT_CACHE_BYTES = 40 * 2 ** 20;
+
+/** Reads raw tables as folds see them. Both of its caches are keyed by content, so neither can go stale. */
+export function createRawReader(db: Database): RawReader {
+  const tables = new LRUCache<string, readonly unknown[]>({
+    maxSize: TABLE_CACHE_BYTES,
+    sizeCalculation: (rows) => (rows.length + 1) * ROW_BYTES,
+  });
+  const factsByDigest = new LRUCache<string, object>({ maxSize: FACT_CACHE_BYTES });
+
+  function readFacts(table: FactTable, repo: string): OfFile<object>[] {
+    const readOne = db.prepare<[number], StoredFacts>(`SELECT facts FROM ${table} WHERE parse = ?`).pluck();
+    return db
+      .prepare<[string], [string, Language, number, string]>(
+        `SELECT path, language, id, parses.${table} FROM files JOIN parses ON key = parse_key
+         WHERE repo = ? ORDER BY path`,
+      )
+      .raw()
+      .all(repo)
+      .map(([path, language, parse, digest]) => {
+        const key = `${table}:${digest}`;
+        let facts = factsByDigest.get(key);
+        if (!facts) {
+          const stored = readOne.get(parse) as StoredFacts;
+          facts = decodeFacts(stored) as object;
+          factsByDigest.set(key, facts, { size: stored.length + ROW_BYTES });
+        }
+        return { path, language, facts };
+      });
+  }
+
+  function cached(table: RawTable, repo: string, load: () => readonly unknown[]): readonly unknown[] {
+    const snapshot = readPublication(db, repo)?.snapshots[table];
+    if (!snapshot) throw new Error(`${repo} has not been published`);
+    const key = `${table}:${snapshot.id}`;
+    const rows = tables.get(key) ?? load();
+    tables.set(key, rows);
+    return rows;
+  }
+
+  function read(table: RawTable, repo: string): readonly unknown[] {
+    switch (table) {
+      case 'commits':
+        return cached(table, repo, () => readStoredCommits(db, repo).map(toCommit));
+      case 'file_changes':
+        return cached(table, repo, () =>
+          followFiles(
+            readStoredCommits(db, repo),
+            db.prepare<[string], string>('SELECT path FROM files WHERE repo = ?').pluck().all(repo),
+          ),
+        );
+      case 'files':
+        return cached(table, repo, () => readStoredFiles(db, repo).map(toFile));
+      case 'manifest_deps':
+        return cached(table, repo, () => readManifestDeps(db, repo));
+      default:
+        return readFacts(table, repo);
+    }
+  }
+
+  return { read: read as RawReader['read'] };
+}

@@ -1,0 +1,76 @@
+import type { ParsedSource, Tokens } from '../republish/facts.ts';
+import type { Database } from './database.ts';
+import { digest } from './digest.ts';
+
+export const FACT_TABLES = ['symbol_facts', 'call_edges', 'imports', 'tokens'] as const;
+export type FactTable = (typeof FACT_TABLES)[number];
+
+/** JSON, or for tokens all the hashes and then all the lines, 32 bits each. */
+export type StoredFacts = string | Buffer;
+
+export interface EncodedParse {
+  key: string;
+  problem: string | null;
+  facts: Record<FactTable, StoredFacts>;
+}
+
+export function encodeParse(key: string, parsed: ParsedSource): EncodedParse {
+  const { hashes, lines } = parsed.tokens;
+  const words = new Uint32Array(hashes.length * 2);
+  words.set(hashes);
+  words.set(lines, hashes.length);
+  return {
+    key,
+    problem: parsed.hasErrors ? 'syntax errors: read in part' : null,
+    facts: {
+      symbol_facts: JSON.stringify(parsed.symbols),
+      call_edges: JSON.stringify(parsed.calls),
+      imports: JSON.stringify(parsed.imports),
+      tokens: Buffer.from(words.buffer),
+    },
+  };
+}
+
+export function decodeFacts(stored: StoredFacts): unknown {
+  if (typeof stored === 'string') return JSON.parse(stored);
+  // Copied, because a view needs its bytes aligned.
+  const words = new Uint32Array(new Uint8Array(stored).buffer);
+  const count = words.length / 2;
+  return { hashes: words.subarray(0, count), lines: words.subarray(count) } satisfies Tokens;
+}
+
+/** Stores a batch in one transaction. A parse that another member has stored meanwhile stays as it is. */
+export function writeParses(db: Database, parses: readonly EncodedParse[]): void {
+  if (parses.length === 0) return;
+  const insertParse = db.prepare('INSERT INTO parses VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING');
+  const inserts = FACT_TABLES.map((table) => ({
+    table,
+    insert: db.prepare(`INSERT INTO ${table} VALUES (?, ?)`),
+  }));
+  db.transaction(() => {
+    for (const { key, problem, facts } of parses) {
+      const result = insertParse.run(key, problem, ...FACT_TABLES.map((table) => digest(facts[table])));
+      if (result.changes === 0) continue;
+      for (const { table, insert } of inserts) insert.run(result.lastInsertRowid, facts[table]);
+    }
+  }).immediate();
+}
+
+export function deleteParses(db: Database, ids: readonly number[]): void {
+  const list = JSON.stringify(ids);
+  db.prepare('DELETE FROM parses WHERE id IN (SELECT value FROM json_each(?))').run(list);
+  for (const table of FACT_TABLES) {
+    db.prepare(`DELETE FROM ${table} WHERE parse IN (SELECT value FROM json_each(?))`).run(list);
+  }
+}
+
+/** Keeps these parses, stored or not yet, from being collected, in place of those that the member held before. */
+export function holdParses(db: Database, repo: string, keys: readonly string[]): void {
+  db.transaction(() => {
+    db.prepare('DELETE FROM parse_holds WHERE repo = ?').run(repo);
+    db.prepare('INSERT INTO parse_holds SELECT DISTINCT ?, value FROM json_each(?)').run(
+      repo,
+      JSON.stringify(keys),
+    );
+  }).immediate();
+}

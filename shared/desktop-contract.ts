@@ -57,13 +57,14 @@ export const desktopRequests = {
   'desktop.setTheme': { params: z.object({ theme }), result: nothing },
 };
 
+const desktopCommand = z.enum(['repopulate', 'export', 'fetch', 'pause', 'resume', 'palette', 'connect']);
+export type DesktopCommand = z.infer<typeof desktopCommand>;
+
 export const desktopEvents = {
   'desktop.session': session,
   /** From a notification, the menu or the tray. */
   'desktop.navigate': place,
-  'desktop.command': z.object({
-    command: z.enum(['repopulate', 'export', 'fetch', 'pause', 'resume', 'palette', 'connect']),
-  }),
+  'desktop.command': z.object({ command: desktopCommand }),
 };
 
 export const windowRequests = { ...requests, ...desktopRequests };

@@ -1,0 +1,226 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { dirname, join } from 'node:path';
+import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import type { Bridge, Theme, WindowMethod, WindowParams, WindowResult } from '../shared/desktop-contract.ts';
+import { fromOutcome, type Outcome } from '../shared/errors.ts';
+import type { Place } from '../shared/place.ts';
+import { EVENT_CHANNEL, REQUEST_CHANNEL } from '../electron/desktop/channels.ts';
+
+const root = join(import.meta.dirname, '..');
+/** `npm run test:package` names a packaged app's program here, to be tested in place of the checkout's build. */
+const packaged = process.env.NORNIR_TEST_APP;
+
+export interface LaunchOptions {
+  /** With neither this nor `host`, the app opens what it opened last, or else the demo. */
+  workspaceFile?: string;
+  dataDir?: string;
+  host?: string;
+  userDataDir: string;
+  env?: Record<string, string>;
+}
+
+/** What stands in for the desktop, inside the app's main process. */
+interface Stubs {
+  /** The next dialogs' answers. With none left, a dialog is cancelled. */
+  answers: string[][];
+  notifications: Electron.Notification[];
+  requests: string[];
+}
+declare const stubs: Stubs;
+declare const nornir: Bridge;
+
+export interface CliRun {
+  process: ChildProcess;
+  done: Promise<{ status: number | null; stdout: string; stderr: string }>;
+}
+
+/** The program and first arguments that run the command line under test. */
+export const cliCommand: [string, ...string[]] =
+  packaged === undefined
+    ? [process.execPath, join(root, 'out', 'main', 'cli.js')]
+    : [join(dirname(packaged), 'bin', 'nornir-console')];
+
+export function startCli(args: string[], env: Record<string, string> = {}): CliRun {
+  const [program, ...first] = cliCommand;
+  const child = spawn(program, [...first, ...args], { env: { ...process.env, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr'] as const)
+    child[stream].setEncoding('utf8').on('data', (text: string) => (output[stream] += text));
+  return { process: child, done: once(child, 'close').then(() => ({ status: child.exitCode, ...output })) };
+}
+
+export function appArguments({ workspaceFile, dataDir, host, userDataDir }: LaunchOptions): string[] {
+  return [
+    ...(packaged === undefined ? [root] : []),
+    `--user-data-dir=${userDataDir}`,
+    ...(workspaceFile === undefined ? [] : ['--workspace', workspaceFile]),
+    ...(dataDir === undefined ? [] : ['--data', dataDir]),
+    ...(host === undefined ? [] : ['--host', host]),
+  ];
+}
+
+function installStubs(
+  { dialog, ipcMain, Notification }: typeof Electron.CrossProcessExports,
+  channel: string,
+): void {
+  const stubs: Stubs = { answers: [], notifications: [], requests: [] };
+  Object.assign(globalThis, { stubs });
+  dialog.showOpenDialog = async () => {
+    const filePaths = stubs.answers.shift() ?? [];
+    return { canceled: filePaths.length === 0, filePaths };
+  };
+  dialog.showSaveDialog = async () => {
+    const [filePath = ''] = stubs.answers.shift() ?? [];
+    return { canceled: filePath === '', filePath };
+  };
+  Notification.prototype.show = function () {
+    stubs.notifications.push(this);
+  };
+  // Electron has no public way to watch `invoke` calls.
+  type Handler = (event: unknown, method: string, params: unknown) => unknown;
+  const handlers = (ipcMain as unknown as { _invokeHandlers: Map<string, Handler> })._invokeHandlers;
+  const answer = handlers.get(channel)!;
+  handlers.set(channel, (event, method, params) => {
+    stubs.requests.push(method);
+    return answer(event, method, params);
+  });
+}
+
+/** The built app, running on real Electron. */
+export class App {
+  electron!: ElectronApplication;
+  /** A new one after `relaunch`. */
+  page!: Page;
+  /** What the page threw or logged as an error. */
+  readonly errors: string[] = [];
+  readonly options: LaunchOptions;
+  #process!: ChildProcess;
+  readonly #commands: CliRun[] = [];
+
+  private constructor(options: LaunchOptions) {
+    this.options = options;
+  }
+
+  static async launch(options: LaunchOptions): Promise<App> {
+    const app = new App(options);
+    await app.#start(options);
+    return app;
+  }
+
+  async #start(options: LaunchOptions): Promise<void> {
+    this.electron = await _electron.launch({
+      executablePath: packaged,
+      args: appArguments(options),
+      cwd: dirname(options.userDataDir),
+      env: { ...(process.env as Record<string, string>), ...options.env },
+      // Left to the app's own theme.
+      colorScheme: null,
+    });
+    this.#process = this.electron.process();
+    this.electron.context().on('weberror', (error) => this.errors.push(String(error.error().stack)));
+    this.electron.context().on('console', (message) => {
+      if (message.type() === 'error') this.errors.push(message.text());
+    });
+    this.page = await this.electron.firstWindow();
+    this.page.setDefaultTimeout(90_000);
+    await this.electron.evaluate(installStubs, REQUEST_CHANNEL);
+    await this.page.waitForFunction(() => 'nornir' in window && document.readyState === 'complete');
+  }
+
+  /** Sends a request as the page does, through the preload. */
+  async request<M extends WindowMethod>(method: M, params: WindowParams<M>): Promise<WindowResult<M>> {
+    const outcome: unknown = await this.page.evaluate(
+      (sent) => nornir.request(sent.method, sent.params as never) as Promise<unknown>,
+      { method: method as WindowMethod, params: params as unknown },
+    );
+    return fromOutcome(outcome as Outcome<WindowResult<M>>);
+  }
+
+  /** The method of each request that the page has sent, oldest first. */
+  requests(): Promise<string[]> {
+    return this.electron.evaluate(() => stubs.requests);
+  }
+
+  /** Goes to a place as the menu or a notification does. */
+  async navigate(place: Place): Promise<void> {
+    await this.electron.evaluate(
+      ({ BrowserWindow }, { channel, payload }) =>
+        BrowserWindow.getAllWindows()[0]!.webContents.send(channel, { name: 'desktop.navigate', payload }),
+      { channel: EVENT_CHANNEL, payload: place },
+    );
+  }
+
+  /** Clicks an item of the native menu. Ids are the panes', the commands' and the themes' names. */
+  async clickMenu(id: string): Promise<void> {
+    await this.electron.evaluate(
+      ({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click(),
+      id,
+    );
+  }
+
+  /** Sets what the next open or save dialog answers. */
+  async answerDialog(...paths: string[]): Promise<void> {
+    await this.electron.evaluate((_, paths) => void stubs.answers.push(paths), paths);
+  }
+
+  notifications(): Promise<{ title: string; body: string }[]> {
+    return this.electron.evaluate(() => stubs.notifications.map(({ title, body }) => ({ title, body })));
+  }
+
+  async clickNotification(index: number): Promise<void> {
+    await this.electron.evaluate((_, index) => void stubs.notifications.at(index)!.emit('click'), index);
+  }
+
+  /** Gives the page this size. */
+  async resize(width: number, height: number): Promise<void> {
+    await this.electron.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setContentSize(size.width, size.height),
+      { width, height },
+    );
+    await this.page.waitForFunction((size) => innerWidth === size.width && innerHeight === size.height, {
+      width,
+      height,
+    });
+  }
+
+  async setTheme(theme: Exclude<Theme, 'system'>): Promise<void> {
+    await this.request('desktop.setTheme', { theme });
+    await this.page.waitForFunction((theme) => matchMedia(`(prefers-color-scheme: ${theme})`).matches, theme);
+  }
+
+  /** Starts a verb on the app's workspace and data folder. `close` ends it, if it still runs. */
+  startCli(verb: string, ...args: string[]): CliRun {
+    const { workspaceFile, dataDir, env } = this.options;
+    const run = startCli([verb, '--workspace', workspaceFile!, '--data', dataDir!, ...args], env);
+    this.#commands.push(run);
+    return run;
+  }
+
+  cli(verb: string, ...args: string[]): CliRun['done'] {
+    return this.startCli(verb, ...args).done;
+  }
+
+  /** Signals the main process and resolves with its exit status. The default is a crash. */
+  async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<number | null> {
+    if (this.#process.exitCode === null && this.#process.signalCode === null) {
+      const exited = once(this.#process, 'exit');
+      // On Windows the child is a shell, and there are no signals.
+      if (process.platform === 'win32') await this.electron.close();
+      else this.#process.kill(signal);
+      await exited;
+    }
+    return this.#process.exitCode;
+  }
+
+  /** Quits, if the app still runs, and starts it again on the same folders. */
+  async relaunch(change: Partial<LaunchOptions> = {}): Promise<void> {
+    await this.kill('SIGTERM');
+    await this.#start({ ...this.options, ...change });
+  }
+
+  async close(): Promise<void> {
+    for (const run of this.#commands) run.process.kill();
+    await this.kill('SIGTERM');
+  }
+}

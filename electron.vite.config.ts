@@ -1,0 +1,44 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      target: 'node24',
+      rolldownOptions: {
+        input: {
+          desktop: 'electron/desktop/main.ts',
+          cli: 'electron/cli/main.ts',
+          'fold-thread': 'electron/chain/fold-thread.ts',
+          'republish-thread': 'electron/engine/republish-thread.ts',
+          'query-thread': 'electron/queries/query-thread.ts',
+        },
+        // Flat, so that code in any chunk finds a thread's entry beside itself.
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      target: 'node24',
+      // A sandboxed preload can load neither an ES module nor a second file.
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: 'electron/desktop/preload.ts',
+        output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: {
+      target: 'chrome146',
+      minify: true,
+      assetsInlineLimit: 0,
+      // The page loads from disk, where one large file costs nothing.
+      chunkSizeWarningLimit: 4000,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
+  },
+});

@@ -1,0 +1,2 @@
+export const REQUEST_CHANNEL = 'nornir:request';
+export const EVENT_CHANNEL = 'nornir:event';

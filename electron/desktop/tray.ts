@@ -1,0 +1,37 @@
+import { app, type BrowserWindow, Menu, type NativeImage, nativeImage, Tray } from 'electron';
+import { type Health, watchHealth } from './health.ts';
+import current from './icons/tray-current.png?inline';
+import stale from './icons/tray-stale.png?inline';
+import trouble from './icons/tray-trouble.png?inline';
+import unknown from './icons/tray-unknown.png?inline';
+import { commandItem } from './menu.ts';
+import type { SessionKeeper } from './session.ts';
+import { reveal } from './window.ts';
+
+const ICONS: Record<Health['level'], string> = { current, stale, trouble, unknown };
+
+function iconOf(level: Health['level']): NativeImage {
+  const icon = nativeImage.createEmpty();
+  icon.addRepresentation({ dataURL: ICONS[level], scaleFactor: 2 });
+  return icon;
+}
+
+export function showTray(window: BrowserWindow, session: SessionKeeper): void {
+  const tray = new Tray(iconOf('unknown'));
+  tray.on('click', () => reveal(window));
+  watchHealth(session, ({ level, lines }) => {
+    tray.setImage(iconOf(level));
+    tray.setToolTip(lines.join('\n'));
+    tray.setContextMenu(
+      Menu.buildFromTemplate([
+        ...lines.map((label) => ({ label, enabled: false })),
+        { type: 'separator' },
+        { label: `Open ${app.name}`, click: () => reveal(window) },
+        commandItem(window, 'Repopulate', 'repopulate'),
+        commandItem(window, 'Export…', 'export'),
+        { type: 'separator' },
+        { role: 'quit' },
+      ]),
+    );
+  });
+}

@@ -1,0 +1,86 @@
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cached, install } from './cache.js';
+import { addToPath, attempt, demand, fail, hasProgram, isRoot, say } from './programs.js';
+
+/** Debian's install scripts start no service while this program answers 101. */
+const SERVICE_POLICY = '/usr/sbin/policy-rc.d';
+
+export const hasDisplay =
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+let listsAreFresh = false;
+function refreshLists() {
+  if (isRoot && !listsAreFresh) attempt('apt-get', ['update']);
+  listsAreFresh = true;
+}
+
+/** Releases differ in a package's name: the first of `names` that this one has, or else the last. */
+function knownName(names) {
+  return names.find((name) => attempt('apt-cache', ['show', name]).stdout !== '') ?? names.at(-1);
+}
+
+/** Installs Debian packages as root, and otherwise says how to. An entry may be a list of names for one package. */
+function ensureInstalled(wanted) {
+  if (wanted.length === 0) return;
+  refreshLists();
+  const names = wanted.map((entry) => (Array.isArray(entry) ? knownName(entry) : entry));
+  if (!hasProgram('apt-get')) fail(`Install what Debian calls ${names.join(', ')}, and run this again.`);
+  const args = ['install', '-y', '--no-install-recommends', ...names];
+  const advice = `Run \`sudo apt-get ${args.join(' ')}\`, and then this again.`;
+  if (!isRoot) fail(advice);
+
+  say(`Installing ${names.join(', ')}.`);
+  const dropPolicy = () => rmSync(SERVICE_POLICY, { force: true });
+  const ownPolicy = !existsSync(SERVICE_POLICY);
+  if (ownPolicy) writeFileSync(SERVICE_POLICY, '#!/bin/sh\nexit 101\n', { mode: 0o755 });
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  // A listener keeps Ctrl+C, which still ends apt-get, from leaving the policy behind.
+  process.on('SIGINT', dropPolicy);
+  const { ok, output } = attempt('apt-get', ['-o', 'DPkg::Lock::Timeout=120', ...args], { env });
+  process.off('SIGINT', dropPolicy);
+  if (ownPolicy) dropPolicy();
+  if (!ok) fail(`${output}\n${advice}`);
+  // The tests start an sshd of their own: the machine's must not come up at the next boot either.
+  if (names.includes('openssh-server')) attempt('systemctl', ['disable', 'ssh.service', 'ssh.socket']);
+}
+
+const missing = (program, ...packages) => (hasProgram(program) ? [] : packages);
+
+export function ensureGit() {
+  ensureInstalled(missing('git', 'git'));
+}
+
+/** The libraries that `electron` needs and, with no display, a virtual one. */
+export function ensureDesktop(electron) {
+  const lacksLibrary =
+    process.platform === 'linux' && attempt('ldd', [electron]).stdout.includes('not found');
+  ensureInstalled([
+    ...(lacksLibrary ? ['libgtk-3-0', 'libnss3', 'libgbm1', ['libasound2t64', 'libasound2']] : []),
+    ...(hasDisplay ? [] : [...missing('xvfb-run', 'xvfb'), ...missing('xauth', 'xauth')]),
+  ]);
+}
+
+export function ensureSsh() {
+  if (process.platform === 'win32') return;
+  ensureInstalled([
+    ...missing('ssh', 'openssh-client'),
+    ...(existsSync('/usr/sbin/sshd') ? [] : ['openssh-server']),
+  ]);
+}
+
+/** Unpacked rather than installed: that needs no root, and brings no Prometheus service. */
+export function ensurePromtool() {
+  if (hasProgram('promtool')) return;
+  const advice = 'Install promtool, which comes with Prometheus: the tests check the metrics with it.';
+  if (!hasProgram('apt-get')) fail(advice);
+  const unpack = (folder) => {
+    say("Unpacking Debian's promtool, once.");
+    refreshLists();
+    demand('apt-get', ['download', knownName(['promtool', 'prometheus'])], advice, { cwd: folder });
+    const [archive] = readdirSync(folder);
+    demand('dpkg-deb', ['--extract', archive, '.'], advice, { cwd: folder });
+    rmSync(join(folder, archive));
+  };
+  addToPath(join(cached('promtool') ?? install('promtool', unpack), 'usr', 'bin'));
+}

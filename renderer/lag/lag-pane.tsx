@@ -1,5 +1,143 @@
-import type { ReactNode } from 'react';
+import { Gauge } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { lagPeriod, type Lag, type LagPeriod } from '../../shared/contract/history.ts';
+import { plural } from '../../shared/describe.ts';
+import { formatDuration } from '../../shared/time.ts';
+import { showLedgerAt } from '../snapshots/viewed-time.ts';
+import { navigate, useLedger, useRequest } from '../store/index.ts';
+import {
+  Await,
+  EmptyState,
+  Pane,
+  PaneHeader,
+  Segmented,
+  Since,
+  Stat,
+  StateBadge,
+  Table,
+  type Column,
+} from '../ui/index.ts';
+import { DrainStat } from './drain-stat.tsx';
+import { LagChart, LagLegend } from './lag-chart.tsx';
+import styles from './lag.module.css';
+
+type MemberLag = Lag['members'][number];
+
+const PERIODS = lagPeriod.options.map((value) => ({ value, label: `Last ${value}` }));
+
+function figureColumn(
+  id: 'episodes' | 'overTarget' | 'p50Ms' | 'p95Ms' | 'worstMs',
+  header: string,
+): Column<MemberLag> {
+  const cell = (row: MemberLag): string =>
+    id.endsWith('Ms') ? formatDuration(row[id]) : row[id].toLocaleString('en');
+  return { id, header, width: 112, align: 'end', cell, sortBy: (row) => row[id] };
+}
+
+const COLUMNS: Column<MemberLag>[] = [
+  { id: 'repo', header: 'Member', width: 160, grow: 1, cell: (row) => row.repo, sortBy: (row) => row.repo },
+  {
+    id: 'open',
+    header: 'Last push',
+    width: 200,
+    grow: 1,
+    cell: ({ openSince }) =>
+      openSince === null ? (
+        <span className="muted">Caught up</span>
+      ) : (
+        <StateBadge state="stale">
+          waiting for <Since at={openSince} />
+        </StateBadge>
+      ),
+    sortBy: (row) => row.openSince,
+  },
+  figureColumn('episodes', 'Pushes'),
+  figureColumn('overTarget', 'Over target'),
+  figureColumn('p50Ms', 'Median'),
+  figureColumn('p95Ms', '95th'),
+  figureColumn('worstMs', 'Worst'),
+];
 
 export function LagPane(): ReactNode {
-  return null;
+  const [period, setPeriod] = useState<LagPeriod>('hour');
+  // Not `ledger.changed`, which every poll raises: lag moves only with heads, cells and the chain.
+  const version = useLedger(({ cells, members, chain }) =>
+    [
+      chain.state,
+      cells.filter((cell) => cell.state !== 'current').length,
+      ...members.map((m) => m.head),
+    ].join(),
+  );
+  const total = useLedger((ledger) => ledger.lenses.total);
+  const lag = useRequest(
+    'history.lag',
+    { period },
+    { reloadOn: ['jobs.changed', 'workspace.changed'], version, gapMs: 2000 },
+  );
+  return (
+    <Pane>
+      <PaneHeader title="Lag" summary={`From a push being seen until that member is at ${total} of ${total}`}>
+        <Segmented label="Period" value={period} options={PERIODS} onChange={setPeriod} />
+      </PaneHeader>
+      <Await on={lag}>
+        {(data) => (
+          <>
+            <div className={styles.figures}>
+              <Figures lag={data} />
+              <DrainStat version={version} />
+            </div>
+            {data.overall === null ? (
+              <EmptyState icon={Gauge} title={`No push was seen in the last ${period}`}>
+                Lag is measured from each push. The target is {formatDuration(data.targetMs)}.
+              </EmptyState>
+            ) : (
+              <>
+                <div className={styles.chart}>
+                  <LagLegend />
+                  <LagChart lag={data} onPick={showLedgerAt} />
+                </div>
+                <Table
+                  label="Lag by member"
+                  rows={data.members}
+                  columns={COLUMNS}
+                  onOpen={({ repo }) => navigate({ pane: 'jera', repo })}
+                />
+              </>
+            )}
+          </>
+        )}
+      </Await>
+    </Pane>
+  );
+}
+
+function Figures({ lag: { overall, targetMs, members } }: { lag: Lag }): ReactNode {
+  const waiting = members.filter((member) => member.openSince !== null).length;
+  const length = (ms: number | undefined): ReactNode =>
+    ms === undefined ? (
+      '–'
+    ) : (
+      <span className="toned" data-tone={ms > targetMs ? 'bad' : undefined}>
+        {formatDuration(ms)}
+      </span>
+    );
+  return (
+    <>
+      <Stat
+        label={`Within target, ${formatDuration(targetMs)}`}
+        hint={
+          overall &&
+          `${overall.overTarget.toLocaleString('en')} of ${plural(overall.episodes, 'push', 'pushes')} over`
+        }
+      >
+        {overall === null ? '–' : `${Math.floor(1000 * (1 - overall.overTarget / overall.episodes)) / 10}%`}
+      </Stat>
+      <Stat label="Median">{length(overall?.p50Ms)}</Stat>
+      <Stat label="95th percentile">{length(overall?.p95Ms)}</Stat>
+      <Stat label="Worst" hint={members[0]?.repo}>
+        {length(overall?.worstMs)}
+      </Stat>
+      <Stat label="Waiting now">{plural(waiting, 'member')}</Stat>
+    </>
+  );
 }

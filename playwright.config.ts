@@ -2,6 +2,7 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
+  testIgnore: 'package/**',
   workers: 1,
   forbidOnly: true,
   reporter: 'list',

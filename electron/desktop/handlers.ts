@@ -2,9 +2,9 @@ import { basename, dirname, extname, join } from 'node:path';
 import { app, type BrowserWindow, clipboard, dialog, nativeTheme, type OpenDialogOptions } from 'electron';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { desktopRequests } from '../../shared/desktop-contract.ts';
+import { saveFile } from '../snapshots/save-file.ts';
 import { createWorkspaceFile } from '../workspace/edit-workspace-file.ts';
 import type { Preferences } from './preferences.ts';
-import { saveFile } from './save-file.ts';
 import type { SessionKeeper } from './session.ts';
 
 export type DesktopHandlers = Handlers<typeof desktopRequests, void>;

@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { theme } from '../../shared/desktop-contract.ts';
 import { messageOf } from '../../shared/errors.ts';
@@ -33,7 +32,7 @@ export function openPreferences(file: string): Preferences {
     set(change) {
       current = { ...current, ...change };
       try {
-        writeFileAtomic.sync(file, `${JSON.stringify(current, null, 2)}\n`);
+        writeFileSync(file, `${JSON.stringify(current, null, 2)}\n`);
       } catch (error) {
         console.error(`Cannot remember preferences in ${file}: ${messageOf(error)}`);
       }

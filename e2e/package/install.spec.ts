@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { cliCommand } from '../app.fixture.ts';
+import { expect, test } from '../console.fixture.ts';
+import { createTeam, TEAM_FUNCTIONS } from '../team.fixture.ts';
+import { builtProgram } from './copy-app.fixture.ts';
+
+const root = join(import.meta.dirname, '..', '..');
+
+/** A user's shell: the machine's own Node, no display, and nothing that npm or our set-up added. */
+function runAsUser(folder: string, program: string, ...args: string[]): string {
+  const kept = Object.entries(process.env).filter(
+    ([name]) => !/^(npm_|DISPLAY$|ELECTRON_|NODE$|INIT_CWD$)/.test(name),
+  );
+  const path = process.env
+    .NORNIR_TEST_HOST_PATH!.split(':')
+    .filter((entry) => !entry.includes('node_modules'));
+  const env = { ...Object.fromEntries(kept), PATH: path.join(':'), XDG_CACHE_HOME: join(folder, 'cache') };
+  return execFileSync(program, args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
+}
+
+function expectToSync(folder: string, command: string): void {
+  const where = ['--workspace', createTeam(folder).workspaceFile, '--data', join(folder, 'data'), '--json'];
+  expect(JSON.parse(runAsUser(folder, command, 'sync', ...where)).lenses).toEqual({ current: 13, total: 13 });
+  const rows = runAsUser(folder, command, 'lens', 'complexity', ...where);
+  for (const name of TEAM_FUNCTIONS) expect(rows).toContain(name);
+}
+
+function install(folder: string, what: string): string {
+  writeFileSync(join(folder, 'package.json'), '{}');
+  runAsUser(folder, 'npm', 'install', what);
+  console.log(`Installed on Node ${runAsUser(folder, 'node', '--version').trim()}`);
+  return join(folder, 'node_modules', '.bin', 'nornir-console');
+}
+
+test('the package has its fuses set', async () => {
+  const wire = await getCurrentFuseWire(builtProgram);
+  const isOn = (fuse: FuseV1Options) => String.fromCharCode(wire[fuse]!) === '1';
+  expect(isOn(FuseV1Options.EnableNodeCliInspectArguments)).toBe(false);
+  expect(isOn(FuseV1Options.EnableNodeOptionsEnvironmentVariable)).toBe(false);
+  expect(isOn(FuseV1Options.GrantFileProtocolExtraPrivileges)).toBe(false);
+  expect(isOn(FuseV1Options.OnlyLoadAppFromAsar)).toBe(true);
+});
+
+test("the package's command syncs with no display, through a link", ({ folder }) => {
+  mkdirSync(join(folder, 'bin'));
+  symlinkSync(cliCommand[0], join(folder, 'bin', 'nornir-console'));
+  expectToSync(folder, join(folder, 'bin', 'nornir-console'));
+});
+
+test("the command syncs when installed from npm pack's tarball", ({ folder }) => {
+  runAsUser(folder, 'npm', 'pack', root);
+  const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'))!;
+  expectToSync(folder, install(folder, join(folder, tarball)));
+});
+
+test('the command syncs when installed from a git URL', ({ folder }) => {
+  test.slow();
+  expectToSync(folder, install(folder, `git+${pathToFileURL(root).href}`));
+});

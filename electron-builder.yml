@@ -1,0 +1,49 @@
+appId: org.nornir.console
+productName: Nornir Console
+icon: electron/desktop/icons/app.png
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
+publish: null
+
+files:
+  - out/{main,preload,renderer}/**
+  - scripts/nornir-console.js
+  - scripts/setup/{cache,node,programs}.js
+  - '!node_modules/better-sqlite3/{deps,src}'
+  - '!node_modules/**/*.map'
+electronLanguages: [en, en-US]
+
+# better-sqlite3 ships Node-API binaries for every platform, which serve Electron as they are.
+npmRebuild: false
+asarUnpack: ['**/*.node']
+
+electronFuses:
+  # The command line is this same program run as Node: that is what lets ssh and git hooks use it with no display.
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  resetAdHocDarwinSignature: true
+
+linux:
+  target: [deb, AppImage, tar.gz]
+  # `nornir-console` is the command line.
+  executableName: nornir-console-desktop
+  category: Development
+  maintainer: Nornir Console
+  extraFiles:
+    - { from: packaging/nornir-console, to: bin/nornir-console }
+deb:
+  recommends: [git, openssh-client]
+
+mac:
+  target: [dmg, zip]
+  category: public.app-category.developer-tools
+  extraFiles:
+    - { from: packaging/nornir-console, to: bin/nornir-console }
+
+win:
+  target: [nsis, zip]
+  extraFiles:
+    - { from: packaging/nornir-console.cmd, to: bin/nornir-console.cmd }

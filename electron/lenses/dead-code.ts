@@ -1,13 +1,52 @@
 import { defineLens } from '../chain/define-fold.ts';
+import { callGraph } from '../feeds/call-graph.ts';
+import { type SourceFile, indexFunctions, labelOf, nameIn } from '../feeds/calls/function-index.ts';
+import type { File } from '../warehouse/raw-tables.ts';
 
 export const deadCode = defineLens({
   name: 'dead_code',
   version: 1,
-  question: '',
-  howToRead: '',
-  inputs: ['files'],
-  columns: { path: 'path', function: 'text', line: 'line', lines: 'integer' },
-  fold() {
-    throw new Error('dead_code is not written yet');
+  question: 'What can go?',
+  howToRead:
+    'Each row is a private function that nothing else in the member names, longest first; whatever a trait, a decorator, a macro or an unread file might call is left out.',
+  inputs: ['files', 'symbol_facts'],
+  feeds: [callGraph],
+  columns: { path: 'path', function: 'text', owner: 'text?', line: 'line', lines: 'integer' },
+  fold(input) {
+    const called = new Set<string>();
+    const patterns = new Set<string>();
+    for (const row of input.call_graph) {
+      const itself = labelOf(row.path, row.line ?? 0, row.function ?? '');
+      for (const label of row.calls) if (label !== itself) called.add(label);
+      for (const pattern of row.ambiguous) patterns.add(pattern);
+    }
+    const mentioned = new Set([...patterns].map(nameIn));
+    const unread = input.files.filter((file) => file.language && (file.skipped ?? file.problem));
+
+    const rows = [];
+    for (const file of indexFunctions(input.symbol_facts).files.values()) {
+      if (file.isTest) continue;
+      const dead = file.functions.filter(
+        ({ symbol, label }) =>
+          symbol.exposure === 'private' &&
+          symbol.kind !== 'value' &&
+          !symbol.isTest &&
+          !called.has(label) &&
+          !mentioned.has(symbol.name),
+      );
+      if (dead.length === 0 || unread.some((other) => mayCallInto(other, file))) continue;
+      for (const { name, owner, line, endLine } of dead.map(({ symbol }) => symbol))
+        rows.push({ path: file.path, function: name, owner, line, lines: endLine - line + 1 });
+    }
+    rows.sort((a, b) => b.lines - a.lines);
+    return { rows, whyEmpty: 'No private function is certainly unused.' };
   },
 });
+
+/** Generated code shares the private names of its Go package, and of the Rust modules above it. */
+function mayCallInto(unread: File, file: SourceFile): boolean {
+  if (unread.path === file.path) return true;
+  if (unread.language !== file.family || !unread.path.startsWith(file.folder)) return false;
+  if (file.family === 'go') return !unread.path.includes('/', file.folder.length);
+  return file.family === 'rust' && unread.skipped === 'generated';
+}

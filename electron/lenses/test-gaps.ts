@@ -1,13 +1,51 @@
 import { defineLens } from '../chain/define-fold.ts';
+import { callGraph } from '../feeds/call-graph.ts';
+import { indexFunctions } from '../feeds/calls/function-index.ts';
+import { gitHeat } from '../feeds/git-heat.ts';
+import { importGraph } from '../feeds/import-graph.ts';
+import { isSidePath } from '../feeds/test-path.ts';
+import { reachedByTests } from './test-gaps/reach.ts';
 
 export const testGaps = defineLens({
   name: 'test_gaps',
   version: 1,
-  question: '',
-  howToRead: '',
-  inputs: ['files'],
-  columns: { path: 'path', function: 'text', line: 'line', score: 'integer' },
-  fold() {
-    throw new Error('test_gaps is not written yet');
+  question: 'What risky code does no test reach?',
+  howToRead:
+    "A static estimate, not coverage: no chain of calls leads from a test to these functions. The score is ccn times one more than the file's commits of the last 90 days.",
+  estimate: true,
+  inputs: ['symbol_facts'],
+  feeds: [callGraph, importGraph, gitHeat],
+  columns: {
+    path: 'path',
+    function: 'text',
+    owner: 'text?',
+    line: 'line',
+    score: 'integer',
+    ccn: 'integer',
+    lines: 'integer',
+    commits_90d: 'integer',
+  },
+  fold(input) {
+    const index = indexFunctions(input.symbol_facts);
+    const reached = reachedByTests(index, input.call_graph, input.import_graph);
+    const heat = new Map(input.git_heat.map((row) => [row.path, row.commits_90d]));
+    const rows = [];
+    for (const { path, functions } of index.files.values()) {
+      if (isSidePath(path)) continue;
+      const commits = heat.get(path) ?? 0;
+      for (const each of functions) {
+        const { name, owner, line, endLine, ccn, kind, parent } = each.symbol;
+        // A callback is reached with the function that it stands in, whose row speaks for both.
+        if (reached.has(each) || (kind === 'value' && parent !== undefined)) continue;
+        const [score, lines] = [ccn * (1 + commits), endLine - line + 1];
+        rows.push({ path, function: name, owner, line, score, ccn, lines, commits_90d: commits });
+      }
+    }
+    rows.sort((a, b) => b.score - a.score || b.lines - a.lines);
+    const whyEmpty =
+      index.byLabel.size > 0
+        ? 'A chain of calls leads from a test to every function.'
+        : 'This member has no functions in Rust, TypeScript, JavaScript, Python or Go.';
+    return { rows, whyEmpty };
   },
 });

@@ -40,10 +40,10 @@ export interface SymbolFact {
 }
 
 export interface Generic {
-  /** Its own type parameters, `impl Trait` arguments included. */
-  own: number;
+  /** Its own type parameters, with `impl` for each `impl Trait` argument. */
+  own: string[];
   /** Those of its impl block, trait or receiver. */
-  inherited: number;
+  inherited: string[];
   /** The places, from 0 and without the receiver, of the arguments that decide its own type parameters. */
   decidedBy: number[];
 }

@@ -73,12 +73,12 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       .children(tree.field(node, 'type_parameters'))
       .flatMap(namesOf)
       .map((name) => tree.text(name));
-    const inherited = receiver?.args?.split(',').length ?? 0;
-    if (own.length + inherited === 0) return undefined;
+    const inherited = receiver?.args?.split(',') ?? [];
+    if (own.length + inherited.length === 0) return undefined;
     const decidedBy = types.flatMap((type, place) =>
       tree.descendants(type, 'type_identifier').some((name) => own.includes(tree.text(name))) ? [place] : [],
     );
-    return { own: own.length, inherited, decidedBy };
+    return { own, inherited, decidedBy };
   }
 
   function enterFunction(node: Node): Node {

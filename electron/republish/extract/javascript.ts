@@ -81,7 +81,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     if (type === 'pair') return value(tree.field(holder, 'key'));
     if (type === 'export_statement') return declared(node, tree.field(node, 'name'));
     const assigned = type === 'assignment_expression' ? tree.field(tree.first(holder), 'property') : NONE;
-    return value(assigned === NONE ? tree.field(node, 'name') : assigned);
+    if (assigned === NONE) return value(tree.field(node, 'name'));
+    // `exports.load = ...` and `Store.prototype.load = ...` define; inside a function, `x.onload = ...` hands on.
+    return { ...value(assigned), kind: facts.current ? 'value' : 'method' };
   }
 
   /** Not the names in its default values and types. */

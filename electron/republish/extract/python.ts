@@ -17,6 +17,7 @@ export const python: Extractor = {
 function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   const computesNames = COMPUTES_NAMES.test(tree.source);
   let typeCheckingUntil = NONE;
+  let mainGuardUntil = NONE;
 
   /** Nested classes apart, only `if` and `try` stand between a method and its class. */
   function classOf(definition: Node): Node {
@@ -101,6 +102,8 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     },
     if_statement(node) {
       const condition = tree.field(node, 'condition');
+      if (tree.text(tree.first(condition)) === '__name__' && tree.child(condition, '"=="') !== NONE)
+        mainGuardUntil = tree.after(tree.field(node, 'consequence'));
       if (tree.tokenCount(condition) <= 3 && lastPart(tree.text(condition)) === 'TYPE_CHECKING')
         typeCheckingUntil = Math.max(typeCheckingUntil, tree.after(tree.field(node, 'consequence')));
     },
@@ -136,6 +139,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       const role = tree.role(node);
       if (role === 'name' || (role === 'left' && tree.type(tree.parent(node)) === 'assignment')) return;
       if (role !== 'attribute') {
+        // What `if __name__ == "__main__"` starts is an entry point: importing the file does not run it.
+        const started = node < mainGuardUntil ? facts.symbols.filter((each) => each.name === name) : [];
+        for (const each of started) each.exposure = 'implicit';
+        if (started.length > 0) return;
         // A class body sees its own methods by bare name: `size = property(_get_size)`.
         const inClassBody = name.startsWith('_') && classOf(node) !== NONE;
         return void facts.refer(node, { name, via: inClassBody ? 'text' : 'name' });

@@ -86,10 +86,10 @@ export function rustGeneric(
     (each) => tree.type(each) === 'parameter' && tree.child(each, 'self') === NONE,
   );
   const anonymous = args.map((each) => tree.descendants(each, 'abstract_type').length);
-  const own = anonymous.reduce((sum, count) => sum + count, declared.length);
+  const own = [...declared, ...anonymous.flatMap((count) => Array<string>(count).fill('impl'))];
   // A trait's default method is compiled again for each type that implements it.
-  const inherited = typeParameters(tree, block).length + Number(tree.type(block) === 'trait_item');
-  if (own + inherited === 0) return undefined;
+  const inherited = [...(tree.type(block) === 'trait_item' ? ['Self'] : []), ...typeParameters(tree, block)];
+  if (own.length + inherited.length === 0) return undefined;
   const decidedBy = args.flatMap((each, place) =>
     anonymous[place] ||
     tree.descendants(each, 'type_identifier').some((name) => declared.includes(tree.text(name)))

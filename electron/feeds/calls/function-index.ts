@@ -1,0 +1,182 @@
+import type { CallEdge, SymbolFact } from '../../republish/facts.ts';
+import type { Language, RawTables } from '../../warehouse/raw-tables.ts';
+import { isTestPath } from '../test-path.ts';
+
+export interface SourceFile {
+  path: string;
+  folder: string;
+  /** What other files call it: its stem, or its folder for a Go file, `mod.rs`, `__init__.py` and `index.ts`. */
+  module: string;
+  /** Languages of one family call each other. */
+  family: Family;
+  isTest: boolean;
+  functions: Callable[];
+}
+
+export interface Callable {
+  file: SourceFile;
+  symbol: SymbolFact;
+  /** How `call_graph` names it. */
+  label: string;
+}
+
+/**
+ * The functions that a name may mean. With `pattern` it means one of them at most, and nobody can say which:
+ * `name` is any free function, `.name` any method, `Type::name` that type's, and `_::name` any trait's.
+ */
+export interface Meaning {
+  functions: readonly Callable[];
+  pattern?: string;
+}
+
+type Family = Exclude<Language, 'typescript' | 'tsx'>;
+
+interface Namesakes {
+  free: Callable[];
+  methods: Callable[];
+  /** By owner and by trait. Every trait's are also under `_`. */
+  byType: Map<string, Callable[]>;
+}
+
+const NOTHING: Meaning = { functions: [] };
+
+export function labelOf(path: string, line: number, name: string): string {
+  return `${name} (${path}:${line})`;
+}
+
+export function nameIn(pattern: string): string {
+  return pattern.replace(/^\.|^.*::/, '');
+}
+
+const indexes = new WeakMap<RawTables['symbol_facts'], FunctionIndex>();
+
+/** Four folds in a row ask for the index of the same rows. */
+export function indexFunctions(symbols: RawTables['symbol_facts']): FunctionIndex {
+  const index = indexes.get(symbols) ?? new FunctionIndex(symbols);
+  indexes.set(symbols, index);
+  return index;
+}
+
+/** A member's functions, and what a name means in each of its files. */
+export class FunctionIndex {
+  readonly files = new Map<string, SourceFile>();
+  readonly byLabel = new Map<string, Callable>();
+  private readonly names: Record<Family, Map<string, Namesakes>> = {
+    rust: new Map(),
+    javascript: new Map(),
+    python: new Map(),
+    go: new Map(),
+  };
+
+  constructor(symbols: RawTables['symbol_facts']) {
+    for (const { path, language, facts } of symbols) {
+      const file = describeFile(path, language);
+      this.files.set(path, file);
+      for (const symbol of facts) {
+        let label = labelOf(path, symbol.line, symbol.name);
+        if (this.byLabel.has(label)) label += ` #${file.functions.length}`;
+        const callable = { file, symbol, label };
+        file.functions.push(callable);
+        this.byLabel.set(label, callable);
+        this.list(callable);
+      }
+    }
+  }
+
+  /** Never leaves out a function that the name could mean, as far as the syntax tells. */
+  resolve(file: SourceFile, edge: CallEdge): Meaning {
+    const { name, scope, via } = edge;
+    const namesakes = this.names[file.family].get(name);
+    if (!namesakes) return NOTHING;
+    const { free, methods, byType } = namesakes;
+    if (via === 'text') return { functions: [...free, ...methods], pattern: `*::${name}` };
+    if (via === 'name') return resolveBare(file, edge, free);
+
+    const ofType = scope === undefined ? undefined : byType.get(scope);
+    // A subclass may override whatever `self` calls.
+    const hasInheritance = via === 'member' && (file.family === 'python' || file.family === 'javascript');
+    if (ofType && !hasInheritance) {
+      const near = ofType.filter((each) => isNear(each, file) && each.symbol.trait !== scope);
+      return near.length > 0 ? { functions: near } : oneOf(ofType, `${scope}::${name}`, file);
+    }
+    if (via === 'member') return oneOf(methods, `.${name}`, file);
+    if (file.family === 'rust' && /^[A-Z]/.test(scope ?? ''))
+      return { functions: byType.get('_') ?? [], pattern: `_::${name}` };
+
+    const inModule = free.filter((each) => each.file.module === scope);
+    if (inModule.length === 1) return { functions: inModule };
+    // An imported object looks like an imported module.
+    if (free.length === 0 && file.family !== 'rust' && file.family !== 'go')
+      return oneOf(methods, `.${name}`, file);
+    if (name === 'default' && file.family === 'javascript') return { functions: inModule };
+    return oneOf(free, name, file);
+  }
+
+  /** The functions behind a `Meaning`'s pattern. */
+  matching(family: Family, pattern: string): readonly Callable[] {
+    const name = nameIn(pattern);
+    const namesakes = this.names[family].get(name);
+    if (!namesakes) return [];
+    if (pattern === name) return namesakes.free;
+    if (pattern.startsWith('.')) return namesakes.methods;
+    if (pattern.startsWith('*')) return [...namesakes.free, ...namesakes.methods];
+    return namesakes.byType.get(pattern.slice(0, -name.length - 2)) ?? [];
+  }
+
+  private list(callable: Callable): void {
+    const { name, alias, kind, owner, trait } = callable.symbol;
+    if (alias !== undefined) this.namesakes(callable.file.family, alias).free.push(callable);
+    const { free, methods, byType } = this.namesakes(callable.file.family, name);
+    (kind === 'function' ? free : methods).push(callable);
+    for (const type of new Set([owner, trait, trait && '_'])) {
+      if (!type) continue;
+      const listed = byType.get(type);
+      if (listed) listed.push(callable);
+      else byType.set(type, [callable]);
+    }
+  }
+
+  private namesakes(family: Family, name: string): Namesakes {
+    let namesakes = this.names[family].get(name);
+    if (!namesakes) this.names[family].set(name, (namesakes = { free: [], methods: [], byType: new Map() }));
+    return namesakes;
+  }
+}
+
+function describeFile(path: string, language: Language): SourceFile {
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  const stem = path.slice(folder.length).replace(/\..*/s, '');
+  const isFolder = language === 'go' || ['mod', '__init__', 'index'].includes(stem);
+  return {
+    path,
+    folder,
+    module: isFolder ? (folder.split('/').at(-2) ?? stem) : stem,
+    family: language === 'typescript' || language === 'tsx' ? 'javascript' : language,
+    isTest: isTestPath(path),
+    functions: [],
+  };
+}
+
+/** In the same file or, in Go, the same package. */
+function isNear({ file }: Callable, from: SourceFile): boolean {
+  return file === from || (from.family === 'go' && file.folder === from.folder);
+}
+
+/** Several in scope are variants for different platforms, and all count as called. */
+function resolveBare(file: SourceFile, edge: CallEdge, free: Callable[]): Meaning {
+  const near = free.filter((each) => isNear(each, file));
+  for (let within: number | undefined = edge.from; within !== undefined && within >= 0;) {
+    const nested = near.filter((each) => each.file === file && each.symbol.parent === within);
+    if (nested.length > 0) return { functions: nested };
+    within = file.functions[within]?.symbol.parent;
+  }
+  const outer = near.filter((each) => each.symbol.parent === undefined);
+  if (outer.length > 0 || file.family === 'go') return { functions: outer };
+  if (file.family === 'javascript') return { functions: near };
+  return oneOf(free, edge.name, file);
+}
+
+function oneOf(functions: Callable[], pattern: string, from: SourceFile): Meaning {
+  if (functions.length > 1) return { functions, pattern };
+  return functions[0]?.file.isTest && !from.isTest ? NOTHING : { functions };
+}

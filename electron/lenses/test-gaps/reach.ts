@@ -1,0 +1,73 @@
+import type { CallGraphRow } from '../../feeds/call-graph.ts';
+import type { Callable, FunctionIndex, SourceFile } from '../../feeds/calls/function-index.ts';
+
+/** A function, or the top level of a file. */
+type Place = Callable | SourceFile;
+
+/** Every function that a test may reach. An ambiguous name reaches all that it could mean. */
+export function reachedByTests(
+  index: FunctionIndex,
+  calls: readonly CallGraphRow[],
+  imports: readonly { path: string; target: string }[],
+): ReadonlySet<Place> {
+  const files = [...index.files.values()];
+  const functions = [...index.byLabel.values()];
+  const callsFrom = rowsByPlace(index, calls);
+  const importsFrom = Map.groupBy(imports, ({ path }) => path);
+  const byFolder = Map.groupBy(files, ({ folder }) => folder);
+  const implicitByOwner = Map.groupBy(
+    functions.filter(({ symbol }) => symbol.exposure === 'implicit' && symbol.owner !== null),
+    ({ symbol }) => symbol.owner,
+  );
+  const followed = new Set<string>();
+
+  // A set's loop also visits what is added during it.
+  const reached = new Set<Place>(files.filter((file) => file.isTest));
+  const reach = (places: readonly Place[] = []): void => places.forEach((place) => reached.add(place));
+  reach(functions.filter(({ file, symbol }) => file.isTest || symbol.isTest || symbol.hasDoctest));
+  // Nothing tells which test expands a Rust macro or reads a static table.
+  if (reached.size > 0) reach(files.filter((file) => file.family === 'rust'));
+
+  for (const place of reached) {
+    const file = 'symbol' in place ? place.file : place;
+    if ('symbol' in place) {
+      reached.add(file);
+      // Operators, `drop` and formatting call a type's methods without naming them.
+      reach(implicitByOwner.get(place.symbol.owner));
+      implicitByOwner.delete(place.symbol.owner);
+    } else if (file.family !== 'rust') {
+      reach(importsFrom.get(file.path)?.flatMap(({ target }) => index.files.get(target) ?? []));
+      if (file.family === 'go') {
+        reach(byFolder.get(file.folder)?.filter(({ family }) => family === 'go'));
+        byFolder.delete(file.folder);
+        reach(file.functions.filter(({ symbol }) => symbol.name === 'init'));
+      }
+    }
+    for (const row of callsFrom.get(place) ?? []) {
+      for (const label of row.calls) reached.add(index.byLabel.get(label) ?? place);
+      for (const pattern of row.ambiguous) {
+        const key = file.family + pattern;
+        if (!followed.has(key)) reach(index.matching(file.family, pattern));
+        followed.add(key);
+      }
+    }
+  }
+  return reached;
+}
+
+/** Callbacks that start on one line cannot be told apart, so each gets the rows of them all. */
+function rowsByPlace(index: FunctionIndex, calls: readonly CallGraphRow[]): Map<Place, CallGraphRow[]> {
+  const byPlace = new Map<Place, CallGraphRow[]>();
+  for (const [path, rows] of Map.groupBy(calls, (row) => row.path)) {
+    const file = index.files.get(path);
+    if (!file) continue;
+    const byLine = Map.groupBy(rows, (row) => row.line);
+    byPlace.set(file, byLine.get(null) ?? []);
+    for (const each of file.functions)
+      byPlace.set(
+        each,
+        byLine.get(each.symbol.line)?.filter((row) => row.function === each.symbol.name) ?? [],
+      );
+  }
+  return byPlace;
+}

@@ -64,14 +64,14 @@ export function followFiles(
   const stayOfRow: Stay[] = [];
   commits.forEach(({ changes }, commit) => {
     for (const [status, path, added, deleted, from] of JSON.parse(changes) as LoggedChange[]) {
-      rows.push({ commit, file: -1, path, atHead: false, status, added, deleted });
+      rows.push({ commit, file: -1, path, pathThen: path, atHead: false, status, added, deleted });
       stayOfRow.push(from === undefined ? stayAt(path, commit) : begin(path, commit, [stayAt(from, commit)]));
       if (from !== undefined) record(from, { commit, stay: null });
     }
   });
 
   // Each file at the head claims its own stay before any claims a past, which two of them may share.
-  const atHead = Array.from(headPaths, (path) => stayAt(path, commits.length - 1));
+  const atHead = [...headPaths].sort().map((path) => stayAt(path, commits.length - 1));
   for (const stay of atHead) stay.identity = { file: -1, path: stay.path, atHead: true };
   const newestFirst = stays.toReversed();
   for (const stay of newestFirst) if (stay.identity) handDown(stay);

@@ -1,4 +1,5 @@
-import type { CallEdge, Import, ManifestDep, SymbolFact, Tokens } from '../republish/facts.ts';
+import type { CallEdge, Import, SymbolFact, Tokens } from '../republish/facts.ts';
+import type { ManifestDep } from '../republish/manifests/manifest-dep.ts';
 
 export type Language = 'rust' | 'typescript' | 'tsx' | 'javascript' | 'python' | 'go';
 
@@ -8,6 +9,7 @@ export interface Commit {
   authorName: string;
   /** After `.mailmap`, in lower case: it tells people apart. */
   authorEmail: string;
+  /** Clamped to the years 1970 to 9999. */
   committedAtMs: number;
   subject: string;
   isMerge: boolean;
@@ -23,6 +25,8 @@ export interface FileChange {
   file: number;
   /** Today's path if the file is at the head, else its last one. */
   path: string;
+  /** Its path in that commit. */
+  pathThen: string;
   atHead: boolean;
   status: 'added' | 'modified' | 'renamed' | 'deleted';
   /** Null for a binary file. */

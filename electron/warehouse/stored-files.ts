@@ -1,4 +1,4 @@
-import type { ManifestDep } from '../republish/facts.ts';
+import type { ManifestDep } from '../republish/manifests/manifest-dep.ts';
 import type { Database } from './database.ts';
 import type { File } from './raw-tables.ts';
 

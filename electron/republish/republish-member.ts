@@ -1,0 +1,106 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type TreeEntry, readTree } from '../git/read-tree.ts';
+import { GitError } from '../git/run-git.ts';
+import type { Database } from '../warehouse/database.ts';
+import { type Publication, readPublication, writePublication } from '../warehouse/publication.ts';
+import {
+  readManifestDeps,
+  readStoredFiles,
+  writeManifestDeps,
+  writeStoredFiles,
+} from '../warehouse/stored-files.ts';
+import { readStoredCommits, writeStoredCommits } from '../warehouse/stored-history.ts';
+import { holdParses } from '../warehouse/stored-parses.ts';
+import { type Mirror, distrustMirror, readBoundary } from '../workspace/mirror-state.ts';
+import type { WorkspaceMember } from '../workspace/workspace.ts';
+import { buildFiles } from './build-files.ts';
+import { buildHistory, mapAuthors } from './build-history.ts';
+import { compareFingerprints, fingerprintOf } from './fingerprint.ts';
+import { snapshotIds } from './snapshot-ids.ts';
+
+export interface Republish {
+  member: WorkspaceMember;
+  mirror: Mirror;
+  mirrorDir: string;
+}
+
+/**
+ * Brings a member's raw tables to its mirror's head, in one transaction at the end. No transaction spans an await,
+ * so several members can share a connection. If it finds the mirror damaged, `readMirror` gives null from then on.
+ */
+export async function republishMember(db: Database, republish: Republish): Promise<Publication> {
+  try {
+    return await publish(db, republish);
+  } catch (error) {
+    if (!(error instanceof GitError && error.suggestsDamage)) throw error;
+    await distrustMirror(republish.mirrorDir);
+    const [said] = error.message.split('\n');
+    throw new Error(`The mirror is damaged, and the next fetch clones it anew (${said})`, { cause: error });
+  }
+}
+
+async function publish(db: Database, republish: Republish): Promise<Publication> {
+  const { member, mirror, mirrorDir } = republish;
+  const { name: repo } = member;
+  const { head } = mirror;
+  const fingerprint = fingerprintOf(member, mirror);
+  const before = db.transaction(() => ({
+    publication: readPublication(db, repo),
+    history: readStoredCommits(db, repo),
+    files: new Map(readStoredFiles(db, repo).map((file) => [file.path, file])),
+    deps: readManifestDeps(db, repo),
+  }))();
+  const { sameHistory, sameFiles } = compareFingerprints(before.publication?.fingerprint ?? '', fingerprint);
+
+  // Git reads the log on another core while this thread parses.
+  const [commits, { files, deps }] = await both(
+    head === null ? Promise.resolve([]) : buildHistory(mirrorDir, head, sameHistory ? before.history : []),
+    (head === null ? Promise.resolve(new Map<string, TreeEntry>()) : readTree(mirrorDir, head)).then((tree) =>
+      buildFiles(db, republish, tree, sameFiles ? before.files : null),
+    ),
+  );
+
+  const [mailmap, mailmapBefore] = [files, before.files].map((rows) => {
+    const file = rows.get('.mailmap');
+    return file && file.skipped !== 'symlink' && file.skipped !== 'submodule' ? file.blob : null;
+  });
+  const history = await mapAuthors(
+    mirrorDir,
+    mailmap ?? null,
+    commits,
+    mailmap === mailmapBefore ? before.history : [],
+  );
+  const boundary = new Set(mirror.boundary === null ? [] : await readBoundary(mirrorDir));
+
+  const ids = snapshotIds(db, history, [...files.values()], deps ?? before.deps);
+  const snapshots = Object.entries(ids).map(([table, id]) => {
+    const previous = before.publication?.snapshots[table];
+    return [table, previous?.id === id ? previous : { id, head }] as const;
+  });
+  const publication: Publication = {
+    repo,
+    head,
+    fingerprint,
+    partialHistory: history.some(({ id }) => boundary.has(id)),
+    snapshots: Object.fromEntries(snapshots),
+  };
+
+  db.transaction(() => {
+    // Only differences are written, so the rows must still be those that they were taken from.
+    if (!isDeepStrictEqual(readPublication(db, repo), before.publication)) {
+      throw new Error('the member was removed or published by another while it was republished');
+    }
+    writeStoredCommits(db, repo, before.history, history);
+    writeStoredFiles(db, repo, before.files, files);
+    if (deps !== null) writeManifestDeps(db, repo, deps);
+    holdParses(db, repo, []);
+    writePublication(db, publication);
+  }).immediate();
+  return publication;
+}
+
+/** Like `Promise.all`, but a failure waits for the other, so that no work outlives its republish. */
+async function both<A, B>(a: Promise<A>, b: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([a, b]);
+  return [await a, await b];
+}

@@ -1,0 +1,54 @@
+import { messageOf } from '../../shared/errors.ts';
+import { hideCredentialsOf } from './credentials.ts';
+
+/** Why a member cannot be fetched, and what to do. Neither text holds credentials. */
+export class FetchError extends Error {
+  readonly remedy: string;
+
+  constructor(message: string, remedy: string) {
+    super(message);
+    this.remedy = remedy;
+  }
+}
+
+const MESSAGE_LIMIT_CHARS = 500;
+const TRY_BY_HAND = 'Run `git ls-remote` on its address, as the user that runs the engine, to see more.';
+
+const REMEDIES: [symptom: RegExp, remedy: string][] = [
+  [/git could not be started/, 'Install git 2.32 or later, and put it on the PATH.'],
+  [/no space left|quota exceeded|out of diskspace/i, "Free some space on the data folder's disk."],
+  [
+    /host key verification|host identification has changed/i,
+    'Connect to the host once with ssh, as the user that runs the engine, and check its key.',
+  ],
+  [
+    /could not read (username|password)|authentication failed|permission denied \(|access denied|error: 40[13]/i,
+    'The console never asks for a password. Give git a credential helper, or ssh a key in its agent.',
+  ],
+  [/dubious ownership/i, "Another user owns it. If you trust them, add it to git's safe.directory."],
+  [/certificate|ssl|tls/i, "Check the server's certificate, or name its authority in git's http.sslCAInfo."],
+  [
+    /could not resolve|(failed|unable) to (connect|look up)|connection (refused|reset|timed out)|unreachable|error: 5\d\d/i,
+    'Check the network, the proxy and the host name.',
+  ],
+  [
+    /not found|not appear to be a git repository|does not exist/i,
+    'Check its `git` or `path` in the workspace file, and that you may read the repository.',
+  ],
+];
+
+// Git's general advice, which follows the line that names the cause.
+const BOILERPLATE =
+  /^(hint:|Please make sure|and the repository exists|fatal: Could not read from remote repository|@+$|$)/;
+
+export function toFetchError(error: unknown, address: string): FetchError {
+  if (error instanceof FetchError) return error;
+  const said = hideCredentialsOf(address, messageOf(error));
+  const lines = said.split(/[\r\n]+/).map((line) => line.replace(/\p{Cc}/gu, ' ').trim());
+  const telling = lines.filter((line) => !BOILERPLATE.test(line));
+  const message = (telling.length > 0 ? telling : lines).map((line) => line.replace(/^(fatal|error): /, ''));
+  // An address may hold any word, so quoted text is no symptom.
+  const symptoms = said.replace(/ '[^'\n]*'/g, '');
+  const remedy = REMEDIES.find(([symptom]) => symptom.test(symptoms))?.[1] ?? TRY_BY_HAND;
+  return new FetchError(message.join(' ').slice(0, MESSAGE_LIMIT_CHARS), remedy);
+}

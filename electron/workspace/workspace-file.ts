@@ -1,0 +1,155 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { TomlError, parse } from 'smol-toml';
+import type { z } from 'zod';
+import { ConsoleError, messageOf } from '../../shared/errors.ts';
+import { FOLDS } from '../chain/folds.ts';
+import { hideCredentials } from './credentials.ts';
+import { type MemberTable, formatKey, workspaceSchema } from './workspace-schema.ts';
+import type { Workspace, WorkspaceMember } from './workspace.ts';
+
+export const WORKSPACE_FILE_NAME = 'nornir-workspace.toml';
+const MAX_FILE_BYTES = 2 ** 20;
+const FAULTS_SHOWN = 10;
+
+type Table = Record<PropertyKey, unknown>;
+
+/** The nearest workspace file in `fromDir` or above it. */
+export function findWorkspaceFile(fromDir: string): string | null {
+  for (let dir = resolve(fromDir); ; dir = dirname(dir)) {
+    const file = join(dir, WORKSPACE_FILE_NAME);
+    if (existsSync(file)) return file;
+    if (dir === dirname(dir)) return null;
+  }
+}
+
+export function readWorkspaceFile(file: string): Workspace {
+  return parseWorkspace(resolve(file), readWorkspaceText(resolve(file)));
+}
+
+/** As saved, with any byte order mark. */
+export function readWorkspaceText(file: string): string {
+  const refuse = (problem: string): ConsoleError => new ConsoleError('usage', `${file}: ${problem}`);
+  let bytes: Buffer;
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) throw new Error(`it is not a file. Name the ${WORKSPACE_FILE_NAME} itself.`);
+    if (stats.size > MAX_FILE_BYTES) throw new Error('it is over 1 MiB, the limit for a workspace file.');
+    bytes = readFileSync(file);
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw refuse(
+      isMissing ? 'there is no such file. `nornir-console init NAME` writes one.' : messageOf(error),
+    );
+  }
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw refuse('it is not UTF-8 text. Save it again with the encoding UTF-8.');
+  }
+}
+
+/** `file` is absolute: messages name it, and relative paths start from its folder. */
+export function parseWorkspace(file: string, text: string): Workspace {
+  const written = parseToml(file, text);
+  const warnings: string[] = [];
+  const { workspace, repos, console, lenses, ...dispatch } = check(file, written, warnings);
+  const folder = dirname(file);
+  if (dispatch.snapshots.folder) dispatch.snapshots.folder = resolvePath(folder, dispatch.snapshots.folder);
+  return {
+    ...dispatch,
+    file,
+    name: workspace.name,
+    members: Object.entries(repos).map(([name, table]) => toMember(folder, name, table)),
+    pollMs: console.poll,
+    maxDeferMs: console.max_defer,
+    targetLagMs: console.target_lag,
+    fetchTimeoutMs: console.fetch_timeout,
+    foldTimeoutMs: console.fold_timeout,
+    lenses: lensSettings(lenses, (written.lenses ?? {}) as Record<string, Table>),
+    warnings,
+  };
+}
+
+export function parseToml(file: string, text: string): Table {
+  try {
+    return parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The parser's own message goes on to quote the lines, which may hold a password.
+    const problem = error.message.split('\n', 1).join().replace('Invalid TOML document: ', '');
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const key = /^\s*([\w.-]+)\s*=/.exec(line)?.[1];
+    const place = `line ${error.line}, column ${error.column}${key ? `, ${key}` : ''}`;
+    throw new ConsoleError('usage', `${file}: ${place}: ${problem}. ${syntaxFix(problem, line)}`);
+  }
+}
+
+function syntaxFix(problem: string, line: string): string {
+  if (/redefine/.test(problem)) return 'Give each table and each key once.';
+  if (/[“”‘’]/.test(line)) return 'Use straight quotes (") in place of curly ones.';
+  if (/[\u00a0\u200b\u3000]/.test(line))
+    return 'Replace the invisible character on that line with a plain space.';
+  if (line.includes('\\')) return "Put text with backslashes in 'single quotes'.";
+  if (/^\s*\[/.test(line))
+    return 'Write a table as [repos.NAME], with quotes round a name that is not plain ASCII.';
+  return 'Write each setting as key = "value", with text in quotes.';
+}
+
+/** Takes each unknown key out of `written`, with a warning, and then holds the rest to the schema. */
+function check(file: string, written: Table, warnings: string[]): z.output<typeof workspaceSchema> {
+  const result = workspaceSchema.safeParse(written);
+  if (result.success) return result.data;
+  const about = (path: PropertyKey[], text: string): string =>
+    hideCredentials(`${file}: ${formatKey(path)}: ${text}`);
+
+  const unknown = result.error.issues.filter((issue) => issue.code === 'unrecognized_keys');
+  for (const { path, keys } of unknown) {
+    const table = path.reduce((outer, key) => outer[key] as Table, written);
+    for (const key of keys) {
+      Reflect.deleteProperty(table, key);
+      warnings.push(about([...path, key], 'unknown key, ignored.'));
+    }
+  }
+  if (unknown.length > 0) return check(file, written, warnings);
+
+  // A misspelt key is often why another is missing, so the warnings come along.
+  const lines = [...result.error.issues.map(({ path, message }) => about(path, `${message}.`)), ...warnings];
+  const more = lines.length > FAULTS_SHOWN ? [`And ${lines.length - FAULTS_SHOWN} more.`] : [];
+  throw new ConsoleError('usage', [...lines.slice(0, FAULTS_SHOWN), ...more].join('\n'));
+}
+
+function resolvePath(folder: string, path: string): string {
+  return resolve(folder, path.replace(/^~(?=$|[/\\])/, homedir));
+}
+
+function toMember(folder: string, name: string, table: MemberTable): WorkspaceMember {
+  const { git = null, path, branch = null, exclude = [] } = table;
+  // Any other address goes to git as written, since the user's `insteadOf` may give it a meaning.
+  const isFolder =
+    git !== null && !git.includes(':') && (/^[.~]/.test(git) || existsSync(resolve(folder, git)));
+  return {
+    name,
+    git: isFolder ? resolvePath(folder, git) : git,
+    path: path === undefined ? null : resolvePath(folder, path),
+    branch,
+    exclude,
+    shown: { name, ...table, ...(git !== null && { git: hideCredentials(git) }) },
+  };
+}
+
+function lensSettings(parsed: Record<string, Table>, written: Record<string, Table>): Workspace['lenses'] {
+  const settings: Workspace['lenses'] = {};
+  for (const fold of FOLDS) {
+    if (!fold.params) continue;
+    const defaults = fold.params.parse({});
+    const params = parsed[fold.name] ?? defaults;
+    const overrides = Object.entries(written[fold.name] ?? {})
+      .filter(([key]) => !isDeepStrictEqual(params[key], defaults[key]))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
+    settings[fold.name] = { params, overrides: Object.fromEntries(overrides) };
+  }
+  return settings;
+}

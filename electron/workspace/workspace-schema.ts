@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import { duration } from '../../shared/duration.ts';
+import { DAY_MS, formatDuration } from '../../shared/time.ts';
+import { dispatchSettings } from '../alerts/settings.ts';
+import { FOLDS } from '../chain/folds.ts';
+
+export const MAX_MEMBERS = 1000;
+const MAX_NAME_BYTES = 100;
+const MAX_EXCLUDES = 1000;
+const MAX_TEXT_CHARS = 4096;
+const SHORTEST_WAIT_MS = 10;
+const LONGEST_WAIT_MS = 24 * DAY_MS;
+
+const TABLE_FIX = 'write it as a table, with its name in one pair of square brackets';
+
+const table = <Shape extends z.ZodRawShape>(
+  shape: Shape,
+  error = TABLE_FIX,
+): z.ZodObject<Shape, z.core.$strict> => z.strictObject(shape, { error });
+
+/** A key as TOML writes it. */
+export function formatKey(path: readonly PropertyKey[]): string {
+  return path.map((part) => (/^[\w-]+$/.test(String(part)) ? String(part) : JSON.stringify(part))).join('.');
+}
+
+/** A name is a folder on any system, and a part of a job's key. */
+function faultOfName(name: string): string | null {
+  if (name === '') return 'a name cannot be empty';
+  if (/[/\\:*?"<>|\p{Cc}\p{Bidi_Control}]/u.test(name))
+    return 'choose a name without control characters or any of / \\ : * ? " < > |';
+  if (/^[.\s-]|[.\s]$/.test(name))
+    return 'choose a name that does not start with "-", nor start or end with "." or a space';
+  if (/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name))
+    return 'choose another name: Windows reserves this one';
+  return Buffer.byteLength(name) > MAX_NAME_BYTES ? `choose a name of at most ${MAX_NAME_BYTES} bytes` : null;
+}
+
+const text = (error: string): z.ZodString =>
+  z
+    .string({ error })
+    .trim()
+    .min(1, error)
+    .max(MAX_TEXT_CHARS, `write at most ${MAX_TEXT_CHARS} characters`)
+    .regex(/^\P{Cc}*$/u, "it holds a control character; put text with backslashes in 'single quotes'");
+
+const address = text('write the address in quotes, such as "git@example.org:team/engine.git"').refine(
+  (git) => !/^([a-z+]+:\/\/)?([^/@]*@)?-/i.test(git),
+  'an address or its host cannot start with "-", which git would read as an option',
+);
+
+// The rules of git-check-ref-format.
+const NOT_A_BRANCH = /^-|[ ~^:?*[\\]|\.\.|@\{|(^|\/)[./]|[./]$|\.lock(\/|$)/;
+
+const branch = text('write the name of a branch in quotes, such as "main"')
+  .overwrite((name) => name.replace(/^refs\/heads\//, ''))
+  .refine(
+    (name) => !NOT_A_BRANCH.test(name),
+    'write a name that git allows for a branch: no "-" at the start, and no spaces or any of ~ ^ : ? * [ \\ ..',
+  );
+
+const EXCLUDE_FIX = 'write a list of patterns in quotes, such as ["fixtures/**"]';
+const pattern = text(EXCLUDE_FIX).regex(
+  /^[^!]/,
+  'list only what to leave out: a pattern cannot start with "!"',
+);
+
+const member = table(
+  {
+    git: address.optional(),
+    path: text('write a folder in quotes, such as "../tools"').optional(),
+    branch: branch.optional(),
+    exclude: z
+      .array(pattern, { error: EXCLUDE_FIX })
+      .max(MAX_EXCLUDES, `list at most ${MAX_EXCLUDES} patterns`)
+      .optional(),
+  },
+  'write each member as a table, [repos.NAME], with git or path on a line below',
+).refine(
+  ({ git, path }) => git !== undefined || path !== undefined,
+  'give it git = "ADDRESS" or path = "FOLDER"; a name with a dot needs quotes, as in [repos."a.b"]',
+);
+export type MemberTable = z.output<typeof member>;
+
+const memberNames = z.unknown().superRefine((repos, context) => {
+  const names = typeof repos === 'object' ? Object.keys(repos ?? {}) : [];
+  if (names.length > MAX_MEMBERS) {
+    const message = `a workspace holds at most ${MAX_MEMBERS} members, and this has ${names.length}; split it`;
+    context.addIssue({ code: 'custom', message });
+    return;
+  }
+  const taken = new Map<string, string>();
+  for (const name of names) {
+    const folded = name.normalize().toLowerCase();
+    const twin = taken.get(folded);
+    taken.set(folded, name);
+    let message = faultOfName(name);
+    if (name === '__proto__') message = 'choose another name: this one is reserved';
+    if (twin !== undefined) message = `rename it: on some disks it would share a folder with "${twin}"`;
+    if (message !== null) context.addIssue({ code: 'custom', path: [name], message });
+  }
+});
+
+const wait = (byDefault: string): z.ZodType<number> =>
+  duration
+    .refine(
+      (ms) => !(ms < SHORTEST_WAIT_MS || ms > LONGEST_WAIT_MS),
+      `write a length of time from ${formatDuration(SHORTEST_WAIT_MS)} to ${formatDuration(LONGEST_WAIT_MS)}`,
+    )
+    .prefault(byDefault);
+
+const NAME_FIX = 'give the workspace a name in quotes, as name = "my-team" under [workspace]';
+
+/** Every object is strict, so that unknown keys are found at any depth. The reader makes warnings of them. */
+export const workspaceSchema = table({
+  workspace: table(
+    {
+      name: z.string({ error: NAME_FIX }).superRefine((name, context) => {
+        const message = faultOfName(name);
+        if (message !== null) context.addIssue({ code: 'custom', message });
+      }),
+    },
+    'start the file with [workspace], and name = "my-team" on the line below',
+  ),
+  repos: memberNames
+    .pipe(z.record(z.string(), member, { error: 'write each member as [repos.NAME]' }))
+    .prefault({}),
+  console: table({
+    poll: wait('60s'),
+    max_defer: duration.prefault('10m'),
+    target_lag: wait('5m'),
+    fetch_timeout: wait('10m'),
+    fold_timeout: wait('5m'),
+  }).prefault({}),
+  lenses: table(
+    Object.fromEntries(FOLDS.map(({ name, params }) => [name, (params?.strict() ?? table({})).prefault({})])),
+  ).prefault({}),
+  ...dispatchSettings.shape,
+});

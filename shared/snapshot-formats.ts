@@ -40,6 +40,10 @@ export function renderSnapshot(snapshot: Snapshot, format: SnapshotFormat): stri
 
 /** "nordisk-ledger-20250314T024700Z.csv": sorts by time, and is a legal name on every system. */
 export function snapshotFileName({ ledger }: Snapshot, format: SnapshotFormat): string {
-  const name = ledger.workspace.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 50);
+  const name =
+    ledger.workspace
+      .match(/[\p{L}\p{N}_]+/gu)
+      ?.join('-')
+      .slice(0, 50) ?? 'nornir';
   return `${name}-ledger-${ledger.takenAt.replace(/[-:]|\.\d+/g, '')}.${format}`;
 }

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { DAY_MS, formatDuration, HOUR_MS, MINUTE_MS, toIso } from '../../shared/time.ts';
 import { engineNow, request, useLedger, useLoad, useNow } from '../store/index.ts';
 import { Button, Callout, formatTime, IconButton, Segmented } from '../ui/index.ts';
-import { ROW_HEIGHT, ROWS } from './marks.ts';
+import { ROWS } from './marks.ts';
 import { rangeOf, type TimeView } from './time-view.ts';
 import styles from './timeline.module.css';
 import { Tracks, zoomStep } from './tracks.tsx';
@@ -31,7 +31,6 @@ export function Timeline(): ReactNode {
   return (
     <section className={styles.timeline} aria-label="Timeline">
       <div className="inline">
-        <h2>Timeline</h2>
         <span className="spacer truncate muted numeric">
           {view.endMs === null
             ? `Last ${formatDuration(view.lengthMs)}`
@@ -53,13 +52,20 @@ export function Timeline(): ReactNode {
       </div>
       {error !== null && <Callout tone="warn">The timeline may be out of date. {error}</Callout>}
       <div className={styles.body}>
-        <ul style={{ lineHeight: `${ROW_HEIGHT}px` }}>
+        <ul>
           {ROWS.map((name) => (
             <li key={name}>{name}</li>
           ))}
         </ul>
         <Tracks timeline={data} view={view} nowMs={nowMs} onView={setView} />
       </div>
+      <p className={styles.help}>
+        Drag to pan, scroll to zoom, click a job to open it.{' '}
+        <span className="toned" data-tone="bad">
+          ▼
+        </span>{' '}
+        marks a failure, a low bar a skipped job. A crowded row shows counts.
+      </p>
     </section>
   );
 }

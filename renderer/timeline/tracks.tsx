@@ -3,12 +3,10 @@ import type { Timeline } from '../../shared/contract/history.ts';
 import { navigate, usePlace } from '../store/index.ts';
 import { useSize } from '../ui/index.ts';
 import { MarkTip } from './mark-tip.tsx';
-import { LANES, layOutMarks, markAt, pathsOf, ROW_HEIGHT, ROWS, topOf, type Mark } from './marks.ts';
+import { layOutMarks, markAt, pathsOf, ROWS, type Mark } from './marks.ts';
 import { pan, rangeOf, ticksOf, zoom, type TimeView } from './time-view.ts';
 import styles from './timeline.module.css';
 
-const HEIGHT = ROWS.length * ROW_HEIGHT;
-const AXIS_HEIGHT = 20;
 const TICK_GAP_PX = 90;
 const DRAG_PX = 4;
 
@@ -21,13 +19,14 @@ interface TracksProps {
 
 /** The drawing. Drag or the arrow keys pan; the wheel, + and - zoom; a click opens a job or a bucket. */
 export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNode {
-  const [measure, { width }] = useSize();
+  const [measure, { width, height }] = useSize();
   const [pointer, setPointer] = useState<{ x: number; y: number } | null>(null);
   const drag = useRef<{ x: number; moved: boolean }>(null);
   const { id } = usePlace();
   const { fromMs, toMs } = rangeOf(view, nowMs);
-  const marks = timeline && width > 0 ? layOutMarks(timeline, { fromMs, toMs, nowMs, width }) : [];
-  const pointed = pointer && markAt(marks, pointer.x, pointer.y);
+  const rowHeight = height / ROWS.length;
+  const marks = timeline && width > 0 ? layOutMarks(timeline, { fromMs, toMs, nowMs, width, rowHeight }) : [];
+  const pointed = pointer && markAt(marks, pointer.x, Math.floor(pointer.y / rowHeight));
   const selected = marks.find((mark) => 'span' in mark && mark.span.jobId === id);
 
   function follow(event: MouseEvent): void {
@@ -41,7 +40,7 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
 
   function release(event: MouseEvent): void {
     const { x, y } = pointOf(event);
-    const mark = drag.current?.moved === false ? markAt(marks, x, y) : undefined;
+    const mark = drag.current?.moved === false ? markAt(marks, x, Math.floor(y / rowHeight)) : undefined;
     drag.current = null;
     if (mark === undefined) return;
     if ('bucket' in mark) onView((old) => zoom(old, 1 / 12, (mark.x + mark.width / 2) / width, nowMs));
@@ -59,7 +58,6 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
     <div
       ref={measure}
       className={styles.tracks}
-      style={{ height: HEIGHT + AXIS_HEIGHT }}
       role="application"
       aria-label="Jobs and holds over time. Left and right arrows pan, plus and minus zoom, End goes to now."
       tabIndex={0}
@@ -86,9 +84,9 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
           <rect
             key={name}
             className={styles.track}
-            y={row * ROW_HEIGHT + 2}
+            y={row * rowHeight + 1}
             width={width}
-            height={ROW_HEIGHT - 2}
+            height={Math.max(0, rowHeight - 3)}
             rx={3}
           />
         ))}
@@ -96,9 +94,9 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
           const x = Math.round(((atMs - fromMs) / view.lengthMs) * width) + 0.5;
           return (
             <g key={atMs}>
-              <line x1={x} x2={x} y1={2} y2={HEIGHT + 3} />
+              <line x1={x} x2={x} y1={2} y2={height + 3} />
               {x < width - 20 && (
-                <text x={x} y={HEIGHT + 15}>
+                <text x={x} y={height + 15}>
                   {label}
                 </text>
               )}
@@ -119,7 +117,9 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
           role="tooltip"
           className={styles.tip}
           style={{
-            top: (LANES[pointed.lane].row + 1) * ROW_HEIGHT + 4,
+            ...(pointer.y < height / 2
+              ? { top: pointed.foot + 8 }
+              : { bottom: height - pointed.foot + pointed.height + 8 }),
             ...(pointer.x < width / 2 ? { left: pointer.x } : { right: width - pointer.x }),
           }}
         >
@@ -154,7 +154,7 @@ function Outline({ mark }: { mark: Mark }): ReactNode {
     <rect
       className={styles.outline}
       x={mark.x - 1}
-      y={topOf(mark) - 1}
+      y={mark.foot - mark.height - 1}
       width={mark.width + 2}
       height={mark.height + 2}
       rx={1}

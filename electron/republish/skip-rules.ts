@@ -45,10 +45,15 @@ export function skipByEntry(entry: TreeEntry, isExcluded: boolean, linguist: Lin
   if (isExcluded) return 'excluded';
   if (linguist.vendored) return 'vendored';
   if (linguist.generated) return 'generated';
-  if (linguist.vendored !== false && VENDORED_PATH.test(entry.path)) return 'vendored';
-  if (linguist.generated !== false && MINIFIED_PATH.test(entry.path)) return 'minified';
-  if (linguist.generated !== false && GENERATED_PATH.test(entry.path)) return 'generated';
-  return (entry.bytes ?? 0) > MAX_FILE_BYTES ? 'oversized' : null;
+  return skipByPath(entry.path, linguist) ?? ((entry.bytes ?? 0) > MAX_FILE_BYTES ? 'oversized' : null);
+}
+
+/** The guesses that need only a path, so they serve for a file that is long gone too. */
+export function skipByPath(path: string, linguist: Linguist = {}): SkipReason | null {
+  if (linguist.vendored !== false && VENDORED_PATH.test(path)) return 'vendored';
+  if (linguist.generated === false) return null;
+  if (MINIFIED_PATH.test(path)) return 'minified';
+  return GENERATED_PATH.test(path) ? 'generated' : null;
 }
 
 export function inspectContent(

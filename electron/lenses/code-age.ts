@@ -1,13 +1,38 @@
+import { DAY_MS, toIso } from '../../shared/time.ts';
 import { defineLens } from '../chain/define-fold.ts';
+import { ageMs, changesByPath, lastCommit, whyNoRows } from '../feeds/file-history.ts';
 
 export const codeAge = defineLens({
   name: 'code_age',
   version: 1,
-  question: '',
-  howToRead: '',
-  inputs: ['files'],
-  columns: { path: 'path', last_changed_at: 'time', age_days: 'integer', lines: 'integer' },
-  fold() {
-    throw new Error('code_age is not written yet');
+  question: 'What has not been touched?',
+  howToRead:
+    "Age is the days from a file's last change to the head commit; old code is either finished or forgotten.",
+  inputs: ['commits', 'file_changes', 'files'],
+  columns: {
+    path: 'path',
+    last_changed_at: 'time',
+    age_days: 'integer',
+    lines: 'integer',
+    last_author: 'text',
+    last_commit: 'commit',
+  },
+  fold(input) {
+    const byPath = changesByPath(input);
+    const rows = input.files
+      .filter(({ skipped }) => skipped === null)
+      .map(({ path, lines }) => {
+        const last = lastCommit(input, byPath.get(path) ?? []);
+        return {
+          path,
+          last_changed_at: toIso(last.committedAtMs),
+          age_days: Math.floor(ageMs(input, last.committedAtMs) / DAY_MS),
+          lines: lines ?? 0,
+          last_author: last.authorName,
+          last_commit: last.id,
+        };
+      })
+      .sort((a, b) => b.age_days - a.age_days || b.lines - a.lines);
+    return { rows, whyEmpty: whyNoRows(input, 'The head has no files but skipped ones.') };
   },
 });

@@ -1,13 +1,38 @@
+import { z } from 'zod';
 import { defineLens } from '../chain/define-fold.ts';
+import { importGraph } from '../feeds/import-graph.ts';
+import { type Graph, shortestCycle, stronglyConnected } from './import-cycles/graph.ts';
 
 export const importCycles = defineLens({
   name: 'import_cycles',
   version: 1,
-  question: '',
-  howToRead: '',
-  inputs: ['files'],
-  columns: { group: 'integer', files: 'integer', paths: 'list', cycle: 'list' },
-  fold() {
-    throw new Error('import_cycles is not written yet');
+  question: 'What is tangled?',
+  howToRead:
+    'Every file of a group reaches every other through imports; in its shortest cycle each file imports the next, and the last the first.',
+  inputs: [],
+  feeds: [importGraph],
+  params: z.object({
+    type_imports: z.boolean().default(false),
+    deferred_imports: z.boolean().default(true),
+  }),
+  columns: { group: 'integer', files: 'integer', paths: 'list', cycle: 'list', path: 'path', line: 'line' },
+  fold(input, { type_imports, deferred_imports }) {
+    const edges = input.import_graph.filter(
+      ({ kind }) =>
+        kind === 'static' || (kind === 'type' && type_imports) || (kind === 'deferred' && deferred_imports),
+    );
+    const byPath = Map.groupBy(edges, ({ path }) => path);
+    const graph: Graph = new Map([...byPath].map(([path, own]) => [path, own.map(({ target }) => target)]));
+    const rows = stronglyConnected(graph)
+      .filter((paths) => paths.length > 1)
+      .map((paths) => paths.sort())
+      .sort((a, b) => b.length - a.length || ((a[0] as string) < (b[0] as string) ? -1 : 1))
+      .map((paths, index) => {
+        const cycle = shortestCycle(graph, paths);
+        const [path = '', second] = cycle;
+        const line = byPath.get(path)?.find(({ target }) => target === second)?.line ?? 1;
+        return { group: index + 1, files: paths.length, paths, cycle, path, line };
+      });
+    return { rows, whyEmpty: 'No chain of imports leads from a file back to itself.' };
   },
 });

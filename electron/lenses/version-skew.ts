@@ -1,19 +1,119 @@
-import { defineLens } from '../chain/define-fold.ts';
+import { type RowOf, defineLens } from '../chain/define-fold.ts';
+import type { ManifestDep } from '../republish/manifests/manifest-dep.ts';
+import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './version-skew/ranges.ts';
+
+const columns = {
+  ecosystem: 'text',
+  dependency: 'text',
+  requirement: 'text',
+  path: 'path',
+  conflicts_with: 'list',
+  scope: 'text',
+  /** How many of the member's manifests have this requirement; `path` is one of them. */
+  manifests: 'integer',
+  /** The version that another member publishes, if the requirement excludes it. */
+  published: 'text?',
+} as const;
+
+type Stated = ManifestDep & { repo: string };
+
+function packageOf({ ecosystem, name }: ManifestDep): string {
+  return `${ecosystem} ${ecosystem === 'go' ? withoutGoMajor(name) : name}`;
+}
+
+/** What Go lists as indirect is another module's choice. */
+function isRequirement({ role, scope }: ManifestDep): boolean {
+  return role === 'requires' && scope !== 'indirect';
+}
+
+/** A private package below the top is an example or a fixture, whose name may be anybody's. */
+function isPublication({ role, scope, path }: ManifestDep): boolean {
+  return role === 'publishes' && (scope !== 'private' || !path.includes('/'));
+}
+
+/** For each member that publishes the package, and in no version that the range accepts, one such version. */
+function excludedVersions(range: Range, stated: readonly Stated[]): { repo: string; version: string }[] {
+  const publications = stated.filter(isPublication).flatMap(({ repo, ecosystem, name, requirement }) => {
+    const version = publishedVersion(ecosystem, name, requirement);
+    return version === undefined ? [] : [{ repo, version }];
+  });
+  return [...Map.groupBy(publications, ({ repo }) => repo).values()]
+    .filter((own) => !own.some(({ version }) => range.accepts(version)))
+    .flatMap((own) => own.slice(0, 1));
+}
 
 export const versionSkew = defineLens({
   name: 'version_skew',
   version: 1,
-  question: '',
-  howToRead: '',
-  inputs: ['files'],
-  columns: {
-    ecosystem: 'text',
-    dependency: 'text',
-    requirement: 'text',
-    path: 'path',
-    conflicts_with: 'list',
-  },
-  fold() {
-    throw new Error('version_skew is not written yet');
+  question: 'Where do members disagree?',
+  howToRead:
+    "No one version satisfies both a row's requirement and those it conflicts with; requirements that exclude what a member publishes come first.",
+  inputs: [],
+  across: ['manifest_deps'],
+  columns,
+  fold({ repo, members }) {
+    const own = members.find((member) => member.repo === repo)?.manifest_deps.filter(isRequirement) ?? [];
+    const wanted = new Set(own.map(packageOf));
+    const elsewhere = Map.groupBy(
+      members
+        .filter((member) => member.repo !== repo)
+        .flatMap((member) =>
+          member.manifest_deps
+            .filter((dep) => wanted.has(packageOf(dep)))
+            .map((dep) => ({ ...dep, repo: member.repo })),
+        ),
+      packageOf,
+    );
+
+    const ranges = new Map<string, Range | undefined>();
+    const keyOf = ({ ecosystem, name, requirement }: ManifestDep): string =>
+      `${ecosystem} ${name} ${requirement}`;
+    const rangeOf = (dep: ManifestDep): Range | undefined => {
+      if (!ranges.has(keyOf(dep)))
+        ranges.set(keyOf(dep), parseRange(dep.ecosystem, dep.name, dep.requirement));
+      return ranges.get(keyOf(dep));
+    };
+
+    const rows: RowOf<typeof columns>[] = [];
+    for (const same of Map.groupBy(own, keyOf).values()) {
+      const dep = same.find(({ scope }) => scope === 'runtime') ?? (same[0] as ManifestDep);
+      const stated = elsewhere.get(packageOf(dep));
+      const range = stated && rangeOf(dep);
+      if (!range) continue;
+      const excluded = excludedVersions(range, stated);
+      const clashing = [...Map.groupBy(stated.filter(isRequirement), keyOf).values()].filter(([first]) => {
+        const other = rangeOf(first as Stated);
+        return other && !overlap(range, other);
+      });
+      const conflicts = new Set([
+        ...excluded.map((other) => `${other.repo} publishes ${other.version}`),
+        ...clashing
+          .flat()
+          .map((other) => `${other.repo} requires ${other.requirement}`)
+          .sort(),
+      ]);
+      if (conflicts.size === 0) continue;
+      rows.push({
+        ecosystem: dep.ecosystem,
+        dependency: dep.name,
+        requirement: dep.requirement,
+        path: dep.path,
+        conflicts_with: [...conflicts],
+        scope: dep.scope,
+        manifests: new Set(same.map(({ path }) => path)).size,
+        published: excluded[0]?.version ?? null,
+      });
+    }
+
+    const urgency = (row: (typeof rows)[number]): number =>
+      (row.published ? 2 : 0) + (row.scope === 'runtime' ? 1 : 0);
+    rows.sort((a, b) => urgency(b) - urgency(a) || b.conflicts_with.length - a.conflicts_with.length);
+    return {
+      rows,
+      whyEmpty:
+        own.length === 0
+          ? 'No Cargo.toml, package.json, pyproject.toml or go.mod of this member requires a version of anything.'
+          : "Each of its requirements can be met together with every other member's.",
+    };
   },
 });

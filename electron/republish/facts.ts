@@ -110,13 +110,3 @@ export interface ParsedSource {
 }
 
 export type Extract = (language: Language, source: string) => Promise<ParsedSource>;
-
-export interface ManifestDep {
-  /** The manifest. */
-  path: string;
-  ecosystem: 'cargo' | 'npm' | 'python' | 'go';
-  /** `publishes`: the manifest's own package, with its version as `requirement`. */
-  role: 'requires' | 'publishes';
-  name: string;
-  requirement: string;
-}

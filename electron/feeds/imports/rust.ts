@@ -1,0 +1,142 @@
+import { posix } from 'node:path';
+import type { Import } from '../../republish/facts.ts';
+import type { ImportInput, Resolver } from './resolver.ts';
+
+/** A file's own module, or one written inline in it. */
+interface Module {
+  path: string;
+  parent?: Module;
+  /** Several under one name when `cfg` chooses among them. */
+  children: Map<string, Module[]>;
+  /** The path that each `use` binds to a name here. */
+  uses: Map<string, string>;
+  globs: string[];
+}
+
+/** Where a path leads: to a module itself, or to an item that the module defines. */
+interface Place {
+  module: Module;
+  isItem: boolean;
+}
+
+function newModule(path: string, parent?: Module): Module {
+  return { path, parent, children: new Map(), uses: new Map(), globs: [] };
+}
+
+function isAtOrAbove(ancestor: Module, module: Module | undefined): boolean {
+  while (module && module !== ancestor) module = module.parent;
+  return module !== undefined;
+}
+
+function crateOf(module: Module): Module {
+  while (module.parent) module = module.parent;
+  return module;
+}
+
+/** The module that holds an import. Inline modules are made as they are met. */
+function scopeOf(file: Module, { within = [] }: Import): Module {
+  return within.reduce((outer, name) => {
+    const inner =
+      outer.children.get(name)?.find(({ path }) => path === file.path) ?? newModule(file.path, outer);
+    outer.children.set(name, [inner]);
+    return inner;
+  }, file);
+}
+
+/** The files that `mod x;` may mean. Only a crate's root and a mod.rs keep their children beside them. */
+function candidatesOf(path: string, { specifier, within = [], file }: Import): string[] {
+  const beside = posix.dirname(path);
+  if (file !== undefined && within.length === 0) return [posix.join(beside, file)];
+  const dirs = /(^|\/)(mod|lib|main)\.rs$/.test(path) ? [beside] : [path.replace(/\.rs$/, ''), beside];
+  const names = file === undefined ? [`${specifier}.rs`, `${specifier}/mod.rs`] : [file];
+  return dirs.flatMap((dir) => names.map((name) => posix.join(dir, ...within, name)));
+}
+
+/** The member's module trees, grown from the `mod` declarations. A file that none declares is the root of a crate. */
+export function rustModules({ imports, manifest_deps }: ImportInput): {
+  resolve: Resolver;
+  isNested(path: string, other: string): boolean;
+} {
+  const files = new Map(imports.map(({ path }) => [path, newModule(path)]));
+  const declaredBy = (path: string, fact: Import): Module | undefined =>
+    candidatesOf(path, fact)
+      .map((candidate) => files.get(candidate))
+      .find(Boolean);
+
+  for (const { path, facts } of imports) {
+    for (const fact of facts) {
+      const scope = scopeOf(files.get(path) as Module, fact);
+      const { specifier } = fact;
+      if (fact.kind === 'module') {
+        const child = declaredBy(path, fact);
+        if (!child || isAtOrAbove(child, scope)) continue;
+        child.parent ??= scope;
+        scope.children.set(specifier, [...(scope.children.get(specifier) ?? []), child]);
+      } else if (fact.kind === 'static') {
+        if (fact.names.includes('*')) scope.globs.push(specifier);
+        else scope.uses.set(fact.alias ?? specifier.slice(specifier.lastIndexOf(':') + 1), specifier);
+      }
+    }
+  }
+
+  const crates = new Map(
+    manifest_deps
+      .filter(({ ecosystem, role }) => ecosystem === 'cargo' && role === 'maps')
+      .map(({ name, requirement }) => [name, files.get(requirement)]),
+  );
+  const known = new Map<Module, Map<string, Place[] | undefined>>();
+
+  /** What `name` means in a module: undefined if no `mod` or `use` binds it, empty if it comes from outside. */
+  function lookUp(module: Module, name: string): Place[] | undefined {
+    const children = module.children.get(name);
+    if (children) return children.map((child) => ({ module: child, isItem: false }));
+    const answers = known.get(module) ?? new Map<string, Place[] | undefined>();
+    if (answers.has(name)) return answers.get(name);
+    // Marked first, so that imports which lead back here end.
+    known.set(module, answers.set(name, undefined));
+    const bound = module.uses.get(name);
+    const places =
+      bound === undefined
+        ? module.globs
+            .flatMap((glob) => walk(module, glob))
+            .map((place) => (place.isItem ? undefined : lookUp(place.module, name)))
+            .find(Boolean)
+        : walk(module, bound);
+    answers.set(name, places);
+    return places;
+  }
+
+  function step(place: Place, name: string): Place[] {
+    const { module, isItem } = place;
+    if (isItem || name === 'self') return [place];
+    if (name === 'super') return module.parent ? [{ module: module.parent, isItem }] : [];
+    return lookUp(module, name) ?? [{ module, isItem: true }];
+  }
+
+  function start(scope: Module, name: string): Place[] {
+    if (name === 'self' || name === 'super') return step({ module: scope, isItem: false }, name);
+    if (name === 'crate' || name === '$crate') return [{ module: crateOf(scope), isItem: false }];
+    if (name === 'std' || name === 'core' || name === 'alloc') return [];
+    const crate = crates.get(name);
+    return lookUp(scope, name) ?? (crate ? [{ module: crate, isItem: false }] : []);
+  }
+
+  function walk(scope: Module, specifier: string): Place[] {
+    const [first = '', ...rest] = specifier.replace(/^::/, '').split('::');
+    return rest.reduce((places, name) => places.flatMap((place) => step(place, name)), start(scope, first));
+  }
+
+  return {
+    resolve(path, fact) {
+      const file = files.get(path) as Module;
+      if (fact.kind !== 'module')
+        return walk(scopeOf(file, fact), fact.specifier).map(({ module }) => module.path);
+      const child = declaredBy(path, fact);
+      return child ? [child.path] : [];
+    },
+    isNested(path, other) {
+      const [a, b] = [files.get(path), files.get(other)];
+      return a !== undefined && b !== undefined && (isAtOrAbove(a, b) || isAtOrAbove(b, a));
+    },
+  };
+}

@@ -5,8 +5,10 @@ import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app.tsx';
+import { followCommands } from './shell/follow-commands.ts';
 import { followSession } from './store/session.ts';
 
 followSession();
+followCommands();
 const root = document.getElementById('root');
 if (root !== null) createRoot(root).render(<App />);

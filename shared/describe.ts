@@ -21,11 +21,18 @@ export function isHealthy(ledger: Ledger): boolean {
   );
 }
 
+export function oldestStaleSince({ cells }: Ledger): string | null {
+  let oldest: string | null = null;
+  for (const { staleSince } of cells)
+    if (staleSince !== null && (oldest === null || staleSince < oldest)) oldest = staleSince;
+  return oldest;
+}
+
 /** "13 of 13 lenses current", or "11 of 13 lenses current, oldest stale 42 s". */
 export function describeLenses(ledger: Ledger, nowMs: number): string {
   const count = `${ledger.lenses.current} of ${ledger.lenses.total} lenses current`;
-  const oldest = ledger.cells.flatMap((cell) => cell.staleSince ?? []).sort()[0];
-  return oldest === undefined ? count : `${count}, oldest stale ${formatAge(nowMs - Date.parse(oldest))}`;
+  const oldest = oldestStaleSince(ledger);
+  return oldest === null ? count : `${count}, oldest stale ${formatAge(nowMs - Date.parse(oldest))}`;
 }
 
 export function describeHold(hold: Hold, nowMs: number): string {

@@ -5,3 +5,4 @@ export { useCell, useLedger, useLive } from './session.ts';
 export { engineNow, useNow } from './use-now.ts';
 export { usePages, type Pages } from './use-pages.ts';
 export { useLoad, useRequest, type Loaded } from './use-request.ts';
+export { useWorkspace } from './use-workspace.ts';

@@ -1,0 +1,138 @@
+import {
+  Check,
+  ChevronsUpDown,
+  CircleHelp,
+  Download,
+  History,
+  type LucideIcon,
+  Pause,
+  RefreshCw,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { describeChain, describeLenses, plural } from '../../shared/describe.ts';
+import type { Place } from '../../shared/place.ts';
+import { CHAIN_COMMANDS, WORKSPACE_COMMANDS } from '../shell/commands.ts';
+import { navigate, useLedger, useLive, useNow, useWorkspace } from '../store/index.ts';
+import { useSessionStore } from '../store/session.ts';
+import { Button, Link, Menu, type Tone } from '../ui/index.ts';
+import styles from './header.module.css';
+import { healthOf, type Health } from './health.ts';
+
+const LOOKS: Record<Health | 'unknown', { tone: Tone; icon: LucideIcon; label: string }> = {
+  healthy: { tone: 'good', icon: Check, label: 'Healthy' },
+  working: { tone: 'busy', icon: RefreshCw, label: 'Catching up' },
+  late: { tone: 'warn', icon: History, label: 'Behind target' },
+  held: { tone: 'warn', icon: Pause, label: 'Held' },
+  broken: { tone: 'bad', icon: TriangleAlert, label: 'Needs attention' },
+  unknown: { tone: 'neutral', icon: CircleHelp, label: 'Unknown' },
+};
+
+function WorkspaceMenu(): ReactNode {
+  const name = useLedger((ledger) => ledger.workspace);
+  const where = useSessionStore(({ session }) => {
+    if (session?.demo) return 'Demo workspace';
+    return session?.engine === 'attached' ? 'Attached engine' : `On ${session?.host ?? 'this machine'}`;
+  });
+  return (
+    <div className={styles.workspace}>
+      <Menu items={Object.values(WORKSPACE_COMMANDS)}>
+        <button type="button" title="Change the workspace">
+          <span className={styles.lines}>
+            <strong className="truncate">{name}</strong>
+            <span className="muted truncate">{where}</span>
+          </span>
+          <ChevronsUpDown aria-hidden className="muted" />
+        </button>
+      </Menu>
+    </div>
+  );
+}
+
+function Headline(): ReactNode {
+  const ledger = useLedger();
+  const live = useLive();
+  const now = useNow();
+  const targetLagMs = useWorkspace()?.targetLagMs ?? Infinity;
+  const empty = ledger.members.length === 0;
+  const { tone, icon: Icon, label } = LOOKS[live && !empty ? healthOf(ledger, now, targetLagMs) : 'unknown'];
+  return (
+    // Not read aloud on change, as its ages move every second.
+    <div className={styles.health} role="status" aria-live="off" aria-label="Health" data-tone={tone}>
+      <span className={styles.emblem} role="img" aria-label={label} title={label}>
+        <Icon aria-hidden />
+      </span>
+      {live ? (
+        <div className={styles.lines}>
+          <strong className="truncate">{empty ? 'No members yet' : describeLenses(ledger, now)}</strong>
+          <Link
+            to={{ pane: 'jera' }}
+            className={styles.chain}
+            data-held={ledger.chain.hold !== null || undefined}
+            title="Open Jera"
+          >
+            {describeChain(ledger.chain, now)}
+          </Link>
+        </div>
+      ) : (
+        <div className={styles.lines}>
+          <strong>State unknown</strong>
+          <span className="muted truncate">
+            The last ledger had {ledger.lenses.current} of {ledger.lenses.total}
+          </span>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Trouble({ to, children }: { to: Place; children: string }): ReactNode {
+  return (
+    <button type="button" className={styles.trouble} title={children} onClick={() => navigate(to)}>
+      <TriangleAlert aria-hidden />
+      <span className="truncate">{children}</span>
+    </button>
+  );
+}
+
+/** Each leads to the first of its kind, with its cause on show. */
+function Troubles(): ReactNode {
+  const ledger = useLedger();
+  const members = ledger.members.filter(({ error }) => error !== null);
+  const cells = ledger.cells.filter(({ state }) => state === 'failed');
+  return (
+    <div className={styles.troubles}>
+      {members[0] && (
+        <Trouble to={{ pane: 'status', repo: members[0].name }}>
+          {`${members.length === 1 ? members[0].name : plural(members.length, 'member')} cannot be fetched`}
+        </Trouble>
+      )}
+      {cells[0] && (
+        <Trouble to={{ pane: 'ledger', repo: cells[0].repo, name: cells[0].name }}>
+          {`${plural(cells.length, 'cell')} failed`}
+        </Trouble>
+      )}
+    </div>
+  );
+}
+
+export function Header(): ReactNode {
+  return (
+    <div className={styles.header}>
+      <WorkspaceMenu />
+      <Headline />
+      <Troubles />
+      <Button icon={Download} onClick={CHAIN_COMMANDS.export.run}>
+        Export
+      </Button>
+      <Button
+        variant="primary"
+        icon={RefreshCw}
+        title="Delete every feed's and lens's rows and fold them again"
+        onClick={CHAIN_COMMANDS.repopulate.run}
+      >
+        Repopulate
+      </Button>
+    </div>
+  );
+}

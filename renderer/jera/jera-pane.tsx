@@ -1,0 +1,66 @@
+import { Pause, Play, Unplug } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { openDialog } from '../store/dialog.ts';
+import { navigate, useLedger, useLive, usePlace, useRequest } from '../store/index.ts';
+import { Timeline } from '../timeline/timeline.tsx';
+import { Await, Button, EmptyState, Pane, PaneHeader, Segmented } from '../ui/index.ts';
+import { HoldCallout } from './hold-callout.tsx';
+import styles from './jera.module.css';
+import { resumeChain } from './job-actions.ts';
+import { JobHistory } from './job-history.tsx';
+import { JobPanel } from './job-panel.tsx';
+import { QueueStats, QueueTable } from './queue.tsx';
+
+const VIEWS = ['Jobs', 'Timeline'] as const;
+
+export function JeraPane(): ReactNode {
+  const place = usePlace();
+  const live = useLive();
+  const state = useLedger((ledger) => ledger.chain.state);
+  const [view, setView] = useState<(typeof VIEWS)[number]>('Jobs');
+  const queue = useRequest('jera.queue', {}, { reloadOn: ['jobs.changed'], version: state });
+
+  return (
+    <Pane
+      panel={
+        place.id !== undefined && (
+          <JobPanel id={place.id} onClose={() => navigate({ ...place, id: undefined })} />
+        )
+      }
+    >
+      <PaneHeader title="Jera" summary="One worker, its queue and every job">
+        <Segmented label="View" value={view} options={VIEWS} onChange={setView} />
+        {state === 'paused' ? (
+          <Button icon={Play} onClick={resumeChain}>
+            Resume
+          </Button>
+        ) : (
+          <Button icon={Pause} onClick={() => openDialog('pause')}>
+            Pause
+          </Button>
+        )}
+      </PaneHeader>
+      {/* Yielding comes and goes with every push: the header and the defer budget tell of it. */}
+      {live && (state === 'paused' || state === 'exclusive') && (
+        <div className={styles.held}>
+          <HoldCallout />
+        </div>
+      )}
+      <div className={view === 'Jobs' ? styles.queue : undefined}>
+        {live ? (
+          <Await on={queue}>
+            {(data) => (
+              <>
+                <QueueStats queue={data} />
+                {view === 'Jobs' && <QueueTable queue={data} />}
+              </>
+            )}
+          </Await>
+        ) : (
+          <EmptyState icon={Unplug} title="The queue is unknown until the engine answers again" />
+        )}
+      </div>
+      {view === 'Jobs' ? <JobHistory /> : <Timeline />}
+    </Pane>
+  );
+}

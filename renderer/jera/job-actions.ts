@@ -1,0 +1,18 @@
+import { act } from '../store/index.ts';
+import { toast } from '../ui/index.ts';
+
+export function resumeChain(): void {
+  void act('jera.resume', {}, 'The pause is lifted');
+}
+
+export function cancelJob(jobId: number): void {
+  void act('jera.cancel', { jobId }, `Cancelled job #${jobId}`);
+}
+
+export function retryCell(key: string): void {
+  void act('jera.retry', { key }).then((answer) => {
+    if (answer === undefined) return;
+    const link = { label: 'Show', to: { pane: 'jera', id: answer.jobId } } as const;
+    toast(`Retrying as job #${answer.jobId}`, { link });
+  });
+}

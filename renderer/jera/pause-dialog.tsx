@@ -1,0 +1,43 @@
+import { useState, type ReactNode } from 'react';
+import { duration } from '../../shared/duration.ts';
+import { toIso } from '../../shared/time.ts';
+import { engineNow, request } from '../store/index.ts';
+import { Dialog, TextField } from '../ui/index.ts';
+
+function endOfPause(length: string): string | undefined {
+  if (length.trim() === '') return undefined;
+  const ms = duration.safeParse(length).data ?? 0;
+  if (ms === 0) throw new Error('Write how long with its unit, such as 90s, 30m or 2h, or leave it empty.');
+  return toIso(engineNow() + ms);
+}
+
+export function PauseDialog({ onClose }: { onClose(): void }): ReactNode {
+  const [reason, setReason] = useState('');
+  const [length, setLength] = useState('');
+  return (
+    <Dialog
+      title="Pause the chain"
+      description="The running fold ends, and no other starts. Fetching and republishing go on, and the pause survives a restart."
+      onClose={onClose}
+      submit={{
+        label: 'Pause',
+        run: () => request('jera.pause', { reason: reason.trim(), until: endOfPause(length) }),
+      }}
+    >
+      <TextField
+        label="Reason"
+        hint="Every operator sees it, with your name."
+        maxLength={500}
+        value={reason}
+        onChange={setReason}
+      />
+      <TextField
+        label="For how long"
+        placeholder="Until resumed"
+        hint="Such as 30m or 2h."
+        value={length}
+        onChange={setLength}
+      />
+    </Dialog>
+  );
+}

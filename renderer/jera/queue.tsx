@@ -1,0 +1,151 @@
+import { Ban, CircleCheck, Repeat, RotateCw } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import type { QueueEntry, QueueView } from '../../shared/contract/jobs.ts';
+import { formatAge, plural } from '../../shared/describe.ts';
+import { formatDuration } from '../../shared/time.ts';
+import { navigate, useNow, usePlace } from '../store/index.ts';
+import {
+  Badge,
+  EmptyState,
+  IconButton,
+  Since,
+  Stat,
+  StateBadge,
+  Table,
+  Until,
+  type Column,
+} from '../ui/index.ts';
+import styles from './jera.module.css';
+import { cancelJob, retryCell } from './job-actions.ts';
+
+export function QueueStats({ queue }: { queue: QueueView }): ReactNode {
+  const { running, pending, hold, defer, drainMs, totals } = queue;
+  const now = useNow();
+  const spentMs = defer.busySince === null ? 0 : now - Date.parse(defer.busySince);
+  const leftMs = defer.maxDeferMs - spentMs;
+  const retrying = pending.filter(({ retryAt }) => retryAt !== null).length;
+  const drained = running === null && pending.length === 0;
+  return (
+    <div className={styles.stats}>
+      <Stat
+        label="Running"
+        hint={
+          running
+            ? `${running.repo}, for ${formatAge(now - Date.parse(running.startedAt))}`
+            : hold
+              ? 'The chain is held'
+              : 'The worker is idle'
+        }
+      >
+        {running?.name ?? 'Nothing'}
+      </Stat>
+      <Stat
+        label="Queued"
+        hint={
+          retrying > 0 ? `${retrying} to be retried` : `${plural(totals.duplicates, 'duplicate')} absorbed`
+        }
+      >
+        {plural(pending.length, 'job')}
+      </Stat>
+      <Stat
+        label="Drained in"
+        hint={drained ? 'Nothing is left' : hold ? 'Once the hold ends' : 'By past durations'}
+      >
+        {drained ? '0 s' : drainMs === null ? 'Unknown' : `about ${formatDuration(drainMs)}`}
+      </Stat>
+      <Stat
+        label="Defer budget"
+        hint={
+          defer.busySince === null ? 'The box is quiet' : `of ${formatDuration(defer.maxDeferMs)}, box busy`
+        }
+      >
+        {leftMs > 0 ? `${formatAge(leftMs)} left` : 'Spent'}
+      </Stat>
+      <Stat label="Since the start" hint={`${formatDuration(totals.deferredMs)} deferred`}>
+        {plural(totals.rearms, 're-arm')}
+      </Stat>
+    </div>
+  );
+}
+
+/** Place 0 is the running job. */
+type Row = QueueEntry & { place: number; rearmed?: boolean };
+
+function RowState({ row }: { row: Row }): ReactNode {
+  return (
+    <span className="inline">
+      {row.retryAt === null ? (
+        <StateBadge state={row.place === 0 ? 'running' : 'queued'} />
+      ) : (
+        <Badge tone="bad" icon={RotateCw}>
+          retry in <Until at={row.retryAt} />
+        </Badge>
+      )}
+      {row.rearmed && (
+        <Badge tone="warn" icon={Repeat} title="Submitted while it runs: one fresh job follows this one">
+          re-armed
+        </Badge>
+      )}
+    </span>
+  );
+}
+
+// The buttons are for the mouse; by keyboard, Enter opens the job's panel, which has the same.
+function RowActions({ row }: { row: Row }): ReactNode {
+  return (
+    <>
+      {row.retryAt !== null && (
+        <IconButton
+          small
+          tabIndex={-1}
+          icon={RotateCw}
+          label="Retry now"
+          onClick={() => retryCell(row.key)}
+        />
+      )}
+      <IconButton
+        small
+        tabIndex={-1}
+        icon={Ban}
+        label={`Cancel job #${row.jobId}`}
+        onClick={() => cancelJob(row.jobId)}
+      />
+    </>
+  );
+}
+
+const COLUMNS: Column<Row>[] = [
+  { id: 'place', header: 'Place', width: 56, align: 'end', cell: ({ place }) => place || 'now' },
+  { id: 'state', header: 'State', width: 190, cell: (row) => <RowState row={row} /> },
+  { id: 'name', header: 'Feed or lens', width: 120, grow: 1, cell: (row) => row.name },
+  { id: 'repo', header: 'Member', width: 90, grow: 1, cell: (row) => row.repo },
+  { id: 'cause', header: 'Cause', width: 76, grow: 1, cell: (row) => row.cause },
+  { id: 'age', header: 'Queued for', width: 100, align: 'end', cell: (row) => <Since at={row.queuedAt} /> },
+  { id: 'duplicates', header: 'Duplicates', width: 88, align: 'end', cell: (row) => row.duplicates || '' },
+  { id: 'actions', header: 'Actions', width: 76, align: 'end', cell: (row) => <RowActions row={row} /> },
+];
+
+export function QueueTable({ queue }: { queue: QueueView }): ReactNode {
+  const place = usePlace();
+  const rows = useMemo(
+    (): Row[] => [
+      ...(queue.running ? [{ ...queue.running, place: 0 }] : []),
+      ...queue.pending.map((entry, index) => ({ ...entry, place: index + 1 })),
+    ],
+    [queue],
+  );
+  return (
+    <Table
+      label="Queue"
+      rows={rows}
+      columns={COLUMNS}
+      isSelected={(row) => row.jobId === place.id}
+      onOpen={(row) => navigate({ ...place, id: row.jobId })}
+      empty={
+        <EmptyState icon={CircleCheck} title="The queue is empty">
+          Feeds and lenses are queued here, in run order, when a member moves.
+        </EmptyState>
+      }
+    />
+  );
+}

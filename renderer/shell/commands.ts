@@ -1,0 +1,79 @@
+import {
+  ArrowLeft,
+  ArrowRight,
+  CloudDownload,
+  Command as CommandIcon,
+  Download,
+  FlaskConical,
+  FolderOpen,
+  FolderPlus,
+  Keyboard,
+  type LucideIcon,
+  Monitor,
+  Moon,
+  Pause,
+  Play,
+  Plus,
+  RefreshCw,
+  Search,
+  Server,
+  Sun,
+} from 'lucide-react';
+import { repopulate } from '../header/repopulate.ts';
+import { resumeChain } from '../jera/job-actions.ts';
+import { fetchNow } from '../status/fetch-now.ts';
+import { openDialog } from '../store/dialog.ts';
+import { act } from '../store/index.ts';
+import { goBack, goForward } from '../store/place.ts';
+
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  /** As keys.ts reads them. */
+  keys?: string;
+  run(): void;
+}
+
+export const CHAIN_COMMANDS = {
+  repopulate: {
+    label: 'Repopulate the workspace',
+    icon: RefreshCw,
+    keys: 'Mod+Shift+R',
+    run: () => void repopulate(),
+  },
+  export: { label: 'Export the ledger', icon: Download, keys: 'Mod+E', run: () => openDialog('export') },
+  fetch: { label: 'Fetch all members', icon: CloudDownload, keys: 'Mod+Shift+F', run: () => void fetchNow() },
+  pause: { label: 'Pause the chain', icon: Pause, keys: 'Mod+Shift+P', run: () => openDialog('pause') },
+  resume: { label: 'Resume the chain', icon: Play, keys: 'Mod+Shift+U', run: resumeChain },
+  addMember: { label: 'Add a member', icon: Plus, run: () => openDialog('addMember') },
+} satisfies Record<string, Command>;
+
+export const WORKSPACE_COMMANDS = {
+  open: {
+    label: 'Open a workspace file',
+    icon: FolderOpen,
+    run: () => void act('desktop.openWorkspace', {}),
+  },
+  create: { label: 'Add repositories', icon: FolderPlus, run: () => void act('desktop.newWorkspace', {}) },
+  connect: { label: 'Connect to host', icon: Server, run: () => openDialog('connect') },
+  demo: { label: 'Open the demo', icon: FlaskConical, run: () => void act('desktop.openDemo', {}) },
+} satisfies Record<string, Command>;
+
+export const THEME_COMMANDS: Command[] = [
+  { label: 'System theme', icon: Monitor, run: () => void act('desktop.setTheme', { theme: 'system' }) },
+  { label: 'Light theme', icon: Sun, run: () => void act('desktop.setTheme', { theme: 'light' }) },
+  { label: 'Dark theme', icon: Moon, run: () => void act('desktop.setTheme', { theme: 'dark' }) },
+];
+
+export const WINDOW_COMMANDS = {
+  palette: { label: 'Command palette', icon: CommandIcon, keys: 'Mod+K', run: () => openDialog('palette') },
+  shortcuts: { label: 'Keyboard shortcuts', icon: Keyboard, keys: '?', run: () => openDialog('shortcuts') },
+  filter: {
+    label: 'Filter this pane',
+    icon: Search,
+    keys: '/',
+    run: () => document.querySelector<HTMLElement>('main input[type=search]')?.focus(),
+  },
+  back: { label: 'Back', icon: ArrowLeft, keys: 'Alt+ArrowLeft', run: goBack },
+  forward: { label: 'Forward', icon: ArrowRight, keys: 'Alt+ArrowRight', run: goForward },
+} satisfies Record<string, Command>;

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { Dialog, Kbd, Section } from '../ui/index.ts';
+import { CHAIN_COMMANDS, WINDOW_COMMANDS } from './commands.ts';
+import { keyCaps } from './keys.ts';
+import styles from './palette.module.css';
+import { PANE_COMMANDS } from './pane-commands.ts';
+
+const GROUPS: Record<string, { label: string; keys?: string }[]> = {
+  Chain: Object.values(CHAIN_COMMANDS),
+  Window: Object.values(WINDOW_COMMANDS),
+  Panes: PANE_COMMANDS,
+  'Grids and tables': [
+    { label: 'Move', keys: '←+↑+↓+→' },
+    { label: 'Move by a page', keys: 'PgUp+PgDn' },
+    { label: 'First and last', keys: 'Home+End' },
+    { label: 'Open the detail', keys: 'Enter' },
+    { label: 'Close the detail', keys: 'Esc' },
+  ],
+};
+
+export function Keys({ keys }: { keys: string }): ReactNode {
+  return (
+    <span className={styles.keys}>
+      {keyCaps(keys).map((cap) => (
+        <Kbd key={cap}>{cap}</Kbd>
+      ))}
+    </span>
+  );
+}
+
+export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
+  return (
+    <Dialog title="Keyboard shortcuts" width={660} onClose={onClose}>
+      <div className={styles.shortcuts}>
+        {Object.entries(GROUPS).map(([title, entries]) => (
+          <Section key={title} title={title}>
+            {entries.map(
+              ({ label, keys }) =>
+                keys !== undefined && (
+                  <div key={label} className="inline">
+                    <span className="spacer muted">{label}</span>
+                    <Keys keys={keys} />
+                  </div>
+                ),
+            )}
+          </Section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,31 @@
+import type { MemberSettings } from '../../shared/contract/workspace.ts';
+
+/** A member's settings as they are typed: one pattern a line in `exclude`. */
+export type MemberForm = Record<keyof MemberSettings, string>;
+
+export function toForm({ name, git, path, branch, exclude }: Partial<MemberSettings> = {}): MemberForm {
+  return {
+    name: name ?? '',
+    git: git ?? '',
+    path: path ?? '',
+    branch: branch ?? '',
+    exclude: exclude?.join('\n') ?? '',
+  };
+}
+
+/** The name that `git clone` would give it. */
+export function suggestedName({ git, path }: MemberForm): string {
+  const source = (git.trim() || path.trim()).replace(/[\\/]*(\.git)?[\\/]*$/, '');
+  return source.split(/[\\/:]/).at(-1) ?? '';
+}
+
+export function toSettings(form: MemberForm): MemberSettings {
+  const exclude = form.exclude.split('\n').flatMap((line) => line.trim() || []);
+  return {
+    name: form.name.trim() || suggestedName(form),
+    git: form.git.trim() || undefined,
+    path: form.path.trim() || undefined,
+    branch: form.branch.trim() || undefined,
+    exclude: exclude.length === 0 ? undefined : exclude,
+  };
+}

@@ -8,7 +8,7 @@ interface ChoiceProps<T extends string> {
   label: string;
   value: T;
   options: readonly (T | { value: T; label: string })[];
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
 }
 
 function labelled<T extends string>(options: ChoiceProps<T>['options']): { value: T; label: string }[] {

@@ -12,6 +12,10 @@ export type WebhookFormat = z.infer<typeof webhookFormat>;
 export const dispatchState = z.enum(['pending', 'claimed', 'done', 'dead', 'cancelled']);
 export type DispatchState = z.infer<typeof dispatchState>;
 
+export function isUnderWay({ state }: { state: DispatchState }): boolean {
+  return state === 'pending' || state === 'claimed';
+}
+
 export const attempt = z.object({ at: time, ok: z.boolean(), outcome: z.string() });
 export type Attempt = z.infer<typeof attempt>;
 
@@ -110,8 +114,8 @@ export const alertRequests = {
   'alerts.acknowledge': { params: byId, result: alert },
   /** Silences the alert's rule and place, later alerts included. Null ends the silence. */
   'alerts.silence': { params: byId.extend({ until: time.nullable() }), result: alert },
-  /** Sends a dead delivery again, by the delivery's id. */
-  'alerts.resend': { params: byId, result: nothing },
+  /** Sends a dead delivery again, by the delivery's id. Answers as a test does. */
+  'alerts.resend': { params: byId, result: alert },
   /** Answers when each delivery has succeeded or died, or after 30 s. */
   'alerts.test': { params: nothing, result: alert },
   /** Work to come, soonest first, then the latest that has ended. */

@@ -1,0 +1,210 @@
+import { randomUUID } from 'node:crypto';
+import type { AlertEvent } from '../../shared/contract/alerts.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { toIso } from '../../shared/time.ts';
+import type { DurableQueue } from '../dispatch/durable-queue.ts';
+import { clip, isUnsentFiring, type Message } from '../dispatch/message.ts';
+import { createNotificationOutbox, DESKTOP_LANE, digestClosesAt } from '../dispatch/notification-outbox.ts';
+import { createWebhookOutbox } from '../dispatch/webhook-outbox.ts';
+import type { Core } from '../engine/core.ts';
+import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
+import { endpointsOf } from './endpoints.ts';
+import type { Trouble } from './rules.ts';
+
+// Keeps a webhook's body under the 20 kB that Standard Webhooks advises.
+const TEXT_LIMIT = 1500;
+
+function textsOf({ why, remedy, place }: Trouble): Pick<AlertRow, 'why' | 'remedy' | 'place'> {
+  const stored = (text: string): string => clip(text, TEXT_LIMIT).toWellFormed();
+  return { why: stored(why), remedy: stored(remedy), place: JSON.stringify(place) };
+}
+
+/** Every change to an alert, each in one commit with the outbox rows that tell of it. */
+export class AlertBook {
+  readonly notifications: DurableQueue<Message>;
+  readonly webhooks: DurableQueue<Message>;
+  readonly #core: Core;
+  readonly #onChange: () => void;
+
+  constructor(core: Core, onChange: () => void) {
+    this.#core = core;
+    this.#onChange = onChange;
+    const silencedUntil = (subject: string): number => readSilence(core.control, subject)?.until ?? 0;
+    this.notifications = createNotificationOutbox(core, { silencedUntil, onChange });
+    this.webhooks = createWebhookOutbox(core, { silencedUntil, onChange });
+  }
+
+  get outboxes(): DurableQueue<Message>[] {
+    return [this.notifications, this.webhooks];
+  }
+
+  get(id: number): AlertRow {
+    const [alert] = selectAlerts(this.#core.control, 'id = ?', id);
+    if (alert === undefined) throw new ConsoleError('usage', `There is no alert #${id}.`);
+    return alert;
+  }
+
+  /** By subject. */
+  firing(): Map<string, AlertRow> {
+    return new Map(selectAlerts(this.#core.control, 'resolved_at IS NULL').map((row) => [row.subject, row]));
+  }
+
+  fire(trouble: Trouble): void {
+    this.#commit(() => {
+      const alert = this.#insert(trouble, null);
+      this.#notify(alert, 'alert.fired');
+      for (const { id, label } of endpointsOf(this.#core.workspace()))
+        this.#post(alert, 'alert.fired', id, label);
+    });
+  }
+
+  /** A test is born resolved, so it needs no attention and no rule looks after it. */
+  fireTest(operator: string): number {
+    const nowMs = this.#core.clock.now();
+    const test: Trouble = {
+      subject: 'test',
+      rule: 'test',
+      severity: 'info',
+      repo: null,
+      title: 'Test alert from Nornir Console',
+      why: `${operator} sent a test.`,
+      remedy: 'Nothing: alerts reach you here.',
+      place: { pane: 'alerts' },
+      since: nowMs,
+      firesAt: nowMs,
+    };
+    return this.#commit(() => {
+      const alert = this.#insert(test, nowMs);
+      this.notifications.add(DESKTOP_LANE, this.#message(alert, 'alert.test', 'Desktop'), nowMs, alert.id);
+      for (const { id, label, settings } of endpointsOf(this.#core.workspace())) {
+        this.#post(alert, 'alert.test', id, label);
+        // Or the test would leave an incident open.
+        if (settings.format === 'pagerduty') this.#post(alert, 'alert.resolved', id, label);
+      }
+      return alert.id;
+    });
+  }
+
+  isOutOfDate(alert: AlertRow, trouble: Trouble): boolean {
+    const { why, remedy, place } = textsOf(trouble);
+    return why !== alert.why || remedy !== alert.remedy || place !== alert.place;
+  }
+
+  /** Keeps a firing alert's explanation true. Nothing is sent for that. */
+  explain(id: number, trouble: Trouble): void {
+    this.#commit(() =>
+      this.#core.control
+        .prepare('UPDATE alerts SET why = :why, remedy = :remedy, place = :place WHERE id = :id')
+        .run({ ...textsOf(trouble), id }),
+    );
+  }
+
+  /** The resolve goes wherever the firing went. A firing that is still held back is dropped with it. */
+  resolve(id: number): void {
+    const { clock, control } = this.#core;
+    this.#commit(() => {
+      control.prepare('UPDATE alerts SET resolved_at = ? WHERE id = ?').run(clock.now(), id);
+      const alert = this.get(id);
+      const isSilenced = (readSilence(control, alert.subject)?.until ?? 0) > clock.now();
+      const [shown] = this.notifications.ofAlert(id);
+      if (shown?.state === 'pending') this.notifications.cancel(shown.id);
+      else if (shown?.state !== 'cancelled' && !isSilenced) this.#notify(alert, 'alert.resolved');
+
+      for (const [lane, rows] of Map.groupBy(this.webhooks.ofAlert(id), (row) => row.lane)) {
+        if (isSilenced && rows.some(isUnsentFiring)) for (const row of rows) this.webhooks.cancel(row.id);
+        else this.#post(alert, 'alert.resolved', lane, rows[0]?.payload.to ?? lane);
+      }
+    });
+  }
+
+  acknowledge(id: number, operator: string): void {
+    const { clock, control } = this.#core;
+    this.#commit(() => {
+      const alert = this.get(id);
+      if (alert.resolvedAt !== null) throw new ConsoleError('refused', `Alert #${id} has already resolved.`);
+      if (alert.acknowledgedAt !== null) return;
+      control
+        .prepare('UPDATE alerts SET acknowledged_at = ?, acknowledged_by = ? WHERE id = ?')
+        .run(clock.now(), operator, id);
+      for (const row of this.notifications.ofAlert(id)) this.notifications.cancel(row.id);
+      const told = new Set(this.webhooks.ofAlert(id).map((row) => row.lane));
+      for (const { id: lane, label, settings } of endpointsOf(this.#core.workspace())) {
+        if (settings.format === 'pagerduty' && told.has(lane))
+          this.#post(alert, 'alert.acknowledged', lane, label);
+      }
+    });
+  }
+
+  silence(id: number, untilMs: number | null, operator: string): void {
+    const { clock, control } = this.#core;
+    const { subject, rule } = this.get(id);
+    if (rule === 'test') throw new ConsoleError('usage', `Alert #${id} is a test, which cannot be silenced.`);
+    if (untilMs !== null && untilMs <= clock.now())
+      throw new ConsoleError('usage', `${toIso(untilMs)} has passed. Give a time to come.`);
+    this.#commit(() =>
+      control
+        .prepare('REPLACE INTO silences VALUES (?, ?, ?)')
+        .run(subject, untilMs ?? clock.now(), operator),
+    );
+    for (const outbox of this.outboxes) outbox.wake();
+  }
+
+  /** Sends a dead delivery again. Answers with its alert's id. */
+  resend(deliveryId: number): number {
+    for (const outbox of this.outboxes) {
+      const row = outbox.get(deliveryId);
+      if (row === undefined) continue;
+      if (row.state !== 'dead')
+        throw new ConsoleError('refused', `Delivery #${deliveryId} is not dead, so it cannot be sent again.`);
+      const alertId = row.payload.alert.id;
+      // With the alert's other dead rows, in order: a firing sent alone would never be resolved.
+      this.#commit(() => {
+        for (const { id, lane } of outbox.ofAlert(alertId)) if (lane === row.lane) outbox.revive(id);
+      });
+      return alertId;
+    }
+    throw new ConsoleError('usage', `There is no delivery #${deliveryId}.`);
+  }
+
+  #commit<T>(change: () => T): T {
+    const result = this.#core.control.transaction(change)();
+    this.#onChange();
+    return result;
+  }
+
+  #insert(trouble: Trouble, resolvedAt: number | null): AlertRow {
+    const { lastInsertRowid } = this.#core.control
+      .prepare(
+        `INSERT INTO alerts (uid, subject, rule, severity, repo, title, why, remedy, place, since, fired_at, resolved_at)
+         VALUES (:uid, :subject, :rule, :severity, :repo, :title, :why, :remedy, :place, :since, :now, :resolvedAt)`,
+      )
+      .run({ ...trouble, ...textsOf(trouble), uid: randomUUID(), now: this.#core.clock.now(), resolvedAt });
+    return this.get(Number(lastInsertRowid));
+  }
+
+  #notify(alert: AlertRow, event: AlertEvent): void {
+    const dueAt = digestClosesAt(
+      this.notifications,
+      this.#core.workspace().alerts.digest,
+      this.#core.clock.now(),
+    );
+    this.notifications.add(DESKTOP_LANE, this.#message(alert, event, 'Desktop'), dueAt, alert.id);
+  }
+
+  #post(alert: AlertRow, event: AlertEvent, lane: string, label: string): void {
+    this.webhooks.add(lane, this.#message(alert, event, label), this.#core.clock.now(), alert.id);
+  }
+
+  #message(alert: AlertRow, event: AlertEvent, to: string): Message {
+    return {
+      id: `msg_${randomUUID().replaceAll('-', '')}`,
+      event,
+      at: toIso(this.#core.clock.now()),
+      to,
+      workspace: this.#core.workspace().name,
+      dedupKey: `nornir-${alert.uid}`,
+      subject: alert.subject,
+      alert: toFacts(alert),
+    };
+  }
+}

@@ -1,0 +1,86 @@
+import { type Alert, type AlertChannels, type Delivery, isUnderWay } from '../../shared/contract/alerts.ts';
+import { toIso } from '../../shared/time.ts';
+import type { DurableQueue, Wait } from '../dispatch/durable-queue.ts';
+import { DESKTOP_LANE } from '../dispatch/notification-outbox.ts';
+import type { Message } from '../dispatch/message.ts';
+import { describeQuietHours } from '../dispatch/quiet-hours.ts';
+import type { Core } from '../engine/core.ts';
+import type { AlertBook } from './alert-book.ts';
+import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
+import { endpointsOf, readTarget } from './endpoints.ts';
+import { timezoneOf } from './settings.ts';
+
+const FILTERS = {
+  all: 'TRUE',
+  firing: 'resolved_at IS NULL',
+  dead: `id IN (SELECT alert_id FROM dispatches WHERE state = 'dead')`,
+};
+
+export function listAlerts(core: Core, book: AlertBook, only: keyof typeof FILTERS, limit: number): Alert[] {
+  return selectAlerts(
+    core.control,
+    `${FILTERS[only]} ORDER BY resolved_at IS NOT NULL, id DESC LIMIT ?`,
+    limit,
+  ).map((row) => toAlert(core, book, row));
+}
+
+export function toAlert(core: Core, book: AlertBook, row: AlertRow): Alert {
+  const nowMs = core.clock.now();
+  const silence = readSilence(core.control, row.subject);
+  return {
+    ...toFacts(row),
+    state: row.resolvedAt === null ? 'firing' : 'resolved',
+    acknowledged:
+      row.acknowledgedAt === null ? null : { at: toIso(row.acknowledgedAt), by: row.acknowledgedBy ?? '' },
+    silenced:
+      silence !== undefined && silence.until > nowMs ? { until: toIso(silence.until), by: silence.by } : null,
+    deliveries: book.outboxes
+      .flatMap((outbox) => deliveriesOf(outbox, row.id, nowMs))
+      .sort((a, b) => a.id - b.id),
+  };
+}
+
+function deliveriesOf(outbox: DurableQueue<Message>, alertId: number, nowMs: number): Delivery[] {
+  const lanesAhead = new Set<string>();
+  return outbox.ofAlert(alertId).map((row) => {
+    const { id, lane, state, attempts, payload } = row;
+    let { until, by }: Wait = { until: row.dueAt, by: null };
+    if (state === 'pending') {
+      ({ until, by } = outbox.waitOf(row, nowMs));
+      if (lanesAhead.has(lane)) by = 'earlier delivery';
+      else if (lane === DESKTOP_LANE && row.tries === 0 && until > nowMs) by ??= 'digest';
+    }
+    if (isUnderWay(row)) lanesAhead.add(lane);
+    const { id: messageId, event, to } = payload;
+    return { id, messageId, event, to, state, dueAt: toIso(until), heldBy: by, attempts };
+  });
+}
+
+export function readChannels(core: Core): AlertChannels {
+  const workspace = core.workspace();
+  const { quiet_hours: quietHours, digest } = workspace.alerts;
+  const count = core.control.prepare<[string], { waiting: number; dead: number; deliveredAt: number | null }>(
+    `SELECT count(*) FILTER (WHERE ended_at IS NULL) AS waiting, count(*) FILTER (WHERE state = 'dead') AS dead,
+       max(ended_at) FILTER (WHERE state = 'done') AS deliveredAt
+     FROM dispatches WHERE queue = 'webhooks' AND lane = ?`,
+  );
+  return {
+    quietHours: quietHours === undefined ? null : describeQuietHours(quietHours),
+    timezone: timezoneOf(workspace),
+    digestMs: digest,
+    endpoints: endpointsOf(workspace).map(({ id, label, settings }) => {
+      const { waiting = 0, dead = 0, deliveredAt = null } = count.get(id) ?? {};
+      const target = readTarget(settings);
+      return {
+        id,
+        label,
+        format: settings.format,
+        secretEnv: settings.secret_env ?? null,
+        problem: 'problem' in target ? target.problem : null,
+        waiting,
+        dead,
+        lastDeliveredAt: toIso(deliveredAt),
+      };
+    }),
+  };
+}

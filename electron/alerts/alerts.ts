@@ -1,0 +1,118 @@
+import { type Alert, type alertRequests, isUnderWay } from '../../shared/contract/alerts.ts';
+import { SECOND_MS } from '../../shared/time.ts';
+import { type Chores, startScheduledJobs } from '../dispatch/scheduled-jobs.ts';
+import type { Core, Feature } from '../engine/core.ts';
+import { AlertBook } from './alert-book.ts';
+import { pruneAlerts } from './alert-rows.ts';
+import { listAlerts, readChannels, toAlert } from './alert-views.ts';
+import { watchLedger } from './watch-ledger.ts';
+
+const VERDICT_WAIT_MS = 30 * SECOND_MS;
+
+/** The alert rules, the two outboxes and the scheduled-job queue. */
+export function startAlerts(core: Core, chores: Chores): Feature<typeof alertRequests> {
+  const stopping = new AbortController();
+
+  /** Announces a run of changes once, after the transaction that made them. */
+  function announcer(name: 'alerts.changed' | 'schedule.changed'): () => void {
+    let isDue = false;
+    return () => {
+      if (isDue) return;
+      isDue = true;
+      queueMicrotask(() => {
+        isDue = false;
+        core.emit({ name, payload: {} });
+      });
+    };
+  }
+
+  const alertsChanged = announcer('alerts.changed');
+  const book = new AlertBook(core, alertsChanged);
+  const pruneOwn = (beforeMs: number, limit: number): number => {
+    const pruned = pruneAlerts(core.control, beforeMs, limit);
+    if (pruned > 0) alertsChanged();
+    return pruned;
+  };
+  const schedule = startScheduledJobs(
+    core,
+    { ...chores, pruners: [...chores.pruners, pruneOwn] },
+    announcer('schedule.changed'),
+  );
+  const rules = core.longLived ? watchLedger(core, book) : null;
+  if (core.longLived) for (const outbox of book.outboxes) outbox.start();
+  const unsubscribe = core.subscribe((event) => {
+    if (event.name !== 'workspace.changed') return;
+    // Quiet hours may have moved.
+    book.notifications.wake();
+    alertsChanged();
+  });
+
+  const read = (id: number): Alert => toAlert(core, book, book.get(id));
+
+  // A host that lives for one verb sends only what that verb asked for: its shell may lack the secrets of the rest.
+  const askedFor = new Set<number | null>();
+  function deliver(alertId: number): void {
+    if (core.longLived) return;
+    askedFor.add(alertId);
+    for (const outbox of book.outboxes) outbox.start({ only: (row) => askedFor.has(row.alertId) });
+  }
+
+  function verdictOn(id: number): Promise<Alert> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        cancelTimer();
+        stopListening();
+        stopping.signal.removeEventListener('abort', finish);
+        resolve(read(id));
+      };
+      const cancelTimer = core.clock.after(VERDICT_WAIT_MS, finish);
+      const stopListening = core.subscribe((event) => {
+        if (event.name === 'alerts.changed' && !read(id).deliveries.some(isUnderWay)) finish();
+      });
+      stopping.signal.addEventListener('abort', finish);
+    });
+  }
+
+  return {
+    handlers: {
+      'alerts.list': ({ only, limit }) => listAlerts(core, book, only ?? 'all', limit),
+      'alerts.channels': () => readChannels(core),
+      'alerts.acknowledge'({ id }, { operator }) {
+        book.acknowledge(id, operator);
+        return read(id);
+      },
+      'alerts.silence'({ id, until }, { operator }) {
+        book.silence(id, until === null ? null : Date.parse(until), operator);
+        return read(id);
+      },
+      'alerts.resend'({ id }) {
+        const alertId = book.resend(id);
+        deliver(alertId);
+        return verdictOn(alertId);
+      },
+      'alerts.test'(_, { operator }) {
+        const id = book.fireTest(operator);
+        deliver(id);
+        return verdictOn(id);
+      },
+      'schedule.list': () => schedule.list(),
+      async 'schedule.cancel'({ id }, { operator }) {
+        await schedule.cancel(id, operator);
+        return {};
+      },
+      'schedule.retry'({ id }) {
+        schedule.retry(id);
+        return {};
+      },
+      'repopulate.schedule': ({ at, repo }, { operator }) => ({
+        id: schedule.repopulateAt(Date.parse(at), repo ?? null, operator),
+        at,
+      }),
+    },
+    async stop() {
+      stopping.abort();
+      unsubscribe();
+      await Promise.all([rules?.stop(), schedule.stop(), ...book.outboxes.map((outbox) => outbox.stop())]);
+    },
+  };
+}

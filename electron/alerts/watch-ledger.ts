@@ -1,0 +1,72 @@
+import { applyLedgerChange } from '../../shared/ledger-change.ts';
+import { MINUTE_MS } from '../../shared/time.ts';
+import { DispatchLoop } from '../dispatch/dispatch-loop.ts';
+import type { Core } from '../engine/core.ts';
+import type { AlertBook } from './alert-book.ts';
+import { failingMembers, findTroubles } from './rules.ts';
+
+/** Applies the rules at each change of the ledger and at each threshold. It runs no statement while all is well. */
+export function watchLedger(core: Core, book: AlertBook): { stop(): Promise<void> } {
+  let ledger = core.ledger();
+  let failing = new Set<string>();
+  let nextThreshold: number | null = null;
+  const startedAt = core.clock.now();
+  const mendedAt = new Map<string, number>();
+  let firing = book.firing();
+
+  function applyRules(): void {
+    const nowMs = core.clock.now();
+    const stillFailing = failingMembers(ledger);
+    for (const name of failing.difference(stillFailing)) mendedAt.set(name, nowMs);
+    failing = stillFailing;
+
+    const { targetLagMs, pollMs } = core.workspace();
+    const firedAt = (subject: string): number | undefined => firing.get(subject)?.firedAt;
+    const troubles = findTroubles(ledger, { nowMs, targetLagMs, pollMs, startedAt, mendedAt, firedAt });
+    const changes: (() => void)[] = [];
+    nextThreshold = null;
+    for (const trouble of troubles) {
+      const alert = firing.get(trouble.subject);
+      if (alert !== undefined) {
+        if (book.isOutOfDate(alert, trouble)) changes.push(() => book.explain(alert.id, trouble));
+      } else if (trouble.firesAt <= nowMs) changes.push(() => book.fire(trouble));
+      else nextThreshold = Math.min(nextThreshold ?? Infinity, trouble.firesAt);
+    }
+    const subjects = new Set(troubles.map((trouble) => trouble.subject));
+    for (const [subject, { id }] of firing) if (!subjects.has(subject)) changes.push(() => book.resolve(id));
+    if (changes.length === 0) return;
+    firing = core.control.transaction(() => {
+      for (const change of changes) change();
+      return book.firing();
+    })();
+  }
+
+  const loop = new DispatchLoop({
+    clock: core.clock,
+    intervalMs: 500,
+    maxIdleIntervalMs: 5 * MINUTE_MS,
+    soleWriter: true,
+    tick() {
+      applyRules();
+      // One pass leaves nothing over, and the next threshold is to be asked for at once.
+      return false;
+    },
+    nextDueAt: () => nextThreshold,
+    onError: (error) => core.log.error({ err: error }, 'An alert could not be recorded'),
+  });
+  const unsubscribe = core.subscribe((event) => {
+    // An engine's last ledger shows no hold, although its pause lives on.
+    if (event.name === 'ledger.changed' && event.payload.chain.state !== 'offline')
+      ledger = applyLedgerChange(ledger, event.payload);
+    else if (event.name !== 'workspace.changed') return;
+    loop.wake();
+  });
+  loop.start();
+
+  return {
+    stop() {
+      unsubscribe();
+      return loop.stop();
+    },
+  };
+}

@@ -1,0 +1,296 @@
+import type { Attempt, Delivery, DispatchState } from '../../shared/contract/alerts.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
+import type { Core } from '../engine/core.ts';
+import { DispatchLoop } from './dispatch-loop.ts';
+
+const INTERVAL_MS = 500;
+const CEILING_MS = 5 * MINUTE_MS;
+const FIRST_RETRY_MS = SECOND_MS;
+const LONGEST_RETRY_MS = 10 * MINUTE_MS;
+const ATTEMPTS_KEPT = 20;
+
+export interface Row<Payload> {
+  id: number;
+  lane: string;
+  alertId: number | null;
+  payload: Payload;
+  state: DispatchState;
+  dueAt: number;
+  claimedAt: number | null;
+  tries: number;
+  attempts: Attempt[];
+}
+
+export interface AttemptResult {
+  ok: boolean;
+  outcome: string;
+  /** Trying again cannot help. */
+  final?: boolean;
+  /** The other side asked to be left alone until then: it holds for the whole lane. */
+  notBefore?: number;
+}
+
+export interface Wait {
+  until: number;
+  by: Delivery['heldBy'];
+}
+
+export interface QueueOptions<Payload> {
+  name: 'notifications' | 'webhooks' | 'scheduled';
+  /** An attempt that has recorded no outcome by then is given up, and its row is taken again. */
+  claimLimitMs: number;
+  maxTries(payload: Payload): number;
+  /** One attempt takes all the due rows of a lane, and not just the first. */
+  together?: boolean;
+  /** What would hold a row back at that time. Asked afresh at each tick, so it follows the settings. */
+  holdOf?(row: Row<Payload>, atMs: number): Wait | null;
+  /** A throw counts as a failed attempt. */
+  perform(
+    rows: [Row<Payload>, ...Row<Payload>[]],
+    signal: AbortSignal,
+  ): AttemptResult | Promise<AttemptResult>;
+  onChange(): void;
+  /** A row is done or dead. What this writes commits together with that. */
+  onEnded?(): void;
+}
+
+export interface RunOptions<Payload> {
+  soleWriter?: boolean;
+  /** Leaves all other rows for a later engine. */
+  only?(row: Row<Payload>): boolean;
+}
+
+interface Flight<Payload> {
+  rows: Row<Payload>[];
+  abort: AbortController;
+  landed: Promise<void>;
+}
+
+/**
+ * Rows of control.db that are each performed at least once, at their due time. Lanes run side by side, one
+ * attempt at a time in each, and within a lane the rows of one alert keep their order.
+ */
+export class DurableQueue<Payload> {
+  readonly #core: Pick<Core, 'clock' | 'control' | 'log'>;
+  readonly #options: QueueOptions<Payload>;
+  readonly #flights = new Map<string, Flight<Payload>>();
+  #loop: DispatchLoop | null = null;
+
+  constructor(core: Pick<Core, 'clock' | 'control' | 'log'>, options: QueueOptions<Payload>) {
+    this.#core = core;
+    this.#options = options;
+  }
+
+  start({ soleWriter = true, only = () => true }: RunOptions<Payload> = {}): void {
+    // The tick's one read also tells when the next row is due, so asking for that costs no statement.
+    let nextDueAt: number | null = null;
+    this.#loop ??= new DispatchLoop({
+      clock: this.#core.clock,
+      intervalMs: INTERVAL_MS,
+      maxIdleIntervalMs: CEILING_MS,
+      soleWriter,
+      tick: () => {
+        const found = this.#tick(this.open().filter(only));
+        nextDueAt = found.nextDueAt;
+        if (found.work) this.#changed();
+        return found.work;
+      },
+      nextDueAt: () => nextDueAt,
+      onError: (error) => this.#report(error),
+    });
+    this.#loop.start();
+  }
+
+  /** Ends the attempts in flight, and leaves their rows due at once for the next engine. */
+  async stop(): Promise<void> {
+    await this.#loop?.stop();
+    const flights = [...this.#flights.values()];
+    for (const { rows, abort } of flights) {
+      abort.abort();
+      this.#settle(rows, { ok: false, outcome: 'The engine stopped during this attempt' }, 0);
+    }
+    await Promise.all(flights.map((flight) => flight.landed));
+  }
+
+  /** Call it when something that `holdOf` reads has changed. */
+  wake(): void {
+    this.#loop?.wake();
+  }
+
+  /** Safe inside a transaction: the loop looks only after the caller has returned. */
+  add(lane: string, payload: Payload, dueAt: number, alertId: number | null = null): number {
+    const { lastInsertRowid } = this.#core.control
+      .prepare('INSERT INTO dispatches (queue, lane, alert_id, payload, due_at) VALUES (?, ?, ?, ?, ?)')
+      .run(this.#options.name, lane, alertId, JSON.stringify(payload), dueAt);
+    if (dueAt <= this.#core.clock.now()) this.wake();
+    else this.#loop?.wakeAt(dueAt);
+    this.#options.onChange();
+    return Number(lastInsertRowid);
+  }
+
+  cancel(id: number): void {
+    this.#core.control
+      .prepare(`UPDATE dispatches SET state = 'cancelled', ended_at = ? WHERE id = ? AND state = 'pending'`)
+      .run(this.#core.clock.now(), id);
+    this.#changed();
+  }
+
+  remove(id: number): void {
+    this.#core.control.prepare('DELETE FROM dispatches WHERE id = ?').run(id);
+    this.#options.onChange();
+  }
+
+  /** Gives a dead row a fresh set of tries, under the same id. */
+  revive(id: number): void {
+    this.#core.control
+      .prepare(
+        `UPDATE dispatches SET state = 'pending', ended_at = NULL, tries = 0, due_at = ?
+         WHERE id = ? AND state = 'dead'`,
+      )
+      .run(this.#core.clock.now(), id);
+    this.#changed();
+  }
+
+  /** Pending and claimed rows, oldest first. */
+  open(): Row<Payload>[] {
+    return this.select('ended_at IS NULL ORDER BY id');
+  }
+
+  get(id: number): Row<Payload> | undefined {
+    return this.select('id = ?', id)[0];
+  }
+
+  ofAlert(alertId: number): Row<Payload>[] {
+    return this.select('alert_id = ? ORDER BY id', alertId);
+  }
+
+  select(condition: string, ...values: (string | number)[]): Row<Payload>[] {
+    return this.#core.control
+      .prepare<unknown[], Omit<Row<string>, 'attempts'> & { attempts: string }>(
+        `SELECT id, lane, alert_id AS alertId, payload, state, due_at AS dueAt, claimed_at AS claimedAt, tries,
+           attempts FROM dispatches WHERE queue = ? AND ${condition}`,
+      )
+      .all(this.#options.name, ...values)
+      .map((row) => ({
+        ...row,
+        payload: JSON.parse(row.payload) as Payload,
+        attempts: JSON.parse(row.attempts) as Attempt[],
+      }));
+  }
+
+  /** When an open row is next looked at: a pending one to be sent, a claimed one to be taken again. */
+  waitOf(row: Row<Payload>, nowMs: number): Wait {
+    const { claimLimitMs } = this.#options;
+    // Its last attempt lies in the future: the clock was set back, and the wait would last that much longer.
+    if (row.claimedAt !== null && row.claimedAt > nowMs + claimLimitMs) return { until: nowMs, by: null };
+    if (row.state === 'claimed') return { until: (row.claimedAt ?? 0) + claimLimitMs + 1, by: null };
+    return this.#options.holdOf?.(row, Math.max(row.dueAt, nowMs)) ?? { until: row.dueAt, by: null };
+  }
+
+  #tick(open: Row<Payload>[]): { work: boolean; nextDueAt: number | null } {
+    const nowMs = this.#core.clock.now();
+    const ready = new Map<string, [Row<Payload>, ...Row<Payload>[]]>();
+    const ahead = new Set<string>();
+    let nextDueAt = Infinity;
+    let expired = false;
+    for (const row of open) {
+      const sequence = `${row.lane} ${row.alertId}`;
+      if (row.alertId !== null && ahead.has(sequence)) continue;
+      ahead.add(sequence);
+      const { until } = this.waitOf(row, nowMs);
+      if (until > nowMs) {
+        nextDueAt = Math.min(nextDueAt, until);
+      } else if (row.state === 'claimed') {
+        this.#expire(row);
+        expired = true;
+      } else if (!this.#flights.has(row.lane)) {
+        const batch = ready.get(row.lane);
+        if (batch === undefined) ready.set(row.lane, [row]);
+        else if (this.#options.together === true) batch.push(row);
+      }
+    }
+    for (const rows of ready.values()) this.#claim(rows, nowMs);
+    return { work: expired || ready.size > 0, nextDueAt: nextDueAt === Infinity ? null : nextDueAt };
+  }
+
+  #expire(row: Row<Payload>): void {
+    const flight = this.#flights.get(row.lane);
+    if (flight?.rows.some(({ id }) => id === row.id) === true) {
+      flight.abort.abort();
+      this.#flights.delete(row.lane);
+    }
+    this.#settle(
+      [row],
+      { ok: false, outcome: 'No outcome in time: the engine died, or the attempt hung' },
+      0,
+    );
+  }
+
+  #claim(due: [Row<Payload>, ...Row<Payload>[]], nowMs: number): void {
+    this.#core.control
+      .prepare(
+        `UPDATE dispatches SET state = 'claimed', claimed_at = ?, tries = tries + 1
+         WHERE id IN (SELECT value FROM json_each(?))`,
+      )
+      .run(nowMs, JSON.stringify(due.map((row) => row.id)));
+    const rows = due.map((row) => ({ ...row, claimedAt: nowMs, tries: row.tries + 1 }));
+    const { lane } = due[0];
+    const abort = new AbortController();
+    const landed = Promise.try(() => this.#options.perform(due, abort.signal))
+      .catch((error: unknown) => ({ ok: false, outcome: messageOf(error) }))
+      .then((result) => {
+        // Whoever aborted it has recorded that, and the row may be another attempt's by now.
+        if (abort.signal.aborted) return;
+        this.#flights.delete(lane);
+        this.#settle(rows, result);
+        this.#changed();
+      })
+      // The claim stands, and its expiry brings the row back.
+      .catch((error: unknown) => this.#report(error));
+    this.#flights.set(lane, { rows, abort, landed });
+  }
+
+  #settle(rows: Row<Payload>[], { ok, outcome, final, notBefore }: AttemptResult, retryInMs?: number): void {
+    const { clock, control, log } = this.#core;
+    const { name } = this.#options;
+    const nowMs = clock.now();
+    control.transaction(() => {
+      for (const row of rows) {
+        const dead = !ok && (final === true || row.tries >= this.#options.maxTries(row.payload));
+        const state = ok ? 'done' : dead ? 'dead' : 'pending';
+        const waitMs = retryInMs ?? Math.min(FIRST_RETRY_MS * 2 ** (row.tries - 1), LONGEST_RETRY_MS);
+        const attempts = [...row.attempts, { at: toIso(row.claimedAt ?? nowMs), ok, outcome }];
+        control
+          .prepare('UPDATE dispatches SET state = ?, due_at = ?, ended_at = ?, attempts = ? WHERE id = ?')
+          .run(
+            state,
+            state === 'pending' ? nowMs + waitMs : row.dueAt,
+            state === 'pending' ? null : nowMs,
+            JSON.stringify(attempts.slice(-ATTEMPTS_KEPT)),
+            row.id,
+          );
+        if (state !== 'pending') this.#options.onEnded?.();
+        if (!ok) log.warn({ queue: name, id: row.id, tries: row.tries, dead }, outcome);
+      }
+      if (notBefore === undefined) return;
+      control
+        .prepare(
+          'UPDATE dispatches SET due_at = max(due_at, ?) WHERE queue = ? AND lane = ? AND ended_at IS NULL',
+        )
+        .run(notBefore, name, rows[0]?.lane);
+    })();
+  }
+
+  #changed(): void {
+    this.wake();
+    this.#options.onChange();
+  }
+
+  #report(error: unknown): void {
+    this.#core.log.error(
+      { queue: this.#options.name, err: error },
+      'A queue could not read or write its rows',
+    );
+  }
+}

@@ -106,6 +106,7 @@ export class DurableQueue<Payload> {
   async stop(): Promise<void> {
     await this.#loop?.stop();
     const flights = [...this.#flights.values()];
+    this.#flights.clear();
     for (const { rows, abort } of flights) {
       abort.abort();
       this.#settle(rows, { ok: false, outcome: 'The engine stopped during this attempt' }, 0);

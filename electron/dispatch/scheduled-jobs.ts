@@ -81,6 +81,7 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
         if (isInForce) await ask('schedule', (engine) => engine.request('jera.resume', {}));
         // The next `ledger.changed` may be a while, and until then this pause would look due again.
         timedPause = resumeFor(core.ledger().chain.hold);
+        if (isDeepStrictEqual(job, timedPause)) return { ok: false, outcome: 'The pause is still in force' };
         return { ok: true, outcome: isInForce ? 'Resumed' : 'That pause had already ended' };
       }
       case 'repopulate': {

@@ -13,31 +13,39 @@ export const deadCode = defineLens({
   feeds: [callGraph],
   columns: { path: 'path', function: 'text', owner: 'text?', line: 'line', lines: 'integer' },
   fold(input) {
+    const index = indexFunctions(input.symbol_facts);
+    const candidates = [...index.byLabel.values()].filter(
+      ({ file, symbol }) =>
+        symbol.exposure === 'private' && symbol.kind !== 'value' && !symbol.isTest && !file.isTest,
+    );
+    const privateNames = new Set(candidates.map(({ symbol }) => symbol.name));
     const called = new Set<string>();
-    const patterns = new Set<string>();
+    const mentioned = new Set<string>();
     for (const row of input.call_graph) {
       const itself = labelOf(row.path, row.line ?? 0, row.function ?? '');
       for (const label of row.calls) if (label !== itself) called.add(label);
-      for (const pattern of row.ambiguous) patterns.add(pattern);
+      const file = index.files.get(row.path);
+      for (const pattern of row.ambiguous) {
+        const name = nameIn(pattern);
+        if (file && privateNames.has(name)) mentioned.add(`${privacyOf(file)} ${name}`);
+      }
     }
-    const mentioned = new Set([...patterns].map(nameIn));
+
     const unread = input.files.filter((file) => file.language && (file.skipped ?? file.problem));
 
-    const rows = [];
-    for (const file of indexFunctions(input.symbol_facts).files.values()) {
-      if (file.isTest) continue;
-      const dead = file.functions.filter(
-        ({ symbol, label }) =>
-          symbol.exposure === 'private' &&
-          symbol.kind !== 'value' &&
-          !symbol.isTest &&
-          !called.has(label) &&
-          !mentioned.has(symbol.name),
-      );
-      if (dead.length === 0 || unread.some((other) => mayCallInto(other, file))) continue;
-      for (const { name, owner, line, endLine } of dead.map(({ symbol }) => symbol))
-        rows.push({ path: file.path, function: name, owner, line, lines: endLine - line + 1 });
-    }
+    const rows = candidates
+      .filter(
+        ({ file, symbol, label }) =>
+          !called.has(label) && !mentioned.has(`${privacyOf(file)} ${symbol.name}`),
+      )
+      .filter(({ file }) => !unread.some((other) => mayCallInto(other, file)))
+      .map(({ file, symbol: { name, owner, line, endLine } }) => ({
+        path: file.path,
+        function: name,
+        owner,
+        line,
+        lines: endLine - line + 1,
+      }));
     rows.sort((a, b) => b.lines - a.lines);
     return { rows, whyEmpty: 'No private function is certainly unused.' };
   },
@@ -49,4 +57,9 @@ function mayCallInto(unread: File, file: SourceFile): boolean {
   if (unread.language !== file.family || !unread.path.startsWith(file.folder)) return false;
   if (file.family === 'go') return !unread.path.includes('/', file.folder.length);
   return file.family === 'rust' && unread.skipped === 'generated';
+}
+
+/** The part of the member in which a file's private names can be used. */
+function privacyOf({ family, path, folder }: SourceFile): string {
+  return family === 'javascript' ? path : family === 'go' ? `go ${folder}` : family;
 }

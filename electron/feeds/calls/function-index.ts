@@ -22,7 +22,8 @@ export interface Callable {
 
 /**
  * The functions that a name may mean. With `pattern` it means one of them at most, and nobody can say which:
- * `name` is any free function, `.name` any method, `Type::name` that type's, and `_::name` any trait's.
+ * `name` is any free function, `.name` any method, `*::name` either, `Type::name` that type's,
+ * and `_::name` any trait's.
  */
 export interface Meaning {
   functions: readonly Callable[];
@@ -32,12 +33,15 @@ export interface Meaning {
 type Family = Exclude<Language, 'typescript' | 'tsx'>;
 
 interface Namesakes {
+  all: Callable[];
   free: Callable[];
   methods: Callable[];
   /** By owner and by trait. Every trait's are also under `_`. */
   byType: Map<string, Callable[]>;
 }
 
+/** A few namesakes in scope are variants for different platforms, and all count as called. More are ambiguous. */
+const MAX_VARIANTS = 8;
 const NOTHING: Meaning = { functions: [] };
 
 export function labelOf(path: string, line: number, name: string): string {
@@ -88,8 +92,8 @@ export class FunctionIndex {
     const { name, scope, via } = edge;
     const namesakes = this.names[file.family].get(name);
     if (!namesakes) return NOTHING;
-    const { free, methods, byType } = namesakes;
-    if (via === 'text') return { functions: [...free, ...methods], pattern: `*::${name}` };
+    const { all, free, methods, byType } = namesakes;
+    if (via === 'text') return { functions: all, pattern: `*::${name}` };
     if (via === 'name') return resolveBare(file, edge, free);
 
     const ofType = scope === undefined ? undefined : byType.get(scope);
@@ -97,19 +101,22 @@ export class FunctionIndex {
     const hasInheritance = via === 'member' && (file.family === 'python' || file.family === 'javascript');
     if (ofType && !hasInheritance) {
       const near = ofType.filter((each) => isNear(each, file) && each.symbol.trait !== scope);
-      return near.length > 0 ? { functions: near } : oneOf(ofType, `${scope}::${name}`, file);
+      return near.length > 0 && near.length <= MAX_VARIANTS
+        ? { functions: near }
+        : oneOf(ofType, `${scope}::${name}`, file);
     }
     if (via === 'member') return oneOf(methods, `.${name}`, file);
-    if (file.family === 'rust' && /^[A-Z]/.test(scope ?? ''))
-      return { functions: byType.get('_') ?? [], pattern: `_::${name}` };
+    if (file.family === 'rust') {
+      if (/^[A-Z]/.test(scope ?? '')) return { functions: byType.get('_') ?? [], pattern: `_::${name}` };
+      // Inline modules and re-exports under `cfg` make a module's name no proof of a file.
+      return oneOf(free, name, file);
+    }
 
     const inModule = free.filter((each) => each.file.module === scope);
-    if (inModule.length === 1) return { functions: inModule };
+    if (inModule.length === 1 || name === 'default') return { functions: inModule };
+    if (file.family === 'go' || inModule.length > 0) return oneOf(free, name, file);
     // An imported object looks like an imported module.
-    if (free.length === 0 && file.family !== 'rust' && file.family !== 'go')
-      return oneOf(methods, `.${name}`, file);
-    if (name === 'default' && file.family === 'javascript') return { functions: inModule };
-    return oneOf(free, name, file);
+    return oneOf(all, `*::${name}`, file);
   }
 
   /** The functions behind a `Meaning`'s pattern. */
@@ -119,14 +126,19 @@ export class FunctionIndex {
     if (!namesakes) return [];
     if (pattern === name) return namesakes.free;
     if (pattern.startsWith('.')) return namesakes.methods;
-    if (pattern.startsWith('*')) return [...namesakes.free, ...namesakes.methods];
+    if (pattern.startsWith('*')) return namesakes.all;
     return namesakes.byType.get(pattern.slice(0, -name.length - 2)) ?? [];
   }
 
   private list(callable: Callable): void {
     const { name, alias, kind, owner, trait } = callable.symbol;
-    if (alias !== undefined) this.namesakes(callable.file.family, alias).free.push(callable);
-    const { free, methods, byType } = this.namesakes(callable.file.family, name);
+    if (alias !== undefined) {
+      const aliased = this.namesakes(callable.file.family, alias);
+      aliased.all.push(callable);
+      aliased.free.push(callable);
+    }
+    const { all, free, methods, byType } = this.namesakes(callable.file.family, name);
+    all.push(callable);
     (kind === 'function' ? free : methods).push(callable);
     for (const type of new Set([owner, trait, trait && '_'])) {
       if (!type) continue;
@@ -138,7 +150,8 @@ export class FunctionIndex {
 
   private namesakes(family: Family, name: string): Namesakes {
     let namesakes = this.names[family].get(name);
-    if (!namesakes) this.names[family].set(name, (namesakes = { free: [], methods: [], byType: new Map() }));
+    if (!namesakes)
+      this.names[family].set(name, (namesakes = { all: [], free: [], methods: [], byType: new Map() }));
     return namesakes;
   }
 }
@@ -162,7 +175,6 @@ function isNear({ file }: Callable, from: SourceFile): boolean {
   return file === from || (from.family === 'go' && file.folder === from.folder);
 }
 
-/** Several in scope are variants for different platforms, and all count as called. */
 function resolveBare(file: SourceFile, edge: CallEdge, free: Callable[]): Meaning {
   const near = free.filter((each) => isNear(each, file));
   for (let within: number | undefined = edge.from; within !== undefined && within >= 0;) {
@@ -171,9 +183,9 @@ function resolveBare(file: SourceFile, edge: CallEdge, free: Callable[]): Meanin
     within = file.functions[within]?.symbol.parent;
   }
   const outer = near.filter((each) => each.symbol.parent === undefined);
+  if (outer.length > MAX_VARIANTS) return oneOf(free, edge.name, file);
   if (outer.length > 0 || file.family === 'go') return { functions: outer };
-  if (file.family === 'javascript') return { functions: near };
-  return oneOf(free, edge.name, file);
+  return oneOf(file.family === 'javascript' ? near : free, edge.name, file);
 }
 
 function oneOf(functions: Callable[], pattern: string, from: SourceFile): Meaning {

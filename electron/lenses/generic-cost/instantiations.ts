@@ -1,4 +1,4 @@
-import type { Callable, FunctionIndex } from '../../feeds/calls/function-index.ts';
+import type { Callable, FunctionIndex, SourceFile } from '../../feeds/calls/function-index.ts';
 import type { CallEdge, Generic } from '../../republish/facts.ts';
 import type { RawTables } from '../../warehouse/raw-tables.ts';
 
@@ -75,10 +75,9 @@ function findUses(index: FunctionIndex, calls: RawTables['call_edges']): Map<Cal
       let caller = file.functions[edge.from];
       while (caller?.symbol.kind === 'value') caller = file.functions[caller.symbol.parent ?? -1];
       const { functions, pattern } = index.resolve(file, edge);
-      // Of an ambiguous name's functions, only those beside the call are likely enough to count.
-      for (const callee of functions) {
+      for (const callee of pattern === undefined ? functions : likeliest(functions, file, edge)) {
         const { generic, owner } = callee.symbol;
-        if (!generic || callee === caller || (pattern !== undefined && callee.file !== file)) continue;
+        if (!generic || callee === caller) continue;
         const use = describeUse(edge, generic, caller, path, numberOf);
         uses.get(callee)?.push(use);
         if (use.inherited !== 'caller' && use.inherited !== 0)
@@ -91,6 +90,15 @@ function findUses(index: FunctionIndex, calls: RawTables['call_edges']): Map<Cal
       for (const inherited of typesByOwner.get(symbol.owner) ?? [])
         found.push({ caller: undefined, inherited, own: 0, ownVaries: false });
   return uses;
+}
+
+/** Of an ambiguous name's functions: those in the module that the call names, else those beside it. */
+function likeliest(functions: readonly Callable[], from: SourceFile, { scope }: CallEdge): Callable[] {
+  const named =
+    scope === undefined
+      ? []
+      : functions.filter(({ file }) => file.module === scope || file.folder.endsWith(`/${scope}/`));
+  return named.length > 0 ? named : functions.filter(({ file }) => file === from);
 }
 
 function describeUse(

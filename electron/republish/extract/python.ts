@@ -149,8 +149,15 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       }
       const object = tree.first(tree.parent(node));
       const qualifier = tree.type(object) === 'identifier' ? tree.text(object) : '';
-      if (facts.origins.has(qualifier) && !facts.local(qualifier, node))
-        facts.refer(node, { name, via: 'path', scope: qualifier });
+      // `module.function` and `package.module.function`.
+      const outer = tree.type(object) === 'attribute' ? tree.first(object) : object;
+      const root = tree.type(outer) === 'identifier' ? tree.text(outer) : '';
+      if (facts.origins.has(root) && !facts.local(root, node))
+        facts.refer(node, {
+          name,
+          via: 'path',
+          scope: qualifier || tree.text(tree.field(object, 'attribute')),
+        });
       else if (qualifier === 'self' || qualifier === 'cls')
         facts.refer(node, { name, via: 'member', scope: facts.current?.owner ?? undefined });
       else facts.refer(node, { name, via: 'member' });

@@ -2,6 +2,9 @@ import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
 
 export const STANDARD_CRATES = ['std', 'core', 'alloc'];
 
+/** Each import repeats its prefix, so without a limit a small file could give huge facts. */
+export const MAX_PATH_SEGMENTS = 32;
+
 interface UseLeaf {
   path: string[];
   alias?: string;
@@ -19,6 +22,7 @@ export function useLeaves(tree: SyntaxTree, root: Node): UseLeaf[] {
   for (let item = pending.pop(); item; item = pending.pop()) {
     const { node, prefix } = item;
     const type = tree.type(node);
+    if (prefix.length > MAX_PATH_SEGMENTS) continue;
     if (type === 'use_list')
       for (const child of tree.children(node).reverse()) pending.push({ node: child, prefix });
     else if (type === 'scoped_use_list')

@@ -1,7 +1,7 @@
 import type { Exposure, Import } from '../facts.ts';
 import type { Collector, Extractor, ValueType, Visitors } from './collector.ts';
 import { rustArgTypes, rustGeneric, rustType, rustTypeArgs, rustTypeOfValue } from './rust-types.ts';
-import { STANDARD_CRATES, useLeaves } from './rust-use.ts';
+import { MAX_PATH_SEGMENTS, STANDARD_CRATES, useLeaves } from './rust-use.ts';
 import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
 
 const PRELUDE_TYPES = [
@@ -17,12 +17,12 @@ const PRELUDE_TYPES = [
   'f64',
 ].concat(['8', '16', '32', '64', '128', 'size'].flatMap((width) => [`i${width}`, `u${width}`]));
 const TEST_ATTRIBUTE = /^(\w+::)*(\w*test|bench|test_case|quickcheck)\b|^cfg\((all\((\w+,)*)?test\b/;
-const MAY_BE_UNUSED = /\b(allow|expect)\([^)]*\b(dead_code|unused)\b/;
+const MAY_BE_UNUSED = /\b(allow|expect)\([^)]*\b(dead_code|unused|warnings)\b/;
 /** The attributes that give nobody a way to call the function. */
 const INERT_ATTRIBUTE =
   /^(cfg|cfg_attr|inline|cold|doc|must_use|track_caller|deprecated|allow|expect|warn|deny|forbid|target_feature|rustfmt|(tracing::)?instrument)\b/;
-/** In a macro's arguments, `||` after any of these is an operator; elsewhere it opens a closure. */
-const ENDS_OPERAND = /^(identifier|self|token_tree|"\?"|\w+_literal)$/;
+/** A word on its own, the end of a path, or a call. Not the words of a sentence. */
+const NAME_IN_ATTRIBUTE = /(?<=^"?|::)[a-z_]\w*(?="?$|::<)|\b[a-z_]\w*(?=\()/g;
 
 /** What an item inherits from the modules, blocks and macros round it. */
 interface Context {
@@ -63,7 +63,8 @@ function holdsCode(tree: SyntaxTree, node: Node, text: string): 'no' | 'maybe' |
 }
 
 function macroName(tree: SyntaxTree, invocation: Node): string {
-  const path = tree.first(invocation);
+  // Also asked while the invocation is being copied, when it has no extent yet.
+  const path = invocation + 1;
   return tree.text(tree.type(path) === 'scoped_identifier' ? tree.field(path, 'name') : path);
 }
 
@@ -175,7 +176,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   function shortCircuit(node: Node): undefined {
     const parent = tree.type(tree.parent(node));
     if (parent === 'binary_expression' || parent === 'let_chain') facts.branch();
-    else if (parent === 'token_tree' && ENDS_OPERAND.test(tree.type(tree.previous(node)))) facts.branch();
+    else if (parent === 'token_tree' && endsOperand(tree, tree.previous(node))) facts.branch();
   }
 
   const skip = (node: Node): Node => tree.after(node);
@@ -240,7 +241,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       const name = tree.text(tree.field(node, 'name')).replace(/^r#/, '');
       const body = tree.field(node, 'body');
       const { modules } = contextAt(node);
-      enterItem(node, { block: NONE, modules: body === NONE ? modules : [...modules, name] });
+      enterItem(node, {
+        block: NONE,
+        modules: body === NONE ? modules : [...modules, name].slice(0, MAX_PATH_SEGMENTS),
+      });
       if (body !== NONE) return body;
       const [path] = attributeItems(node).flatMap(
         (item) => /\bpath="([^"]*)"/.exec(attributeText(item))?.[1] ?? [],
@@ -287,8 +291,8 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
           'identifier',
           'string_literal',
         )) {
-          const name = /^"?(?:[\w<>]+::)*([a-z_]\w*)"?$/.exec(tree.text(each))?.[1];
-          if (name) facts.refer(each, { name, via: 'text' });
+          for (const [name] of tree.text(each).matchAll(NAME_IN_ATTRIBUTE))
+            facts.refer(each, { name, via: 'text' });
         }
       return tree.after(node);
     },
@@ -370,6 +374,13 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     },
     '"?"': shortCircuit,
   };
+}
+
+/** In a macro's arguments, `||` after an operand is an operator; elsewhere it opens a closure. */
+function endsOperand(tree: SyntaxTree, node: Node): boolean {
+  return (
+    /^(identifier|self|token_tree|"\?"|\w+_literal)$/.test(tree.type(node)) && tree.text(node) !== 'move'
+  );
 }
 
 /** Not `impl Trait for Type`. */

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { tablesOf } from '../republish/extract/source.fixture.ts';
+import { callGraph } from './call-graph.ts';
+
+/** Per caller, what it calls, then its ambiguous names with a `?`. */
+async function graphOf(sources: Record<string, string>) {
+  const { rows } = callGraph.fold(await tablesOf(sources), {});
+  return Object.fromEntries(
+    rows.map((row) => [row.function ?? row.path, [...row.calls, ...row.ambiguous.map((name) => `${name}?`)]]),
+  );
+}
+
+test('Rust: a type or a scope picks one of several namesakes, and without one the name is ambiguous', async () => {
+  const graph = await graphOf({
+    'src/file.rs': 'impl File { pub fn new() -> Self {} pub fn close(&self) {} }',
+    'src/pipe.rs':
+      'impl Pipe { pub fn new() -> Self {} pub fn close(&self) {} fn end(&self) { self.close() } }',
+    'src/lib.rs': `use crate::file::File as F;
+      fn made() { let f = F::new(); f.close(); }
+      fn typed(p: &mut Pipe) { p.close(); }
+      fn unknown() { open().close(); }
+      fn standard() { Vec::new(); std::fs::File::new(); }`,
+  });
+  expect(graph).toEqual({
+    end: ['close (src/pipe.rs:1)'],
+    made: ['new (src/file.rs:1)', 'close (src/file.rs:1)'],
+    typed: ['close (src/pipe.rs:1)'],
+    unknown: ['.close?'],
+  });
+});
+
+test('Rust: calls in macro arguments and references count, and a variable hides a function only while it lives', async () => {
+  const graph = await graphOf({
+    'lib.rs': `fn parse() {}
+      fn in_macro() { assert_eq!(parse(), 1); }
+      fn by_reference() { lines.map(parse); }
+      fn hidden(parse: u8) { show(parse); }
+      fn rebound() { let parse = parse(); }
+      fn after_block() { { let parse = 1; } parse(); }`,
+  });
+  const parse = ['parse (lib.rs:1)'];
+  expect(graph).toEqual({ in_macro: parse, by_reference: parse, rebound: parse, after_block: parse });
+});
+
+test('TypeScript: names follow imports, and a callback hangs on the function that it stands in', async () => {
+  const graph = await graphOf({
+    'a.ts':
+      'export function load() {}\nexport default function () {}\nexport class Store { constructor() {} }',
+    'b.ts': 'export function load() {}\nexport function Row() {}',
+    'c.tsx': `import start, { load as read, Store } from './a.ts';
+      import * as b from './b.ts';
+      import { Row } from './b.ts';
+      function run() { read(); b.load(); start(); new Store(); }
+      const List = () => rows.map(() => <Row />);
+      function global() { load(); }`,
+  });
+  expect(graph).toEqual({
+    run: ['load (a.ts:1)', 'load (b.ts:1)', '(anonymous) (a.ts:2)', 'constructor (a.ts:3)'],
+    List: ['(anonymous) (c.tsx:5)'],
+    '(anonymous)': ['Row (b.ts:2)'],
+  });
+});
+
+test('Python: modules, constructors, and a method that a subclass overrides', async () => {
+  const graph = await graphOf({
+    'app/db.py':
+      'def connect(): pass\nclass Base:\n  def __init__(self): self.setup()\n  def setup(self): pass',
+    'app/web.py': 'def connect(): pass\nclass Sub(Base):\n  def setup(self): pass',
+    'main.py':
+      'import app.web\nfrom app.db import Base, connect\ndef run():\n  connect()\n  app.web.connect()\n  Base()',
+  });
+  expect(graph).toEqual({
+    __init__: ['.setup?'],
+    run: ['connect (app/db.py:1)', 'connect (app/web.py:1)', '__init__ (app/db.py:3)'],
+  });
+});
+
+test('Go: a bare name stays in its package, and languages do not call each other', async () => {
+  const graph = await graphOf({
+    'a/one.go': 'package a\nfunc help() {}',
+    'a/two.go':
+      'package a\nimport "example.org/m/b"\nfunc run(s *b.Server) { help(); b.Open(); s.Stop(); other() }',
+    'b/b.go':
+      'package b\nfunc help() {}\nfunc Open() {}\nfunc (s *Server) Stop() {}\nfunc (c Client) Stop() {}',
+    'a/tool.py': 'def other(): pass',
+  });
+  expect(graph).toEqual({ run: ['help (a/one.go:2)', 'Open (b/b.go:3)', 'Stop (b/b.go:4)'] });
+});

@@ -1,0 +1,55 @@
+import { churn } from '../../../electron/lenses/churn.ts';
+import { type Check, type Disagreement, type Member, UNEXPLAINED, exactOrExplained } from '../check.ts';
+import { git } from '../git.ts';
+
+interface Week {
+  commits: number;
+  added: number;
+  deleted: number;
+  authors: number;
+}
+
+/** Git names the ISO week itself, and maps the people. */
+function countWeeks({ gitDir, head }: Member): Record<string, Week> {
+  const format = ['--format=@%cd %aE', '--date=format-local:%G-W%V'];
+  const log = git(gitDir, '-c', `mailmap.blob=${head}:.mailmap`, 'log', '--numstat', '-M', ...format, head);
+  const weeks: Record<string, Week> = {};
+  const people = new Set<string>();
+  for (const entry of log.split(/^@/m).slice(1)) {
+    const [header = '', ...files] = entry.split('\n');
+    const week = (weeks[header.slice(0, 8)] ??= { commits: 0, added: 0, deleted: 0, authors: 0 });
+    week.commits++;
+    if (!people.has(header.toLowerCase())) week.authors++;
+    people.add(header.toLowerCase());
+    for (const [added, deleted] of files.map((line) => line.split('\t'))) {
+      week.added += Number(added) || 0;
+      week.deleted += Number(deleted) || 0;
+    }
+  }
+  return weeks;
+}
+
+export const churnCheck: Check = {
+  name: 'churn',
+  against: 'git log --numstat',
+  run({ members, cached }) {
+    const disagreements: Disagreement[] = [];
+    let compared = 0;
+    for (const member of members) {
+      const theirs = cached(`churn ${member.head}`, () => countWeeks(member));
+      const ours = new Map(member.rows(churn).map((row) => [row.week, row]));
+      for (const week of new Set([...ours.keys(), ...Object.keys(theirs)])) {
+        compared++;
+        const [a, b] = [ours.get(week), theirs[week]];
+        const samePeople = a && b && a.commits === b.commits && a.authors === b.authors;
+        if (samePeople && a.added === b.added && a.deleted === b.deleted) continue;
+        const isSkipped = samePeople && a.added + a.deleted + a.skipped_lines === b.added + b.deleted;
+        disagreements.push({
+          kind: isSkipped ? 'equal once the lines of skipped files (skipped_lines) are added' : UNEXPLAINED,
+          example: `${member.repo} ${week}: +${a?.added} -${a?.deleted}, git ${JSON.stringify(b)}`,
+        });
+      }
+    }
+    return exactOrExplained('weeks', compared, disagreements);
+  },
+};

@@ -1,0 +1,38 @@
+import { codeAge } from '../../../electron/lenses/code-age.ts';
+import { type Check, type Disagreement, type Member, UNEXPLAINED, exactOrExplained } from '../check.ts';
+import { git } from '../git.ts';
+
+function explain({ gitDir, head }: Member, path: string, ours: string, theirs: string): string {
+  if (git(gitDir, 'rev-list', '--no-walk', '--merges', theirs) !== '')
+    return 'git names a merge, which has no changes of its own here';
+  const simplified = git(gitDir, 'rev-list', head, '--', path);
+  const full = git(gitDir, 'rev-list', '--full-history', head, '--', path);
+  if (full.includes(ours) && !simplified.includes(ours))
+    return 'git hides a change that a merge dropped, or that both sides made';
+  return UNEXPLAINED;
+}
+
+export const codeAgeCheck: Check = {
+  name: 'code_age',
+  against: 'git log -1',
+  run({ members, cached }) {
+    const disagreements: Disagreement[] = [];
+    let compared = 0;
+    for (const member of members) {
+      const { repo, gitDir, head } = member;
+      for (const { path, last_changed_at, last_commit } of member.rows(codeAge)) {
+        compared++;
+        const last = cached(`last ${head} ${path}`, () =>
+          git(gitDir, 'log', '-1', '--format=%H %ct', head, '--', path),
+        );
+        const [id = '', seconds] = last.split(' ');
+        if (Date.parse(last_changed_at) === Number(seconds) * 1000) continue;
+        disagreements.push({
+          kind: explain(member, path, last_commit, id),
+          example: `${repo} ${path}: ${last_commit.slice(0, 10)}, git ${id.slice(0, 10)}`,
+        });
+      }
+    }
+    return exactOrExplained('dates', compared, disagreements);
+  },
+};

@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
@@ -8,14 +5,9 @@ import type { EngineEvent } from '../../shared/contract.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { toIso } from '../../shared/time.ts';
 import { openControl } from '../control/control.ts';
+import { temporaryFolder } from '../git/repository.fixture.ts';
 import type { Database } from '../warehouse/database.ts';
 import { recordHistory } from './history.ts';
-
-export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'nornir-history-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 export function temporaryControl(): Database {
   const control = openControl(temporaryFolder());

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../history/history.fixture.ts';
+import { temporaryFolder } from '../git/repository.fixture.ts';
 import { saveFile } from './save-file.ts';
 
 test('replaces a file through its link, and keeps its mode', async () => {

@@ -37,9 +37,9 @@ export function openQueryBench(members: string[]): QueryBench {
       writer
         .prepare(
           `REPLACE INTO lens_runs (repo, name, generation, basis, snapshot_id, folded_at, row_count, duration_ms)
-           VALUES (?, ?, '', '{}', '', 0, ?, 0)`,
+           VALUES (?, ?, '', '{}', ?, 0, ?, 0)`,
         )
-        .run(repo, name, rows.length);
+        .run(repo, name, JSON.stringify(rows), rows.length);
     },
   };
 }

@@ -35,7 +35,7 @@ describe('lenses.rows', () => {
     const folds = await lensQueries['lenses.list']({}, context);
     expect(folds.map(({ name }) => name)).toEqual(FOLDS.map(({ name }) => name));
     for (const { name, columns } of folds) {
-      expect(await rows({ name, filter: 'x' })).toEqual({ total: 0, rows: [] });
+      expect(await rows({ name, filter: 'x' })).toMatchObject({ total: 0, rows: [] });
       for (const column of columns) await rows({ name, sort: { column: column.name, descending: true } });
     }
   });
@@ -51,6 +51,15 @@ describe('lenses.rows', () => {
     expect(await column('path', { name: 'hotspots' })).toEqual(['b1', 'a2', 'a1']);
     expect(await column('path', { name: 'hotspots', repo: 'alpha' })).toEqual(['a1', 'a2']);
     expect(await rows({ name: 'hotspots', limit: 1 })).toMatchObject({ total: 3, rows: [{ repo: 'beta' }] });
+  });
+
+  test("a page's snapshot id moves with the rows of the members asked for, and no others", async () => {
+    const { store, rows } = open();
+    const ids = async () => [(await rows({ name: 'hotspots' })).snapshotId, (await rows({ name: 'hotspots', repo: 'beta' })).snapshotId];
+    store('hotspots', 'alpha', [{ path: 'a' }]);
+    const [all, beta] = await ids();
+    store('hotspots', 'alpha', [{ path: 'b' }]);
+    expect(await ids()).toEqual([expect.not.stringMatching(all!), beta]);
   });
 
   test('pages through ties without a gap or a repeat', async () => {

@@ -6,6 +6,7 @@ import { type Fold, columnsOf } from '../chain/define-fold.ts';
 import { FOLDS } from '../chain/folds.ts';
 import type { Database } from '../warehouse/database.ts';
 import { decodeRows, selectList } from '../warehouse/derived-tables.ts';
+import { digest } from '../warehouse/digest.ts';
 import { type SelectedRows, ofMembers, requireColumn, selectRows } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -40,15 +41,19 @@ function orderOf({ fold, members }: SelectedRows, sort: Sort | undefined): strin
   return fold.kind === 'lens' ? 'ord, repo' : 'repo, ord';
 }
 
-function countRows(db: Database, { fold, members, where, narrowed }: SelectedRows): number {
-  if (narrowed) {
-    const count = db.prepare(`SELECT count(*) FROM "${fold.name}" WHERE ${where.sql}`);
-    return count.pluck().get(where.params) as number;
-  }
-  // Rows and stamp commit together, so the stamps give the count without a scan.
+function measureRows(db: Database, selected: SelectedRows): { total: number; snapshotId: string } {
+  const { fold, members, where, narrowed } = selected;
   const stamped = ofMembers('repo', members);
-  const sum = db.prepare(`SELECT total(row_count) FROM lens_runs WHERE name = ? AND ${stamped.sql}`);
-  return sum.pluck().get(fold.name, stamped.params) as number;
+  const stamps = db
+    .prepare<unknown[], { id: string; rows: number }>(
+      `SELECT snapshot_id AS id, row_count AS rows FROM lens_runs WHERE name = ? AND ${stamped.sql} ORDER BY repo`,
+    )
+    .all(fold.name, stamped.params);
+  // Rows and stamp commit together, so without a filter the stamps give the count and save a scan.
+  const total = narrowed
+    ? (db.prepare(`SELECT count(*) FROM "${fold.name}" WHERE ${where.sql}`).pluck().get(where.params) as number)
+    : stamps.reduce((sum, { rows }) => sum + rows, 0);
+  return { total, snapshotId: digest(JSON.stringify(stamps)) };
 }
 
 const PERIOD_START: Record<Period, string> = {
@@ -95,7 +100,7 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
        CROSS JOIN "${fold.name}" USING (repo, ord) ORDER BY ${order}`,
     );
     return context.warehouse.transaction(() => ({
-      total: countRows(context.warehouse, selected),
+      ...measureRows(context.warehouse, selected),
       rows: decodeRows(fold, page.all(...where.params, limit, offset)),
     }))();
   },

@@ -80,7 +80,8 @@ export const lensRequests = {
       offset: z.int().min(0).default(0),
       limit: z.int().min(1).max(MAX_PAGE_ROWS).default(200),
     }),
-    result: z.object({ total: z.number(), rows: z.array(row) }),
+    /** Pages with the same `snapshotId` are of the same rows. */
+    result: z.object({ total: z.number(), snapshotId: z.string(), rows: z.array(row) }),
   },
   /** What a picture draws: the `limit` groups with the largest first measure, out of `total`. */
   'lenses.groups': {

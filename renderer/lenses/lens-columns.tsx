@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import type { FoldInfo, Row, Value } from '../../shared/contract/lenses.ts';
+import { shortCommit } from '../../shared/describe.ts';
+import { type Column, Link, Time } from '../ui/index.ts';
+import styles from './lenses.module.css';
+import { PathLabel } from './path-label.tsx';
+import { placeIn } from './row-places.ts';
+import { formatNumber, splitPath, titleOf } from './wording.ts';
+
+type Width = Pick<Column<Row>, 'width' | 'grow'>;
+
+/** Text and list columns whose values are known to be short or long. */
+const WIDTHS: Record<string, Width> = {
+  repo: { width: 96, grow: 0.6 },
+  author: { width: 96, grow: 1 },
+  subject: { width: 150, grow: 4 },
+  reasons: { width: 120, grow: 3 },
+  ecosystem: { width: 92 },
+  week: { width: 96, grow: 1 },
+  cycle: { width: 220, grow: 3 },
+  paths: { width: 160, grow: 2 },
+  conflicts_with: { width: 140, grow: 3 },
+};
+
+function listCell(name: string, items: string[]): ReactNode {
+  if (name !== 'cycle' && name !== 'paths') return items.join(name === 'authors' ? ', ' : ' · ');
+  const names = items.slice(0, 20).map((path) => splitPath(path).name);
+  return <span title={items.slice(0, 40).join('\n')}>{names.join(name === 'cycle' ? ' → ' : ', ')}</span>;
+}
+
+function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row: Row): ReactNode {
+  const value: Value = row[name] ?? null;
+  if (value === null) return <span className="muted">–</span>;
+  if (Array.isArray(value)) return listCell(name, value);
+  if (typeof value === 'boolean') return value ? 'yes' : <span className="muted">no</span>;
+  if (typeof value === 'number') return formatNumber(value);
+  const place = type === 'path' ? placeIn(fold.columns, row, name) : null;
+  if (place !== null) {
+    return (
+      <Link to={place} tabIndex={-1} className={styles.pathLink}>
+        <PathLabel path={value} line={place.line} />
+      </Link>
+    );
+  }
+  if (type === 'commit') return <code title={value}>{shortCommit(value)}</code>;
+  if (type === 'time') return <Time at={value}>{value.slice(0, 10)}</Time>;
+  return name.endsWith('function') ? <code title={value}>{value}</code> : value;
+}
+
+/** A lens's table. A line is shown with its path, and the member only when there are several. */
+export function lensColumns(fold: FoldInfo, withMember: boolean): Column<Row>[] {
+  const shown = fold.columns.filter(({ type }) => type !== 'line');
+  if (withMember) shown.unshift({ name: 'repo', type: 'text' });
+  return shown.map((column) => {
+    const header = titleOf(column.name);
+    const fitsHeader = Math.max(60, Math.ceil(header.length * 6.2) + 30);
+    const numeric = column.type === 'integer' || column.type === 'real';
+    const widths: Partial<Record<typeof column.type, Width>> = {
+      path: { width: 170, grow: 3 },
+      text: { width: Math.max(fitsHeader, 100), grow: 1.5 },
+      list: { width: 140, grow: 2 },
+      commit: { width: 80 },
+      time: { width: Math.max(fitsHeader, 96) },
+    };
+    return {
+      id: column.name,
+      header,
+      ...(WIDTHS[column.name] ?? widths[column.type] ?? { width: fitsHeader, grow: 0.3 }),
+      ...(numeric && { align: 'end' as const }),
+      sortable: true,
+      cell: (row) => cellOf(fold, column, row),
+    };
+  });
+}

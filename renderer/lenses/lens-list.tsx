@@ -1,0 +1,72 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+import type { FoldInfo } from '../../shared/contract/lenses.ts';
+import { navigate, useLedger, useLive } from '../store/index.ts';
+import { STATE_LOOKS } from '../ui/index.ts';
+import { rowAfterKey } from '../ui/virtual-table.tsx';
+import { cellsOf, freshnessOf } from './freshness.ts';
+import styles from './lenses.module.css';
+import { titleOf } from './wording.ts';
+
+interface LensListProps {
+  folds: FoldInfo[];
+  selected: string;
+  repo: string | undefined;
+}
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact' });
+
+function LensItem({ fold, selected, repo }: Omit<LensListProps, 'folds'> & { fold: FoldInfo }): ReactNode {
+  const cells = cellsOf(useLedger(), fold.name, repo);
+  const { state } = freshnessOf(cells);
+  const shown = useLive() || state !== 'current' ? state : 'unknown';
+  const { icon: Icon, tone } = STATE_LOOKS[shown];
+  const rows = cells.reduce((sum, cell) => sum + (cell.rows ?? 0), 0);
+  return (
+    <li>
+      <button
+        type="button"
+        aria-label={`${titleOf(fold.name)}, ${shown}`}
+        aria-current={fold.name === selected ? 'page' : undefined}
+        tabIndex={fold.name === selected ? 0 : -1}
+        title={`${fold.question} (${shown})`}
+        onClick={() => navigate({ pane: 'lenses', name: fold.name, repo })}
+      >
+        <Icon aria-hidden className="toned" data-tone={tone} />
+        <span className="spacer truncate">{titleOf(fold.name)}</span>
+        {state !== 'missing' && <span className={styles.count}>{compact.format(rows)}</span>}
+      </button>
+    </li>
+  );
+}
+
+/** One tab stop; the arrow keys move through it. */
+export function LensList({ folds, selected, repo }: LensListProps): ReactNode {
+  const sections = Object.entries({
+    Lenses: folds.filter(({ kind }) => kind === 'lens'),
+    Feeds: folds.filter(({ kind }) => kind === 'feed'),
+  });
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    const names = sections.flatMap(([, ofKind]) => ofKind.map(({ name }) => name));
+    const next = rowAfterKey(event.key, names.indexOf(selected), names.length, names.length);
+    if (next === undefined || event.altKey) return;
+    event.preventDefault();
+    navigate({ pane: 'lenses', name: names[next], repo }, { replace: true });
+    event.currentTarget.querySelectorAll('button')[next]?.focus();
+  }
+
+  return (
+    <nav className={styles.list} aria-label="Lenses and feeds" onKeyDown={onKeyDown}>
+      {sections.map(([title, ofKind]) => (
+        <div key={title}>
+          <p>{title}</p>
+          <ul>
+            {ofKind.map((fold) => (
+              <LensItem key={fold.name} fold={fold} selected={selected} repo={repo} />
+            ))}
+          </ul>
+        </div>
+      ))}
+    </nav>
+  );
+}

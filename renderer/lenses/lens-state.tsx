@@ -1,0 +1,82 @@
+import { FilterX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Cell } from '../../shared/contract/ledger.ts';
+import { plural } from '../../shared/describe.ts';
+import { useLive } from '../store/index.ts';
+import { Ago, Button, EmptyState, Link, STATE_LOOKS, Since, StateBadge } from '../ui/index.ts';
+import { freshnessOf } from './freshness.ts';
+import styles from './lenses.module.css';
+
+function LedgerLink({ cell }: { cell: Cell }): ReactNode {
+  return <Link to={{ pane: 'ledger', repo: cell.repo, name: cell.name }}>Show in the Ledger</Link>;
+}
+
+export function FreshnessBadge({ cells }: { cells: Cell[] }): ReactNode {
+  const { state, behind } = freshnessOf(cells);
+  const live = useLive();
+  if (state === 'current') return <StateBadge state={live ? 'current' : 'unknown'} />;
+  const since = behind.flatMap((cell) => cell.staleSince ?? []).sort()[0];
+  return (
+    <StateBadge state={state}>
+      {state} {state === 'stale' && since !== undefined && <Since at={since} />}
+    </StateBadge>
+  );
+}
+
+/** What the rows on show are worth. It is always one line, so that the table stays still as cells come and go. */
+export function FreshnessLine({ cells, children }: { cells: Cell[]; children: ReactNode }): ReactNode {
+  const { state, behind } = freshnessOf(cells);
+  const [worst] = behind;
+  const foldedAt = cells.flatMap((cell) => cell.foldedAt ?? []).sort().at(-1);
+  const others = behind.length > 1 ? `, and ${plural(behind.length - 1, 'more member is', 'more members are')} behind` : '';
+  const rows = worst?.foldedAt === null ? 'It has no rows yet.' : 'These are its last rows.';
+  const text = worst && `${worst.repo} is ${worst.state}${others}. ${rows} ${worst.reason ?? ''}`;
+  return (
+    <div className={styles.status} data-tone={worst && STATE_LOOKS[state].tone}>
+      {children}
+      {worst === undefined ? (
+        foldedAt !== undefined && (
+          <span>
+            Folded <Ago at={foldedAt} />
+          </span>
+        )
+      ) : (
+        <>
+          <span className="truncate toned" title={text}>
+            {text}
+          </span>
+          <LedgerLink cell={worst} />
+        </>
+      )}
+    </div>
+  );
+}
+
+/** Why a lens has no rows to show. `onClear` is given when a filter may be hiding them. */
+export function NoRows({ cells, onClear }: { cells: Cell[]; onClear: (() => void) | undefined }): ReactNode {
+  const [worst] = freshnessOf(cells).behind;
+  if (onClear !== undefined && cells.some((cell) => (cell.rows ?? 0) > 0)) {
+    const action = <Button onClick={onClear}>Clear the filter</Button>;
+    return <EmptyState icon={FilterX} title="No row matches" action={action} />;
+  }
+  if (worst !== undefined && (worst.state === 'failed' || worst.foldedAt === null)) {
+    const title = worst.state === 'failed' ? `The fold failed for ${worst.repo}` : 'Not folded yet';
+    return (
+      <EmptyState {...STATE_LOOKS[worst.state]} title={title} action={<LedgerLink cell={worst} />}>
+        {worst.reason}
+      </EmptyState>
+    );
+  }
+  if (cells.length === 0) {
+    const action = <Link to={{ pane: 'status' }}>Add a member</Link>;
+    return <EmptyState title="This workspace has no members" action={action} />;
+  }
+  const reasons = new Set(cells.flatMap((cell) => (cell.state === 'current' ? (cell.reason ?? []) : [])));
+  return (
+    <EmptyState title={worst === undefined ? 'Nothing to report' : 'The last fold had nothing to report'}>
+      {[...reasons].slice(0, 4).map((reason) => (
+        <p key={reason}>{reason}</p>
+      ))}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,27 @@
+import { create } from 'zustand';
+import type { Range, Sort } from '../../shared/contract/lenses.ts';
+import { navigate } from '../store/index.ts';
+
+/** How the rows of one lens are narrowed and ordered. */
+export interface ViewState {
+  filter: string;
+  sort?: Sort | undefined;
+  /** Set by a click in a picture or on a week, and shown as a chip. */
+  focus?: { label: string; range: Range } | undefined;
+}
+
+const UNTOUCHED: ViewState = { filter: '' };
+
+// Kept outside the pane, so that Back from the Coderoom finds the table as it was left.
+const useViews = create<Record<string, ViewState>>(() => ({}));
+const keyOf = (name: string, repo: string | undefined): string => `${name} ${repo ?? ''}`;
+
+export function useViewState(name: string, repo: string | undefined): ViewState {
+  return useViews((views) => views[keyOf(name, repo)] ?? UNTOUCHED);
+}
+
+/** Shows a lens, narrowed and ordered as `view` says and in no other way. */
+export function showLens(name: string, repo: string | undefined, view: Partial<ViewState>): void {
+  useViews.setState({ [keyOf(name, repo)]: { ...UNTOUCHED, ...view } });
+  navigate({ pane: 'lenses', name, repo });
+}

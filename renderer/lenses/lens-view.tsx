@@ -1,0 +1,128 @@
+import { ChartNoAxesColumn, Download, X } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { type FoldInfo, MAX_FILTER_LENGTH, type Row, type Selection } from '../../shared/contract/lenses.ts';
+import { plural } from '../../shared/describe.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { navigate, request, useLedger, usePages } from '../store/index.ts';
+import { Badge, Button, ErrorState, LoadingState, Pane, PaneHeader, SearchField, Select, Toolbar, VirtualTable, toast } from '../ui/index.ts';
+import { CommitPanel } from './commit-panel.tsx';
+import { exportCsv } from './export-csv.ts';
+import { cellsOf, rowsVersion } from './freshness.ts';
+import { lensColumns } from './lens-columns.tsx';
+import { FreshnessBadge, FreshnessLine, NoRows } from './lens-state.tsx';
+import { type ViewState, showLens, useViewState } from './lens-view-state.ts';
+import styles from './lenses.module.css';
+import { showCommitsOf } from './pictures/periods.ts';
+import { PICTURES } from './pictures/pictures.ts';
+import { RELOAD_GAP_MS } from './pictures/picture-data.ts';
+import { placeOf } from './row-places.ts';
+import { useSettled } from './use-settled.ts';
+import { titleOf } from './wording.ts';
+
+const HIDE_PICTURE_KEY = 'lenses.hidePicture';
+
+/** One feed or lens, for one member or for all. */
+export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefined }): ReactNode {
+  const { name } = fold;
+  const ledger = useLedger();
+  const cells = cellsOf(ledger, name, repo);
+  const version = rowsVersion(cells);
+  const view = useViewState(name, repo);
+  const { sort, focus } = view;
+  const filter = useSettled(view.filter.trim());
+  const change = (changed: Partial<ViewState>): void => showLens(name, repo, { ...view, ...changed });
+  const [commit, setCommit] = useState<Row>();
+  const [exporting, setExporting] = useState(false);
+  const [hidePicture, setHidePicture] = useState(() => localStorage.getItem(HIDE_PICTURE_KEY) === 'true');
+
+  const selection: Selection = useMemo(
+    () => ({ name, repo, filter, ranges: focus && [focus.range] }),
+    [name, repo, filter, focus],
+  );
+  const query = JSON.stringify([selection, sort]);
+  const pages = usePages(query, (offset, limit) => request('lenses.rows', { ...selection, sort, offset, limit }), {
+    version,
+    gapMs: RELOAD_GAP_MS,
+    keepPrevious: true,
+  });
+  const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo]);
+  const narrowed = filter !== '' || focus !== undefined;
+  const Picture = PICTURES[name];
+
+  function open(row: Row): void {
+    const place = placeOf(fold.columns, row);
+    if (place !== null) navigate(place);
+    else if (typeof row.commit === 'string') setCommit(row);
+    else if (typeof row.week_start === 'string') showCommitsOf(String(row.repo), 'week', new Date(row.week_start));
+  }
+
+  function save(): void {
+    setExporting(true);
+    exportCsv(fold, selection, sort)
+      .catch((error: unknown) => toast(messageOf(error), { tone: 'bad' }))
+      .finally(() => setExporting(false));
+  }
+
+  function togglePicture(): void {
+    localStorage.setItem(HIDE_PICTURE_KEY, String(!hidePicture));
+    setHidePicture(!hidePicture);
+  }
+
+  return (
+    <Pane panel={commit && <CommitPanel row={commit} onClose={() => setCommit(undefined)} />}>
+      <PaneHeader title={titleOf(name)} summary={fold.question}>
+        {fold.estimate && <Badge title="Estimated from the source: nothing was built or run">Static estimate</Badge>}
+        <FreshnessBadge cells={cells} />
+      </PaneHeader>
+      <p className={styles.howToRead}>{fold.howToRead}</p>
+      <Toolbar>
+        <Select
+          label="Member"
+          value={repo ?? ''}
+          options={[{ value: '', label: 'All members' }, ...ledger.members.map((member) => member.name)]}
+          onChange={(member) => showLens(name, member === '' ? undefined : member, view)}
+        />
+        <SearchField label="Filter rows" value={view.filter} maxLength={MAX_FILTER_LENGTH} onChange={(text) => change({ filter: text })} />
+        {focus && (
+          <button type="button" className={styles.chip} aria-label={`Remove the filter ${focus.label}`} onClick={() => change({ focus: undefined })}>
+            <span className="truncate">{focus.label}</span>
+            <X aria-hidden />
+          </button>
+        )}
+        <span className="spacer" />
+        {Picture && (
+          <Button variant="ghost" icon={ChartNoAxesColumn} aria-label={hidePicture ? 'Show picture' : 'Hide picture'} onClick={togglePicture}>
+            <span className={styles.optional}>{hidePicture ? 'Show picture' : 'Hide picture'}</span>
+          </Button>
+        )}
+        <Button icon={Download} aria-label="Export CSV" aria-busy={exporting} disabled={exporting || !pages.total} onClick={save}>
+          <span className={styles.optional}>{exporting ? 'Exporting…' : 'Export CSV'}</span>
+        </Button>
+      </Toolbar>
+      {Picture && !hidePicture && pages.total !== 0 && <Picture selection={selection} version={version} />}
+      {pages.error !== null && pages.total === undefined ? (
+        <ErrorState error={pages.error} onRetry={pages.reload} />
+      ) : pages.total === undefined ? (
+        <LoadingState />
+      ) : (
+        <VirtualTable
+          {...pages.source}
+          label={titleOf(name)}
+          columns={columns}
+          resetKey={query}
+          sort={sort}
+          onSort={(next) => change({ sort: next })}
+          onOpen={open}
+          isSelected={(row) => commit !== undefined && row.commit === commit.commit && row.repo === commit.repo}
+          empty={<NoRows cells={cells} onClear={narrowed ? () => showLens(name, repo, { sort }) : undefined} />}
+        />
+      )}
+      <FreshnessLine cells={cells}>
+        <span role="status" className="numeric">
+          {pages.total !== undefined && `${plural(pages.total, narrowed ? 'matching row' : 'row')}`}
+          {pages.total !== undefined && pages.error !== null && `, not up to date: ${pages.error}`}
+        </span>
+      </FreshnessLine>
+    </Pane>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import type { Size } from '../../ui/index.ts';
+import { formatNumber } from '../wording.ts';
+import styles from './pictures.module.css';
+
+export interface Bar {
+  label: ReactNode;
+  value: number;
+  tip: string;
+  color?: string;
+  onPick(): void;
+}
+
+const ROW_HEIGHT = 22;
+
+/** As many of `bars` as fit, on one scale, down one column and then the next. */
+export function Bars({ bars, size, columnWidth = 460 }: { bars: Bar[]; size: Size; columnWidth?: number }): ReactNode {
+  const rows = Math.max(1, Math.floor(size.height / ROW_HEIGHT));
+  const columns = Math.max(1, Math.min(Math.floor(size.width / columnWidth), Math.ceil(bars.length / rows)));
+  const shown = bars.slice(0, rows * columns);
+  const most = Math.max(1, ...shown.map(({ value }) => value));
+  const gridTemplate = `repeat(${Math.ceil(shown.length / columns)}, ${ROW_HEIGHT}px) / repeat(${columns}, minmax(0, 1fr))`;
+  return (
+    <div className={styles.bars} style={{ gridTemplate }}>
+      {shown.map(({ label, value, tip, color, onPick }, index) => (
+        <button key={index} type="button" tabIndex={-1} data-tip={tip} onClick={onPick}>
+          <span className={styles.barLabel}>{label}</span>
+          <span className={styles.track}>
+            {value > 0 && <span style={{ width: `${(100 * value) / most}%`, background: color }} />}
+          </span>
+          <span className={styles.barValue}>{formatNumber(value)}</span>
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,156 @@
+import type { ReactNode } from 'react';
+import { plural } from '../../../shared/describe.ts';
+import { navigate } from '../../store/index.ts';
+import { showLens } from '../lens-view-state.ts';
+import { PathLabel } from '../path-label.tsx';
+import { formatNumber, splitPath } from '../wording.ts';
+import { type Bar, Bars } from './bars.tsx';
+import { Figure, Figures } from './figure.tsx';
+import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
+import styles from './pictures.module.css';
+
+const MAX_BARS = 40;
+
+interface FileTotalsProps extends PictureProps {
+  caption: string;
+  column: string;
+  /** What a row of the lens is. */
+  noun: string;
+}
+
+function FileTotals({ caption, column, noun, ...props }: FileTotalsProps): ReactNode {
+  const files = useGroups(props, {
+    by: [{ column: 'repo' }, { column: 'path' }],
+    measures: [{ take: 'sum', column }, { take: 'count', column }],
+    limit: MAX_BARS,
+  });
+  return (
+    <Figure caption={caption} on={files}>
+      {({ groups }, size) => {
+        const bars = groups.map(({ keys, values: [value = 0, count = 0] }): Bar => {
+          const [repo = '', path = ''] = keys.map(String);
+          const range = { column: 'path', from: path, to: path };
+          return {
+            label: <PathLabel path={props.selection.repo === undefined ? `${repo}/${path}` : path} />,
+            value,
+            tip: `${path}\n${repo} · ${plural(count, noun)}\nClick to list them`,
+            onPick: () => showLens(props.selection.name, repo, { focus: { label: splitPath(path).name, range } }),
+          };
+        });
+        return <Bars bars={bars} size={size} />;
+      }}
+    </Figure>
+  );
+}
+
+function fileTotals(caption: string, column: string, noun: string): (props: PictureProps) => ReactNode {
+  return (props) => (
+    <Figures>
+      <FileTotals {...props} caption={caption} column={column} noun={noun} />
+    </Figures>
+  );
+}
+
+export const DuplicatesPicture = fileTotals('Files by the summed lines of their copied runs', 'lines', 'copied run');
+export const DeadCodePicture = fileTotals('Files by lines in unused functions', 'lines', 'unused function');
+export const TestGapsPicture = fileTotals('Files by the summed score of their unreached functions', 'score', 'unreached function');
+
+const CCN_BANDS = [
+  { label: '1 to 5', from: 1, to: 5, color: 'var(--chart-other)' },
+  { label: '6 to 10', from: 6, to: 10, color: 'var(--chart-other)' },
+  { label: '11 to 20', from: 11, to: 20, color: 'var(--heat-3)' },
+  { label: '21 to 50', from: 21, to: 50, color: 'var(--heat-4)' },
+  { label: 'over 50', from: 51, to: Number.MAX_SAFE_INTEGER, color: 'var(--heat-5)' },
+];
+
+export function ComplexityPicture(props: PictureProps): ReactNode {
+  const { name, repo, filter } = props.selection;
+  const counts = useGroups(props, { by: [{ column: 'ccn' }], measures: [{ take: 'count', column: 'ccn' }], limit: 5000 });
+  return (
+    <Figures>
+      <Figure caption="Functions by cyclomatic complexity (CCN)" on={counts}>
+        {({ groups }, size) => {
+          const bars = CCN_BANDS.map(({ label, from, to, color }): Bar => {
+            const inBand = groups.filter(({ keys: [ccn] }) => Number(ccn) >= from && Number(ccn) <= to);
+            const value = inBand.reduce((sum, { values: [count = 0] }) => sum + count, 0);
+            const focus = { label: `CCN ${label}`, range: { column: 'ccn', from, to } };
+            const tip = `CCN ${label}\n${plural(value, 'function')}\nClick to list them`;
+            return { label, value, color, tip, onPick: () => showLens(name, repo, { filter, focus }) };
+          });
+          return <div className={styles.shortLabels}><Bars bars={bars} size={size} /></div>;
+        }}
+      </Figure>
+      <FileTotals {...props} caption="Files by summed CCN" column="ccn" noun="function" />
+    </Figures>
+  );
+}
+
+export function GenericCostPicture(props: PictureProps): ReactNode {
+  return (
+    <Figures>
+      <Figure caption="Functions by estimated cost: size times instantiations" on={useTopRows(props, MAX_BARS)}>
+        {({ rows }, size) => {
+          const bars = rows.map((row): Bar => {
+            const [repo, path] = [String(row.repo), String(row.path)];
+            const product = `size ${formatNumber(Number(row.size))} × ${plural(Number(row.instantiations), 'instantiation')}`;
+            return {
+              label: (
+                <span className="truncate">
+                  <code>{row.function}</code> <span className="muted">{splitPath(path).name}</span>
+                </span>
+              ),
+              value: Number(row.cost),
+              tip: `${String(row.function)}\n${repo} · ${path}\n${product}`,
+              onPick: () => navigate({ pane: 'coderoom', repo, path, line: Number(row.line) }),
+            };
+          });
+          return <Bars bars={bars} size={size} />;
+        }}
+      </Figure>
+    </Figures>
+  );
+}
+
+export function OwnershipPicture(props: PictureProps): ReactNode {
+  const { name, repo, filter } = props.selection;
+  const authors = useGroups(props, { by: [{ column: 'main_author' }], measures: [{ take: 'count', column: 'path' }], limit: MAX_BARS });
+  const factors = useGroups(props, { by: [{ column: 'repo' }], measures: [{ take: 'max', column: 'truck_factor' }], limit: 5000 });
+  const meaning = (factor: number): string => `Without ${plural(factor, 'person', 'people')}, under half of the files have an author`;
+  return (
+    <Figures>
+      <Figure caption="Main authors, by number of files" on={authors}>
+        {({ groups }, size) => {
+          const bars = groups.flatMap(({ keys: [author], values: [value = 0] }): Bar[] => {
+            if (typeof author !== 'string') return [];
+            const focus = { label: author, range: { column: 'main_author', from: author, to: author } };
+            const tip = `${author}\nMain author of ${plural(value, 'file')}\nClick to list them`;
+            const label = <span className="truncate">{author}</span>;
+            return [{ label, value, tip, onPick: () => showLens(name, repo, { filter, focus }) }];
+          });
+          return <Bars bars={bars} size={size} />;
+        }}
+      </Figure>
+      <Figure caption={repo === undefined ? 'Truck factor, lowest first' : 'Truck factor'} on={factors}>
+        {({ groups }, size) => {
+          const bars = groups
+            .map(({ keys: [member], values: [value = 0] }): Bar => ({
+              label: <span className="truncate">{member}</span>,
+              value,
+              color: value <= 1 ? 'var(--heat-5)' : 'var(--chart-3)',
+              tip: `${member}\n${meaning(value)}`,
+              onPick: () => showLens(name, String(member), {}),
+            }))
+            .sort((a, b) => a.value - b.value);
+          const factor = bars[0]?.value ?? 0;
+          if (repo === undefined) return <Bars bars={bars} size={size} columnWidth={170} />;
+          return (
+            <div className={styles.headline}>
+              <strong>{factor}</strong>
+              <p>{meaning(factor)}.</p>
+            </div>
+          );
+        }}
+      </Figure>
+    </Figures>
+  );
+}

@@ -1,0 +1,116 @@
+import { type Markish, type PlotOptions, pointerX, rectY, ruleY, tip } from '@observablehq/plot';
+import { type ReactNode, useCallback } from 'react';
+import type { Result } from '../../../shared/contract.ts';
+import type { Group, Period } from '../../../shared/contract/lenses.ts';
+import { plural } from '../../../shared/describe.ts';
+import { Chart } from '../../ui/chart.tsx';
+import { Figure, Figures } from './figure.tsx';
+import { periodEnd, periodLabel, showCommitsOf } from './periods.ts';
+import { type PictureProps, useGroups } from './picture-data.ts';
+
+/** One layer of the stacked bars. Negative amounts hang below the axis. */
+interface Series {
+  label: string;
+  color: string;
+  amount(group: Group): number;
+}
+
+interface Span {
+  start: Date;
+  end: Date;
+  amounts: number[];
+}
+
+interface TimelineProps {
+  label: string;
+  data: Result<'lenses.groups'>;
+  series: Series[];
+  unit: string;
+  onPick(period: Period, start: Date): void;
+}
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact' });
+
+function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNode {
+  const period = data.period ?? 'week';
+  const options = useCallback(
+    ({ width }: { width: number }): PlotOptions => {
+      const spans = [...Map.groupBy(data.groups, ({ keys: [day] }) => String(day))].map(([day, groups]): Span => {
+        const start = new Date(day);
+        const amounts = series.map(({ amount }) => groups.reduce((sum, group) => sum + amount(group), 0));
+        return { start, end: periodEnd(period, start), amounts };
+      });
+      const layers = series.flatMap(({ color }, index) => spans.map((span) => ({ ...span, color, y: span.amounts[index] })));
+      const times = spans.flatMap(({ start, end }) => [start.getTime(), end.getTime()]);
+      const barWidth = (width * ((times[1] ?? 0) - (times[0] ?? 0))) / (Math.max(...times) - Math.min(...times));
+      const describe = ({ start, amounts }: Span): string =>
+        [periodLabel(period, start), ...series.map((one, index) => `${one.label}: ${plural(Math.abs(amounts[index] ?? 0), unit)}`)].join('\n');
+      const marks: Markish[] = [
+        rectY(layers, { x1: 'start', x2: 'end', y: 'y', fill: 'color', insetRight: barWidth > 3 ? 1 : 0 }),
+        ruleY([0], { stroke: 'var(--border-strong)' }),
+        tip(spans, pointerX({ x1: 'start', x2: 'end', title: describe, maxRadius: Math.max(20, barWidth / 2) })),
+      ];
+      const tickFormat = (value: number): string => (Number.isInteger(value) ? compact.format(Math.abs(value)) : '');
+      return {
+        marginTop: 8,
+        marginRight: 12,
+        marginBottom: period === 'week' ? 30 : 22,
+        marginLeft: 40,
+        x: { type: 'utc', label: null, tickSize: 4 },
+        y: { label: null, grid: true, tickSize: 0, ticks: 4, nice: true, tickFormat },
+        color: { type: 'identity' },
+        marks,
+      };
+    },
+    [data, series, unit, period],
+  );
+  if (data.groups.length === 0) return null;
+  return <Chart<Span> label={label} options={options} onPick={({ start }) => onPick(period, start)} />;
+}
+
+const scoring = (from: number, to: number) => ({ keys: [, score], values: [count = 0] }: Group): number =>
+  Number(score) >= from && Number(score) <= to ? count : 0;
+
+const RISK_SERIES: Series[] = [
+  { label: 'Score 80 and up', color: 'var(--heat-5)', amount: scoring(80, 100) },
+  { label: '50 to 79', color: 'var(--heat-3)', amount: scoring(50, 79) },
+  { label: 'Under 50', color: 'var(--border-strong)', amount: scoring(0, 49) },
+];
+
+export function ChangeRiskPicture(props: PictureProps): ReactNode {
+  const { repo, filter } = props.selection;
+  const commits = useGroups(props, {
+    by: [{ column: 'committed_at', bucket: 'period' }, { column: 'score', bucket: 'tens' }],
+    measures: [{ take: 'count', column: 'commit' }],
+    limit: 5000,
+  });
+  const caption = `Commits per ${commits.data?.period ?? 'week'}, by risk`;
+  return (
+    <Figures>
+      <Figure caption={caption} legend={RISK_SERIES} on={commits}>
+        {(data) => <Timeline label={caption} data={data} series={RISK_SERIES} unit="commit" onPick={(period, start) => showCommitsOf(repo, period, start, filter)} />}
+      </Figure>
+    </Figures>
+  );
+}
+
+const CHURN_SERIES: Series[] = [
+  { label: 'Added', color: 'var(--chart-3)', amount: ({ values: [added = 0] }) => added },
+  { label: 'Deleted', color: 'var(--chart-4)', amount: ({ values: [, deleted = 0] }) => -deleted },
+];
+
+export function ChurnPicture(props: PictureProps): ReactNode {
+  const lines = useGroups(props, {
+    by: [{ column: 'week_start', bucket: 'period' }],
+    measures: [{ take: 'sum', column: 'added' }, { take: 'sum', column: 'deleted' }],
+    limit: 5000,
+  });
+  const caption = `Lines added and deleted per ${lines.data?.period ?? 'week'}`;
+  return (
+    <Figures>
+      <Figure caption={caption} legend={CHURN_SERIES} on={lines}>
+        {(data) => <Timeline label={caption} data={data} series={CHURN_SERIES} unit="line" onPick={(period, start) => showCommitsOf(props.selection.repo, period, start)} />}
+      </Figure>
+    </Figures>
+  );
+}

@@ -1,0 +1,146 @@
+import { hierarchy, treemap } from 'd3-hierarchy';
+import type { ReactNode } from 'react';
+import { plural } from '../../../shared/describe.ts';
+import { navigate } from '../../store/index.ts';
+import { HEAT_COLORS } from '../../ui/chart.tsx';
+import type { Size } from '../../ui/index.ts';
+import { showLens } from '../lens-view-state.ts';
+import { formatNumber, splitPath } from '../wording.ts';
+import { Figure, Figures } from './figure.tsx';
+import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
+import styles from './pictures.module.css';
+
+interface Tile {
+  group: string;
+  label: string;
+  area: number;
+  /** Index into HEAT_COLORS. */
+  heat: number;
+  tip: string;
+  onPick(): void;
+}
+
+interface Branch {
+  label: string;
+  tile?: Tile;
+  children?: Branch[];
+}
+
+const MAX_TILES = 250;
+const GROUP_LABEL_HEIGHT = 17;
+
+type Box = Record<'x0' | 'x1' | 'y0' | 'y1', number>;
+const fits = ({ x0, x1, y0, y1 }: Box, width: number, height: number): boolean => x1 - x0 >= width && y1 - y0 >= height;
+const hasGroupLabel = (box: Box): boolean => fits(box, 44, 2.2 * GROUP_LABEL_HEIGHT);
+const boxStyle = ({ x0, x1, y0, y1 }: Box): object => ({ left: x0, top: y0, width: x1 - x0, height: y1 - y0 });
+
+function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: Size }): ReactNode {
+  const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => ({
+    label: group,
+    children: ofGroup.map((tile) => ({ label: tile.label, tile })),
+  }));
+  const tree = hierarchy<Branch>({ label, children: groups })
+    .sum(({ tile }) => (tile === undefined ? 0 : Math.max(1, tile.area)))
+    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+  const root = treemap<Branch>()
+    .size([size.width, size.height])
+    .round(true)
+    .paddingInner((node) => (node.depth === 0 ? 5 : 1))
+    .paddingTop((node) => (node.depth === 1 && hasGroupLabel(node) ? GROUP_LABEL_HEIGHT : 0))(tree);
+  return (
+    <div className={styles.treemap} role="img" aria-label={label}>
+      {root.children?.filter(hasGroupLabel).map((node) => (
+        <p key={node.data.label} className="truncate" style={{ ...boxStyle(node), height: GROUP_LABEL_HEIGHT }}>
+          {node.data.label}
+        </p>
+      ))}
+      {root.leaves().map(
+        ({ data: { tile }, ...box }, index) =>
+          tile && (
+            <div key={index} style={{ ...boxStyle(box), background: HEAT_COLORS[tile.heat] }} data-tip={tile.tip} onClick={tile.onPick}>
+              {fits(box, 42, 18) && <span className="truncate">{tile.label}</span>}
+            </div>
+          ),
+      )}
+    </div>
+  );
+}
+
+const legendOf = (labels: string[]): { label: string; color: string }[] =>
+  HEAT_COLORS.map((color, heat) => ({ color, label: labels[heat] ?? '' }));
+
+/** The last two folders: enough to tell groups apart in a narrow label. */
+const folderLabel = (folder: string): string => folder.split('/').slice(-3, -1).join('/') || 'top level';
+
+export function HotspotsPicture(props: PictureProps): ReactNode {
+  const top = useTopRows(props, MAX_TILES);
+  const rows = top.data?.rows ?? [];
+  // Scores have a long tail, so the steps grow with the square.
+  const most = Math.max(25, ...rows.map((row) => Number(row.score)));
+  const steps = HEAT_COLORS.map((_, heat) => Number(Math.round(most * (heat / 5) ** 2).toPrecision(2)));
+  const which = (top.data?.total ?? 0) > MAX_TILES ? `The ${MAX_TILES} hottest files` : 'Files';
+  const tiles = rows.map((row): Tile => {
+    const [repo, path] = [String(row.repo), String(row.path)];
+    const { folder, name } = splitPath(path);
+    const product = `${plural(Number(row.recent_revisions), 'recent revision')} × complexity ${formatNumber(Number(row.complexity))}`;
+    return {
+      group: props.selection.repo === undefined ? repo : folderLabel(folder),
+      label: name,
+      area: Number(row.lines),
+      heat: steps.findLastIndex((step) => Number(row.score) >= step),
+      tip: `${path}\n${repo} · ${plural(Number(row.lines), 'line')}\nScore ${formatNumber(Number(row.score))}: ${product}`,
+      onPick: () => navigate({ pane: 'coderoom', repo, path }),
+    };
+  });
+  const caption = `${which}: area is lines, colour is score`;
+  return (
+    <Figures>
+      <Figure caption={caption} legend={legendOf(steps.map((step) => `${formatNumber(step)}+`))} on={top}>
+        {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
+      </Figure>
+    </Figures>
+  );
+}
+
+const AGE_STEPS_DAYS = [0, 30, 182, 365, 3 * 365];
+const AGE_LEGEND = legendOf(['new', '1 month+', '6 months+', '1 year+', '3 years+']);
+
+export function CodeAgePicture(props: PictureProps): ReactNode {
+  const byFolder = props.selection.repo === undefined;
+  const parts = useGroups(props, {
+    by: [{ column: 'repo' }, { column: 'path', bucket: byFolder ? 'folder' : undefined }],
+    measures: [{ take: 'sum', column: 'lines' }, { take: 'avg', column: 'age_days' }, { take: 'count', column: 'path' }],
+    limit: MAX_TILES,
+  });
+  const tiles = (parts.data?.groups ?? []).map(({ keys, values: [lines = 0, days = 0, files = 0] }): Tile => {
+    const [repo = '', path = ''] = keys.map(String);
+    const { folder, name } = splitPath(path);
+    const age = plural(Math.round(days), 'day');
+    const common = { area: lines, heat: AGE_STEPS_DAYS.findLastIndex((step) => days >= step) };
+    return name === ''
+      ? {
+          ...common,
+          group: repo,
+          label: folderLabel(folder),
+          tip: `${repo}/${folder}\n${plural(files, 'file')}, ${plural(lines, 'line')}\nUntouched for ${age} on average`,
+          onPick: () => showLens(props.selection.name, repo, { filter: folder }),
+        }
+      : {
+          ...common,
+          group: folderLabel(folder),
+          label: name,
+          tip: `${path}\n${plural(lines, 'line')}\nUntouched for ${age}`,
+          onPick: () => navigate({ pane: 'coderoom', repo, path }),
+        };
+  });
+  const noun = byFolder ? 'folders' : 'files';
+  const which = (parts.data?.total ?? 0) > MAX_TILES ? `The ${MAX_TILES} largest ${noun}` : `All ${noun}`;
+  const caption = `${which}: area is lines, colour is age`;
+  return (
+    <Figures>
+      <Figure caption={caption} legend={AGE_LEGEND} on={parts}>
+        {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
+      </Figure>
+    </Figures>
+  );
+}

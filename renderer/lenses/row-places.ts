@@ -1,0 +1,26 @@
+import type { FoldInfo, Row } from '../../shared/contract/lenses.ts';
+import type { Place } from '../../shared/place.ts';
+
+type Columns = FoldInfo['columns'];
+
+/** A `line` column belongs to the `path` column before it. */
+export function lineColumnOf(columns: Columns, pathColumn: string): string | undefined {
+  const later = columns.slice(columns.findIndex(({ name }) => name === pathColumn) + 1);
+  const next = later.find(({ type }) => type === 'line' || type === 'path');
+  return next?.type === 'line' ? next.name : undefined;
+}
+
+/** The place that one `path` column of a row names. */
+export function placeIn(columns: Columns, row: Row, pathColumn: string): Place | null {
+  const path = row[pathColumn];
+  if (typeof path !== 'string') return null;
+  const line = row[lineColumnOf(columns, pathColumn) ?? ''];
+  return { pane: 'coderoom', repo: String(row.repo), path, line: typeof line === 'number' ? line : undefined };
+}
+
+/** Where a row leads: to its first path, or to the first file of its cycle. */
+export function placeOf(columns: Columns, row: Row): Place | null {
+  const first = columns.find(({ type }) => type === 'path');
+  if (first !== undefined) return placeIn(columns, row, first.name);
+  return Array.isArray(row.cycle) ? { pane: 'coderoom', repo: String(row.repo), path: row.cycle[0] } : null;
+}

@@ -1,0 +1,23 @@
+/** `change_risk` as a heading: "Change risk". */
+export function titleOf(name: string): string {
+  if (name === 'repo') return 'Member';
+  if (name === 'ccn') return 'CCN';
+  const words = name.replace(/_at$/, '').replace(/_([ab])$/, (_, letter: string) => ` ${letter.toUpperCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1).replaceAll('_', ' ');
+}
+
+const numbers = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
+
+export function formatNumber(value: number): string {
+  return numbers.format(value);
+}
+
+/** The folder keeps its last slash. */
+export function splitPath(path: string): { folder: string; name: string } {
+  const cut = path.lastIndexOf('/') + 1;
+  return { folder: path.slice(0, cut), name: path.slice(cut) };
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
+}

@@ -1,0 +1,133 @@
+import { type Call, type Finding, type Folder, type SourceFile, type coderoomRequests } from '../../shared/contract/coderoom.ts';
+import type { Handlers } from '../../shared/contract/define.ts';
+import type { Row } from '../../shared/contract/lenses.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { type Fold, columnsOf } from '../chain/define-fold.ts';
+import { FOLDS } from '../chain/folds.ts';
+import { callGraph } from '../feeds/call-graph.ts';
+import { readBlob } from '../git/read-blobs.ts';
+import type { SymbolFact } from '../republish/facts.ts';
+import { MAX_FILE_BYTES } from '../republish/skip-rules.ts';
+import type { Database } from '../warehouse/database.ts';
+import { decodeRows, selectList } from '../warehouse/derived-tables.ts';
+import type { RawReader } from '../warehouse/raw-reader.ts';
+import type { File, RawTable, SkipReason } from '../warehouse/raw-tables.ts';
+import { mirrorDir } from '../workspace/mirror.ts';
+import { derivedFromRaw, rawReaderOf } from './coderoom-raw.ts';
+import { search } from './coderoom-search.ts';
+import { membersMeant, requireFold } from './lenses-selection.ts';
+import type { QueryContext } from './query-context.ts';
+
+const MAX_FOLDER_ENTRIES = 5000;
+const MAX_LISTED = 200;
+const UNREADABLE: readonly (SkipReason | null)[] = ['binary', 'minified', 'oversized', 'symlink', 'submodule'];
+
+function readFolder(db: Database, repo: string, path: string): Folder {
+  // No byte of UTF-8 is as high as FF, so the range holds exactly the paths under the folder.
+  const entries = db
+    .prepare<{ repo: string; path: string }, Folder['entries'][number]>(
+      `SELECT iif(instr(rest, '/'), substr(rest, 1, instr(rest, '/')), rest) AS name,
+              iif(count(skipped) = count(*), min(skipped), NULL) AS skipped
+       FROM (SELECT substr(path, length(@path) + 1) AS rest, skipped FROM files
+             WHERE repo = @repo AND path > @path AND path < @path || CAST(x'FF' AS TEXT))
+       GROUP BY name ORDER BY name NOT LIKE '%/', rtrim(name, '/') COLLATE NOCASE`,
+    )
+    .all({ repo, path });
+  return { repo, path, total: entries.length, entries: entries.slice(0, MAX_FOLDER_ENTRIES) };
+}
+
+async function readFile({ warehouse, dataDir }: QueryContext, repo: string, path: string): Promise<SourceFile | null> {
+  const stored = warehouse
+    .prepare<[string, string], Omit<File, 'path'> & { facts: string | null }>(
+      `SELECT blob, bytes, lines, language, skipped, files.problem, facts
+       FROM files LEFT JOIN parses ON key = parse_key LEFT JOIN symbol_facts ON parse = id
+       WHERE repo = ? AND path = ?`,
+    )
+    .get(repo, path);
+  if (stored === undefined) return null;
+  const { blob, facts, ...file } = stored;
+  // A vendored or excluded file is shown too, but nothing has yet looked at its size or for binary content.
+  const readable = !UNREADABLE.includes(file.skipped) && (file.bytes ?? Infinity) <= MAX_FILE_BYTES;
+  const text = readable ? new TextDecoder().decode(await readBlob(mirrorDir(dataDir, repo), blob)) : null;
+  const symbols = JSON.parse(facts ?? '[]') as SymbolFact[];
+  return {
+    ...file,
+    text: file.skipped !== null && text?.includes('\0') ? null : text,
+    functions: symbols.map(({ name, owner, line, endLine, ccn }) => ({ name, owner, line, endLine, ccn })),
+  };
+}
+
+function rawInputsOf(feed: Fold): RawTable[] {
+  return [...feed.inputs, ...feed.feeds.flatMap(({ name }) => rawInputsOf(requireFold(name)))];
+}
+
+function foldNow(feed: Fold, reader: RawReader, repo: string): Row[] {
+  const input = Object.fromEntries([
+    ...feed.inputs.map((table) => [table, reader.read(table, repo)]),
+    ...feed.feeds.map(({ name }) => [name, foldNow(requireFold(name), reader, repo)]),
+  ]);
+  return feed.fold(input as never, feed.params?.parse({}) as never).rows;
+}
+
+type CallRow = ReturnType<typeof callGraph.fold>['rows'][number];
+
+/** Folded here, not read from the feed: its stored rows may be stale, and their lines would then be wrong. */
+const callsOf = derivedFromRaw(rawInputsOf(callGraph), 300_000, (reader, repo) => foldNow(callGraph, reader, repo) as CallRow[]);
+
+function listCalls(calls: Call[]): { total: number; items: Call[] } {
+  const certainFirst = calls.toSorted((a, b) => Number(a.ambiguous) - Number(b.ambiguous));
+  return { total: calls.length, items: certainFirst.slice(0, MAX_LISTED) };
+}
+
+function readFinding(db: Database, lens: Fold, repo: string, path: string): Finding[] {
+  const names = columnsOf(lens).flatMap(({ name, type }) => {
+    if (type === 'path') return `"${name}" = @path`;
+    return name === 'paths' ? '@path IN (SELECT value FROM json_each(paths))' : [];
+  });
+  if (names.length === 0) return [];
+  const rows = db
+    .prepare<{ repo: string; path: string }, Row>(
+      `SELECT repo, ${selectList(lens)} FROM "${lens.name}" WHERE repo = @repo AND (${names.join(' OR ')}) ORDER BY ord`,
+    )
+    .all({ repo, path });
+  return [{ lens: lens.name, total: rows.length, rows: decodeRows(lens, rows.slice(0, MAX_LISTED)) }];
+}
+
+export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = {
+  'coderoom.folders': ({ folders }, context) =>
+    folders.map(({ repo, path }) => {
+      membersMeant(context, repo);
+      return readFolder(context.warehouse, repo, path);
+    }),
+
+  'coderoom.search': ({ query }, context) => search(query, context),
+
+  'coderoom.file'({ repo, path }, context) {
+    membersMeant(context, repo);
+    return readFile(context, repo, path);
+  },
+
+  'coderoom.calls'({ repo, path, name, line }, context) {
+    membersMeant(context, repo);
+    const calls = callsOf(context.warehouse, repo);
+    return CALLS;
+  },
+
+  'coderoom.findings'({ repo, path }, context) {
+    membersMeant(context, repo);
+    return FOLDS.filter(({ kind }) => kind === 'lens').flatMap((lens) => readFinding(context.warehouse, lens, repo, path));
+  },
+
+  'coderoom.commit'({ repo, commit }, context) {
+    membersMeant(context, repo);
+    const { warehouse } = context;
+    const changes = warehouse.transaction(() => {
+      const ord = warehouse.prepare('SELECT ord FROM commits WHERE repo = ? AND id = ?').pluck().get(repo, commit);
+      if (ord === undefined) throw new ConsoleError('usage', `The history of ${repo} holds no commit ${commit}.`);
+      return rawReaderOf(warehouse).read('file_changes', repo).filter((change) => change.commit === ord);
+    })();
+    const sizeOf = ({ added, deleted }: (typeof changes)[number]): number => (added ?? 0) + (deleted ?? 0);
+    const largest = changes.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MAX_LISTED);
+    return { total: changes.length, files: largest.map(({ path, atHead, added, deleted }) => ({ path, atHead, added, deleted })) };
+  },
+};

@@ -1,0 +1,91 @@
+import { File, SearchX, SquareFunction } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { create } from 'zustand';
+import type { Result } from '../../shared/contract.ts';
+import { MAX_FILTER_LENGTH } from '../../shared/contract/lenses.ts';
+import { plural } from '../../shared/describe.ts';
+import { PathLabel } from '../lenses/path-label.tsx';
+import { useSettled } from '../lenses/use-settled.ts';
+import { splitPath } from '../lenses/wording.ts';
+import { navigate, usePlace, useRequest } from '../store/index.ts';
+import { Await, EmptyState, SearchField, Segmented } from '../ui/index.ts';
+import styles from './coderoom.module.css';
+import { FileTree } from './file-tree.tsx';
+import { useRawVersion } from './raw-version.ts';
+import { type ListHandle, VirtualList } from './virtual-list.tsx';
+
+type Kind = 'files' | 'functions';
+type Match = { repo: string; path: string; name?: string; owner?: string | null; line?: number };
+
+// Kept outside the pane, so that a visit to a lens does not lose the search.
+const useSearch = create<{ text: string; kind: Kind }>(() => ({ text: '', kind: 'files' }));
+
+/** The kind that was chosen, unless only the other has matches. */
+function kindToShow(found: Result<'coderoom.search'>, chosen: Kind): Kind {
+  const other = chosen === 'files' ? 'functions' : 'files';
+  return found[chosen].total === 0 && found[other].total > 0 ? other : chosen;
+}
+
+const openMatch = ({ repo, path, line }: Match): void => navigate({ pane: 'coderoom', repo, path, line });
+
+function MatchLabel({ match }: { match: Match }): ReactNode {
+  const Icon = match.name === undefined ? File : SquareFunction;
+  const { folder, name } = splitPath(match.path);
+  return (
+    <span className={styles.match}>
+      <Icon aria-hidden className="muted" />
+      <span className="truncate">
+        {match.name ?? name} <span className="muted">{match.owner}</span>
+      </span>
+      <small>
+        {match.name === undefined ? <span className="truncate">{`${match.repo}/${folder}`}</span> : <PathLabel path={`${match.repo}/${match.path}`} line={match.line} />}
+      </small>
+    </span>
+  );
+}
+
+/** The tree of every member's files or, while there is a search, what it found. */
+export function FileFinder(): ReactNode {
+  const place = usePlace();
+  const { text, kind: chosen } = useSearch();
+  const query = useSettled(text.trim());
+  const list = useRef<ListHandle>(null);
+  const search = useRequest('coderoom.search', query === '' ? null : { query }, { version: useRawVersion(), gapMs: 2000, keepPrevious: true });
+
+  function onKeyDown({ key }: KeyboardEvent): void {
+    const first = search.data?.[kindToShow(search.data, chosen)].items[0];
+    if (key === 'ArrowDown') list.current?.focus();
+    else if (key === 'Enter' && first !== undefined && !search.loading && query === text.trim()) openMatch(first);
+  }
+
+  function results(found: Result<'coderoom.search'>): ReactNode {
+    const kind = kindToShow(found, chosen);
+    const { total, items }: { total: number; items: Match[] } = found[kind];
+    if (total === 0) return <EmptyState icon={SearchX} title="No file or function matches" />;
+    const options = [
+      { value: 'files' as const, label: plural(found.files.total, 'file') },
+      { value: 'functions' as const, label: plural(found.functions.total, 'function') },
+    ];
+    const selected = items.findIndex(({ repo, path, line }) => repo === place.repo && path === place.path && (line === undefined || line === place.line));
+    return (
+      <>
+        <div className={styles.tabs}>
+          <Segmented label="Kind of match" value={kind} options={options} onChange={(next) => useSearch.setState({ kind: next })} />
+        </div>
+        <VirtualList key={`${kind} ${query}`} ref={list} label="Matches" role="listbox" items={items} selected={selected} selectedKey={String(selected)} rowHeight={42} onOpen={openMatch}>
+          {(match) => <MatchLabel match={match} />}
+        </VirtualList>
+        {total > items.length && <p className={styles.note}>The closest {items.length}. Add a word to narrow them.</p>}
+      </>
+    );
+  }
+
+  return (
+    <div className={styles.finder}>
+      <div className={styles.bar}>
+        <SearchField label="Search files and functions" value={text} maxLength={MAX_FILTER_LENGTH} onChange={(next) => useSearch.setState({ text: next })} onKeyDown={onKeyDown} />
+      </div>
+      {query === '' ? <FileTree ref={list} /> : <Await on={search}>{results}</Await>}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import type { Call, SourceFunction } from '../../shared/contract/coderoom.ts';
+import { splitPath } from '../lenses/wording.ts';
+import { navigate, useRequest } from '../store/index.ts';
+import { Await, Link, Scroll, Section } from '../ui/index.ts';
+import styles from './coderoom.module.css';
+import { useRawVersion } from './raw-version.ts';
+import { VirtualList } from './virtual-list.tsx';
+
+function CallList({ title, repo, calls }: { title: string; repo: string; calls: { total: number; items: Call[] } }): ReactNode {
+  return (
+    <Section title={title} actions={<span className={styles.aside}>{calls.total.toLocaleString('en')}</span>}>
+      <ul className={styles.statements}>
+        {calls.total === 0 && <li className="muted">None found in {repo}</li>}
+        {calls.items.map(({ path, name, line, ambiguous }, index) => (
+          <li key={index} className="inline" title={`${path}:${line}${ambiguous ? '\nAnother function of that name may be meant' : ''}`}>
+            <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
+              {name ?? 'top level'}
+            </Link>
+            {ambiguous && <span className="muted">maybe</span>}
+            <span className={`${styles.aside} ${styles.where} truncate`}>
+              {splitPath(path).name}:{line}
+            </span>
+          </li>
+        ))}
+        {calls.total > calls.items.length && <li className="muted">The first {calls.items.length} are listed.</li>}
+      </ul>
+    </Section>
+  );
+}
+
+function Calls({ repo, path, of }: { repo: string; path: string; of: SourceFunction }): ReactNode {
+  const calls = useRequest('coderoom.calls', { repo, path, name: of.name, line: of.line }, { version: useRawVersion(repo) });
+  return (
+    <div className={styles.calls}>
+      <p className="inline">
+        <code className="truncate">{of.name}</code>
+        <span className={styles.aside}>
+          lines {of.line}–{of.endLine}
+        </span>
+      </p>
+      <Await on={calls}>
+        {({ callers, callees }) => (
+          <Scroll label={`Calls of ${of.name}`}>
+            <CallList title="Callers" repo={repo} calls={callers} />
+            <CallList title="Callees" repo={repo} calls={callees} />
+          </Scroll>
+        )}
+      </Await>
+    </div>
+  );
+}
+
+interface FunctionListProps {
+  repo: string;
+  path: string;
+  functions: SourceFunction[];
+  current: SourceFunction | undefined;
+}
+
+export function FunctionList({ repo, path, functions, current }: FunctionListProps): ReactNode {
+  return (
+    <>
+      <VirtualList
+        label="Functions"
+        role="listbox"
+        items={functions}
+        selected={current === undefined ? -1 : functions.indexOf(current)}
+        selectedKey={String(current?.line)}
+        rowHeight={26}
+        onOpen={({ line }) => navigate({ pane: 'coderoom', repo, path, line }, { replace: true })}
+      >
+        {({ name, owner, ccn }) => (
+          <>
+            <span className="truncate spacer">
+              <code>{name}</code> <small className="muted">{owner}</small>
+            </span>
+            <span className={styles.aside} title="Cyclomatic complexity">CCN {ccn}</span>
+          </>
+        )}
+      </VirtualList>
+      {current === undefined ? <p className={styles.note}>Pick a function for its callers and callees.</p> : <Calls repo={repo} path={path} of={current} />}
+    </>
+  );
+}

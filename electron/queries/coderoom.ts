@@ -1,25 +1,23 @@
-import { type Call, type Finding, type Folder, type SourceFile, type coderoomRequests } from '../../shared/contract/coderoom.ts';
+import { type Finding, type Folder, MAX_LISTED, type SourceFile, type coderoomRequests } from '../../shared/contract/coderoom.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { Row } from '../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { type Fold, columnsOf } from '../chain/define-fold.ts';
 import { FOLDS } from '../chain/folds.ts';
-import { callGraph } from '../feeds/call-graph.ts';
 import { readBlob } from '../git/read-blobs.ts';
 import type { SymbolFact } from '../republish/facts.ts';
 import { MAX_FILE_BYTES } from '../republish/skip-rules.ts';
 import type { Database } from '../warehouse/database.ts';
 import { decodeRows, selectList } from '../warehouse/derived-tables.ts';
-import type { RawReader } from '../warehouse/raw-reader.ts';
-import type { File, RawTable, SkipReason } from '../warehouse/raw-tables.ts';
+import type { File, SkipReason } from '../warehouse/raw-tables.ts';
 import { mirrorDir } from '../workspace/mirror.ts';
-import { derivedFromRaw, rawReaderOf } from './coderoom-raw.ts';
+import { readCalls } from './coderoom-calls.ts';
+import { rawReaderOf } from './coderoom-raw.ts';
 import { search } from './coderoom-search.ts';
-import { membersMeant, requireFold } from './lenses-selection.ts';
+import { membersMeant } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
 
 const MAX_FOLDER_ENTRIES = 5000;
-const MAX_LISTED = 200;
 const UNREADABLE: readonly (SkipReason | null)[] = ['binary', 'minified', 'oversized', 'symlink', 'submodule'];
 
 function readFolder(db: Database, repo: string, path: string): Folder {
@@ -57,28 +55,6 @@ async function readFile({ warehouse, dataDir }: QueryContext, repo: string, path
   };
 }
 
-function rawInputsOf(feed: Fold): RawTable[] {
-  return [...feed.inputs, ...feed.feeds.flatMap(({ name }) => rawInputsOf(requireFold(name)))];
-}
-
-function foldNow(feed: Fold, reader: RawReader, repo: string): Row[] {
-  const input = Object.fromEntries([
-    ...feed.inputs.map((table) => [table, reader.read(table, repo)]),
-    ...feed.feeds.map(({ name }) => [name, foldNow(requireFold(name), reader, repo)]),
-  ]);
-  return feed.fold(input as never, feed.params?.parse({}) as never).rows;
-}
-
-type CallRow = ReturnType<typeof callGraph.fold>['rows'][number];
-
-/** Folded here, not read from the feed: its stored rows may be stale, and their lines would then be wrong. */
-const callsOf = derivedFromRaw(rawInputsOf(callGraph), 300_000, (reader, repo) => foldNow(callGraph, reader, repo) as CallRow[]);
-
-function listCalls(calls: Call[]): { total: number; items: Call[] } {
-  const certainFirst = calls.toSorted((a, b) => Number(a.ambiguous) - Number(b.ambiguous));
-  return { total: calls.length, items: certainFirst.slice(0, MAX_LISTED) };
-}
-
 function readFinding(db: Database, lens: Fold, repo: string, path: string): Finding[] {
   const names = columnsOf(lens).flatMap(({ name, type }) => {
     if (type === 'path') return `"${name}" = @path`;
@@ -107,10 +83,9 @@ export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = 
     return readFile(context, repo, path);
   },
 
-  'coderoom.calls'({ repo, path, name, line }, context) {
+  'coderoom.calls'({ repo, ...of }, context) {
     membersMeant(context, repo);
-    const calls = callsOf(context.warehouse, repo);
-    return CALLS;
+    return readCalls(context.warehouse, repo, of);
   },
 
   'coderoom.findings'({ repo, path }, context) {

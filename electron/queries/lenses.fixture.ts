@@ -1,45 +1,33 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Row } from '../../shared/contract/lenses.ts';
 import { FOLDS } from '../chain/folds.ts';
 import { openControl } from '../control/control.ts';
-import type { Database } from '../warehouse/database.ts';
+import { temporaryFolder } from '../git/repository.fixture.ts';
 import { ensureDerivedTables, replaceDerivedRows } from '../warehouse/derived-tables.ts';
 import { openWarehouse, openWarehouseForReading } from '../warehouse/warehouse.ts';
 import { requireFold } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
 
-export interface QueryBench {
-  /** Its warehouse is read-only, as a query thread's is. */
-  context: QueryContext;
-  writer: Database;
-  /** Stores a cell's rows with their stamp. */
-  store(name: string, repo: string, rows: Row[]): void;
+/** Its warehouse is read-only, as a query thread's is. */
+export function readContext(dataDir: string, members: string[]): QueryContext {
+  const [warehouse, control] = [openWarehouseForReading(dataDir), openControl(dataDir)];
+  onTestFinished(() => [warehouse, control].forEach((db) => db.close()));
+  return { warehouse, control, dataDir, workspace: { name: 'test', members, targetLagMs: 1 }, nowMs: 0 };
 }
 
-export function openQueryBench(members: string[]): QueryBench {
-  const dataDir = mkdtempSync(join(tmpdir(), 'nornir-queries-'));
+/** An empty warehouse, and the way to store a cell's rows in it with their stamp. */
+export function openQueryBench(members: string[]) {
+  const dataDir = temporaryFolder();
   const writer = openWarehouse(dataDir);
+  onTestFinished(() => void writer.close());
   ensureDerivedTables(writer, FOLDS);
-  const warehouse = openWarehouseForReading(dataDir);
-  const control = openControl(dataDir);
-  onTestFinished(() => {
-    for (const db of [warehouse, control, writer]) db.close();
-    rmSync(dataDir, { recursive: true });
-  });
-  return {
-    context: { warehouse, control, dataDir, workspace: { name: 'test', members, targetLagMs: 1 }, nowMs: 0 },
-    writer,
-    store(name, repo, rows) {
-      replaceDerivedRows(writer, requireFold(name), repo, rows);
-      writer
-        .prepare(
-          `REPLACE INTO lens_runs (repo, name, generation, basis, snapshot_id, folded_at, row_count, duration_ms)
-           VALUES (?, ?, '', '{}', ?, 0, ?, 0)`,
-        )
-        .run(repo, name, JSON.stringify(rows), rows.length);
-    },
-  };
+  const stamp = writer.prepare(
+    `REPLACE INTO lens_runs (repo, name, generation, basis, snapshot_id, folded_at, row_count, duration_ms)
+     VALUES (?, ?, '', '{}', ?, 0, ?, 0)`,
+  );
+  function store(name: string, repo: string, rows: Row[]): void {
+    replaceDerivedRows(writer, requireFold(name), repo, rows);
+    stamp.run(repo, name, JSON.stringify(rows), rows.length);
+  }
+  return { context: readContext(dataDir, members), store };
 }

@@ -12,18 +12,19 @@ import type { QueryContext } from './query-context.ts';
 
 /** What ranks rows of different members against each other. A lens that is not here shows each member's first row, then each one's second. */
 const ORDER_ACROSS_MEMBERS: Record<string, string> = {
-  git_heat: 'commits_30d DESC, commits_90d DESC, commits_total DESC',
-  change_risk: 'score DESC, committed_at DESC',
+  git_heat: 'commits_90d DESC, commits_total DESC',
+  change_risk: 'recent DESC, score DESC',
+  ownership: 'json_array_length(authors) > 1, revisions DESC',
   hotspots: 'score DESC',
   change_coupling: 'degree * shared DESC',
   code_age: 'age_days DESC',
   churn: 'week DESC, commits DESC',
   complexity: 'ccn DESC',
-  duplicates: 'tokens DESC',
-  import_cycles: 'json_array_length(paths) DESC',
+  duplicates: 'tokens * (places - 1) DESC',
+  import_cycles: 'files DESC',
   dead_code: 'lines DESC',
   test_gaps: 'score DESC',
-  version_skew: 'ecosystem, dependency',
+  version_skew: 'published IS NULL, json_array_length(conflicts_with) DESC',
   generic_cost: 'cost DESC',
 };
 

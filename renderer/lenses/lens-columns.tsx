@@ -16,10 +16,28 @@ const WIDTHS: Record<string, Width> = {
   subject: { width: 150, grow: 4 },
   reasons: { width: 120, grow: 3 },
   ecosystem: { width: 92 },
+scope: { width: 76 },
+function: { width: 150, grow: 2.5 },
   week: { width: 96, grow: 1 },
   cycle: { width: 220, grow: 3 },
   paths: { width: 160, grow: 2 },
   conflicts_with: { width: 140, grow: 3 },
+};
+
+/** Columns that are told elsewhere: an owner with its function, a member's own figures in the picture. */
+const FOLDED_IN = ['owner', 'week_start', 'truck_factor', 'key_people'];
+
+/** The figure that a lens ranks by comes first, where a narrow window cannot push it out of view. */
+const LEADING: Record<string, string[]> = {
+  change_risk: ['score', 'subject', 'reasons'],
+  hotspots: ['path', 'score'],
+  change_coupling: ['path_a', 'path_b', 'degree'],
+  complexity: ['function', 'path'],
+  import_cycles: ['files', 'cycle', 'path'],
+  dead_code: ['function', 'path'],
+  test_gaps: ['function', 'path'],
+  version_skew: ['dependency', 'requirement', 'conflicts_with'],
+  generic_cost: ['function', 'path', 'cost'],
 };
 
 function listCell(name: string, items: string[]): ReactNode {
@@ -44,12 +62,15 @@ function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row
   }
   if (type === 'commit') return <code title={value}>{shortCommit(value)}</code>;
   if (type === 'time') return <Time at={value}>{value.slice(0, 10)}</Time>;
-  return name.endsWith('function') ? <code title={value}>{value}</code> : value;
+  if (name !== 'function') return value;
+ return <span title={value}><code>{value}</code> <small className="muted">{row.owner}</small></span>;
 }
 
 /** A lens's table. A line is shown with its path, and the member only when there are several. */
 export function lensColumns(fold: FoldInfo, withMember: boolean): Column<Row>[] {
-  const shown = fold.columns.filter(({ type }) => type !== 'line');
+  const leading = LEADING[fold.name] ?? [];
+const placeOf = (name: string): number => (leading.includes(name) ? leading.indexOf(name) : leading.length);
+const shown = fold.columns.filter(({ name, type }) => type !== 'line' && !FOLDED_IN.includes(name)).sort((a, b) => placeOf(a.name) - placeOf(b.name));
   if (withMember) shown.unshift({ name: 'repo', type: 'text' });
   return shown.map((column) => {
     const header = titleOf(column.name);

@@ -1,5 +1,5 @@
 import { ChartNoAxesColumn, Download, X } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { type FoldInfo, MAX_FILTER_LENGTH, type Row, type Selection } from '../../shared/contract/lenses.ts';
 import { plural } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
@@ -45,7 +45,10 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
     gapMs: RELOAD_GAP_MS,
     keepPrevious: true,
   });
-  const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo]);
+  const table = useRef<HTMLDivElement>(null);
+// Other rows start at the top. The table is not made anew, as a sorting header would lose the focus.
+useEffect(() => { table.current?.querySelector('[role=grid]')?.scrollTo({ top: 0 }); }, [query]);
+const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo]);
   const narrowed = filter !== '' || focus !== undefined;
   const Picture = PICTURES[name];
 
@@ -105,17 +108,15 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
       ) : pages.total === undefined ? (
         <LoadingState />
       ) : (
-        <VirtualTable
-          {...pages.source}
+        <div ref={table} className={styles.table}><VirtualTable {...pages.source}
           label={titleOf(name)}
           columns={columns}
-          resetKey={query}
+          
           sort={sort}
           onSort={(next) => change({ sort: next })}
           onOpen={open}
           isSelected={(row) => commit !== undefined && row.commit === commit.commit && row.repo === commit.repo}
-          empty={<NoRows cells={cells} onClear={narrowed ? () => showLens(name, repo, { sort }) : undefined} />}
-        />
+          empty={<NoRows cells={cells} onClear={narrowed ? () => showLens(name, repo, { sort }) : undefined} />} /></div>
       )}
       <FreshnessLine cells={cells}>
         <span role="status" className="numeric">

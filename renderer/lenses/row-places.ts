@@ -18,9 +18,8 @@ export function placeIn(columns: Columns, row: Row, pathColumn: string): Place |
   return { pane: 'coderoom', repo: String(row.repo), path, line: typeof line === 'number' ? line : undefined };
 }
 
-/** Where a row leads: to its first path, or to the first file of its cycle. */
+/** Where a row leads: to its first path. */
 export function placeOf(columns: Columns, row: Row): Place | null {
   const first = columns.find(({ type }) => type === 'path');
-  if (first !== undefined) return placeIn(columns, row, first.name);
-  return Array.isArray(row.cycle) ? { pane: 'coderoom', repo: String(row.repo), path: row.cycle[0] } : null;
+  return first === undefined ? null : placeIn(columns, row, first.name);
 }

@@ -53,6 +53,8 @@ export type Finding = z.infer<typeof finding>;
 const some = <Item extends z.ZodType>(item: Item) => z.object({ total: z.number(), items: z.array(item) });
 
 export const MAX_OPEN_FOLDERS = 500;
+/** Of callers, callees, a lens's rows about a file, and a commit's files. */
+export const MAX_LISTED = 200;
 
 export const coderoomRequests = {
   'coderoom.folders': {

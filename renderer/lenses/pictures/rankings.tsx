@@ -111,11 +111,45 @@ export function GenericCostPicture(props: PictureProps): ReactNode {
   );
 }
 
+const meaning = (factor: number): string => `Without ${plural(factor, 'person', 'people')}, most files have no author`;
+
+function TruckFactors(props: PictureProps): ReactNode {
+  const { name } = props.selection;
+  const factors = useGroups(props, { by: [{ column: 'repo' }], measures: [{ take: 'max', column: 'truck_factor' }], limit: 5000 });
+  return (<Figure caption="Truck factor, lowest first" on={factors}>
+        {({ groups }, size) => {
+          const bars = groups
+            .map(({ keys: [member], values: [value = 0] }): Bar => ({
+              label: <span className="truncate">{member}</span>,
+              value,
+              color: value <= 1 ? 'var(--heat-5)' : 'var(--chart-3)',
+              tip: `${member}\n${meaning(value)}`,
+              onPick: () => showLens(name, String(member), {}),
+            }))
+            .sort((a, b) => a.value - b.value);
+          return <Bars bars={bars} size={size} columnWidth={170} />;
+        }}
+      </Figure>);
+}
+
+function KeyPeople(props: PictureProps): ReactNode {
+  return (
+    <Figure caption="Truck factor" on={useTopRows(props, 1)}>
+      {({ rows: [row] }) => row && (
+        <div className={styles.headline}>
+          <strong>{row.truck_factor}</strong>
+          <p>{meaning(Number(row.truck_factor))}:</p>
+          <p className={styles.people}>{(row.key_people as string[]).join(', ')}</p>
+        </div>
+      )}
+    </Figure>
+  );
+}
+
 export function OwnershipPicture(props: PictureProps): ReactNode {
   const { name, repo, filter } = props.selection;
   const authors = useGroups(props, { by: [{ column: 'main_author' }], measures: [{ take: 'count', column: 'path' }], limit: MAX_BARS });
-  const factors = useGroups(props, { by: [{ column: 'repo' }], measures: [{ take: 'max', column: 'truck_factor' }], limit: 5000 });
-  const meaning = (factor: number): string => `Without ${plural(factor, 'person', 'people')}, under half of the files have an author`;
+  
   return (
     <Figures>
       <Figure caption="Main authors, by number of files" on={authors}>
@@ -130,27 +164,7 @@ export function OwnershipPicture(props: PictureProps): ReactNode {
           return <Bars bars={bars} size={size} />;
         }}
       </Figure>
-      <Figure caption={repo === undefined ? 'Truck factor, lowest first' : 'Truck factor'} on={factors}>
-        {({ groups }, size) => {
-          const bars = groups
-            .map(({ keys: [member], values: [value = 0] }): Bar => ({
-              label: <span className="truncate">{member}</span>,
-              value,
-              color: value <= 1 ? 'var(--heat-5)' : 'var(--chart-3)',
-              tip: `${member}\n${meaning(value)}`,
-              onPick: () => showLens(name, String(member), {}),
-            }))
-            .sort((a, b) => a.value - b.value);
-          const factor = bars[0]?.value ?? 0;
-          if (repo === undefined) return <Bars bars={bars} size={size} columnWidth={170} />;
-          return (
-            <div className={styles.headline}>
-              <strong>{factor}</strong>
-              <p>{meaning(factor)}.</p>
-            </div>
-          );
-        }}
-      </Figure>
+      {repo === undefined ? <TruckFactors {...props} /> : <KeyPeople {...props} />}
     </Figures>
   );
 }

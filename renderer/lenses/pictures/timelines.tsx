@@ -72,9 +72,9 @@ const scoring = (from: number, to: number) => ({ keys: [, score], values: [count
   Number(score) >= from && Number(score) <= to ? count : 0;
 
 const RISK_SERIES: Series[] = [
-  { label: 'Score 80 and up', color: 'var(--heat-5)', amount: scoring(80, 100) },
-  { label: '50 to 79', color: 'var(--heat-3)', amount: scoring(50, 79) },
-  { label: 'Under 50', color: 'var(--border-strong)', amount: scoring(0, 49) },
+  { label: 'Score 50 and up', color: 'var(--heat-5)', amount: scoring(50, 100) },
+  { label: '20 to 49', color: 'var(--heat-3)', amount: scoring(20, 49) },
+  { label: 'Under 20', color: 'var(--border-strong)', amount: scoring(0, 19) },
 ];
 
 export function ChangeRiskPicture(props: PictureProps): ReactNode {

@@ -1,0 +1,51 @@
+import type { Result } from '../../shared/contract.ts';
+import { type Call, MAX_LISTED } from '../../shared/contract/coderoom.ts';
+import { type Callable, type Meaning, indexFunctions } from '../feeds/calls/function-index.ts';
+import type { Database } from '../warehouse/database.ts';
+import { derivedFromRaw } from './coderoom-raw.ts';
+
+interface CallSite {
+  path: string;
+  line: number;
+  from: Callable | undefined;
+  meaning: Meaning;
+}
+
+/** A name that could mean more functions than this, such as `new` or `len`, says nothing about any of them. */
+const MAX_CANDIDATES = 8;
+
+// Resolved as call_graph resolves them, but not read from it: a stale feed's lines would be those of older code.
+const callSitesOf = derivedFromRaw(['symbol_facts', 'call_edges'], 200_000, (reader, repo) => {
+  const index = indexFunctions(reader.read('symbol_facts', repo));
+  const sites: CallSite[] = [];
+  for (const { path, facts } of reader.read('call_edges', repo)) {
+    const file = index.files.get(path);
+    if (file === undefined) continue;
+    for (const edge of facts) {
+      if (edge.via === 'text') continue;
+      const meaning = index.resolve(file, edge);
+      if (meaning.functions.length > 0) sites.push({ path, line: edge.line, from: file.functions[edge.from], meaning });
+    }
+  }
+  return sites;
+});
+
+function listCalls(calls: Call[]): { total: number; items: Call[] } {
+  const certainFirst = calls.toSorted((a, b) => Number(a.ambiguous) - Number(b.ambiguous));
+  const distinct = [...Map.groupBy(certainFirst, ({ path, line, name }) => `${line} ${name} ${path}`).values()];
+  return { total: distinct.length, items: distinct.slice(0, MAX_LISTED).flatMap((same) => same.slice(0, 1)) };
+}
+
+/** A caller is given by the line of its call, a callee by its first line. */
+export function readCalls(db: Database, repo: string, of: { path: string; name: string; line: number }): Result<'coderoom.calls'> {
+  const isIt = ({ file, symbol }: Callable): boolean => symbol.line === of.line && symbol.name === of.name && file.path === of.path;
+  const callers: Call[] = [];
+  const callees: Call[] = [];
+  for (const { path, line, from, meaning } of callSitesOf(db, repo)) {
+    const ambiguous = meaning.pattern !== undefined;
+    if (meaning.functions.some(isIt)) callers.push({ path, line, name: from?.symbol.name ?? null, ambiguous });
+    if (from === undefined || !isIt(from) || meaning.functions.length > MAX_CANDIDATES) continue;
+    for (const { file, symbol } of meaning.functions) callees.push({ path: file.path, line: symbol.line, name: symbol.name, ambiguous });
+  }
+  return { callers: listCalls(callers), callees: listCalls(callees) };
+}

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { FOLDS } from '../chain/folds.ts';
+import { type Files, createRepository } from '../git/repository.fixture.ts';
+import { createIngest, memberOf } from '../republish/ingest.fixture.ts';
+import { ensureDerivedTables, replaceDerivedRows } from '../warehouse/derived-tables.ts';
+import { coderoomQueries as queries } from './coderoom.ts';
+import { requireFold } from './lenses-selection.ts';
+import { readContext } from './lenses.fixture.ts';
+
+const STORE = 'export class Store {\n  load() {\n    return parse();\n  }\n}\nfunction parse() {}\n';
+const MAIN = 'import { Store } from "./store.ts";\nfunction reload() {\n  new Store().load();\n}\n';
+
+/** A member that is published and never folded, so that whatever is read comes from the raw tables. */
+async function publish(files: Files) {
+  const ingest = createIngest();
+  ensureDerivedTables(ingest.db, FOLDS);
+  const source = createRepository();
+  const first = source.commit('Start', files);
+  const republish = () => ingest.publish(memberOf(source));
+  await republish();
+  return { ingest, source, first, republish, context: readContext(ingest.dataDir, ['app', 'unpublished']) };
+}
+
+test('lists a folder: folders first, and nothing of a neighbour whose name starts alike', async () => {
+  const paths = ['Z.md', 'a.md', 'src/b.ts', 'src/net/c.ts', 'src/net/d.ts', 'src/\u{1F600}.ts', 'src2/e.ts', 'vendor/v.js'];
+  const { context } = await publish(Object.fromEntries(paths.map((path) => [path, '\n'])));
+  const folders = [{ repo: 'app', path: '' }, { repo: 'app', path: 'src/' }, { repo: 'unpublished', path: '' }];
+  const listed = await queries['coderoom.folders']({ folders }, context);
+  expect(listed.map(({ entries }) => entries.map(({ name }) => name))).toEqual([
+    ['src/', 'src2/', 'vendor/', 'a.md', 'Z.md'],
+    ['net/', 'b.ts', '\u{1F600}.ts'],
+    [],
+  ]);
+  expect(listed[0]!.entries.filter(({ skipped }) => skipped)).toEqual([{ name: 'vendor/', skipped: 'vendored' }]);
+});
+
+test('gives a file with its functions, says why one is skipped, and knows no other', async () => {
+  const binary = new Uint8Array([1, 0, 2]);
+  const { context } = await publish({ 'store.ts': `\uFEFF${STORE}`, 'logo.png': binary, 'vendor/a.js': 'a', 'vendor/b.bin': binary });
+  const read = async (path: string, repo = 'app') => queries['coderoom.file']({ repo, path }, context);
+  expect(await read('store.ts')).toMatchObject({
+    text: STORE,
+    functions: [{ name: 'load', owner: 'Store', line: 2, endLine: 4 }, { name: 'parse', line: 6 }],
+  });
+  expect(await read('logo.png')).toMatchObject({ skipped: 'binary', text: null });
+  expect(await read('vendor/a.js')).toMatchObject({ skipped: 'vendored', text: 'a' });
+  expect(await read('vendor/b.bin')).toMatchObject({ text: null });
+  expect(await read('../config')).toBeNull();
+  await expect(read('store.ts', '../app')).rejects.toMatchObject({ code: 'usage' });
+});
+
+test('finds files and functions, the closest first, and takes no character for a wildcard', async () => {
+  const { context } = await publish({ 'src/store.ts': STORE, 'main.ts': MAIN, 'store/a.md': '', 'restore.md': '' });
+  const find = async (query: string) => {
+    const { files, functions } = await queries['coderoom.search']({ query }, context);
+    return [...files.items.map(({ path }) => path), ...functions.items.map(({ name }) => `${name}()`)];
+  };
+  expect(await find('STORE')).toEqual(['src/store.ts', 'restore.md', 'store/a.md']);
+  expect(await find('load')).toEqual(['load()', 'reload()']);
+  expect(await find('Store::load')).toEqual(['load()']);
+  expect(await find('app main load')).toEqual(['reload()']);
+  for (const query of ['%', '_', ' ', '.*']) expect(await find(query)).toEqual([]);
+});
+
+test('callers and callees follow a push at once, without a fold', async () => {
+  const { context, source, republish } = await publish({ 'store.ts': STORE, 'main.ts': MAIN });
+  const calls = async () => queries['coderoom.calls']({ repo: 'app', path: 'store.ts', name: 'load', line: 2 }, context);
+  expect(await calls()).toEqual({
+    callers: { total: 1, items: [{ path: 'main.ts', name: 'reload', line: 3, ambiguous: false }] },
+    callees: { total: 1, items: [{ path: 'store.ts', name: 'parse', line: 6, ambiguous: false }] },
+  });
+  source.commit('Add a namesake', { 'main.ts': `\n${MAIN}`, 'cache.ts': 'export class Cache { load() {} }\n' });
+  await republish();
+  expect((await calls()).callers.items).toEqual([{ path: 'main.ts', name: 'reload', line: 4, ambiguous: true }]);
+});
+
+test('findings name the file on either side of a pair, and anywhere in a cycle', async () => {
+  const { context, ingest } = await publish({ 'a.ts': '' });
+  const pairs = [['a.ts', 'b.ts'], ['0.ts', 'a.ts'], ['a.tsx', 'b.ts']];
+  replaceDerivedRows(ingest.db, requireFold('change_coupling'), 'app', pairs.map(([a, b]) => ({ path_a: a!, path_b: b! })));
+  replaceDerivedRows(ingest.db, requireFold('import_cycles'), 'app', [{ path: 'z.ts', paths: ['z.ts', 'a.ts'] }]);
+  const findings = await queries['coderoom.findings']({ repo: 'app', path: 'a.ts' }, context);
+  const totals = Object.fromEntries(findings.map(({ lens, total }) => [lens, total]));
+  expect(totals).toMatchObject({ change_coupling: 2, import_cycles: 1, hotspots: 0 });
+  expect(totals).not.toHaveProperty('churn');
+});
+
+test("a commit's files are given under today's paths", async () => {
+  const { context, source, first, republish } = await publish({ 'store.ts': STORE, 'gone.md': 'one\n' });
+  source.rename('store.ts', 'src/store.ts');
+  source.commit('Tidy', { 'gone.md': null });
+  await republish();
+  const read = async (commit: string) => queries['coderoom.commit']({ repo: 'app', commit }, context);
+  expect((await read(first)).files).toEqual([
+    { path: 'src/store.ts', atHead: true, added: 6, deleted: 0 },
+    { path: 'gone.md', atHead: false, added: 1, deleted: 0 },
+  ]);
+  await expect(read('0'.repeat(40))).rejects.toThrow(/holds no commit/);
+});

@@ -24,7 +24,8 @@ const callSitesOf = derivedFromRaw(['symbol_facts', 'call_edges'], 200_000, (rea
     for (const edge of facts) {
       if (edge.via === 'text') continue;
       const meaning = index.resolve(file, edge);
-      if (meaning.functions.length > 0) sites.push({ path, line: edge.line, from: file.functions[edge.from], meaning });
+      if (meaning.functions.length > 0)
+        sites.push({ path, line: edge.line, from: file.functions[edge.from], meaning });
     }
   }
   return sites;
@@ -32,20 +33,29 @@ const callSitesOf = derivedFromRaw(['symbol_facts', 'call_edges'], 200_000, (rea
 
 function listCalls(calls: Call[]): { total: number; items: Call[] } {
   const certainFirst = calls.toSorted((a, b) => Number(a.ambiguous) - Number(b.ambiguous));
-  const distinct = [...Map.groupBy(certainFirst, ({ path, line, name }) => `${line} ${name} ${path}`).values()];
+  const distinct = [
+    ...Map.groupBy(certainFirst, ({ path, line, name }) => `${line} ${name} ${path}`).values(),
+  ];
   return { total: distinct.length, items: distinct.slice(0, MAX_LISTED).flatMap((same) => same.slice(0, 1)) };
 }
 
 /** A caller is given by the line of its call, a callee by its first line. */
-export function readCalls(db: Database, repo: string, of: { path: string; name: string; line: number }): Result<'coderoom.calls'> {
-  const isIt = ({ file, symbol }: Callable): boolean => symbol.line === of.line && symbol.name === of.name && file.path === of.path;
+export function readCalls(
+  db: Database,
+  repo: string,
+  of: { path: string; name: string; line: number },
+): Result<'coderoom.calls'> {
+  const isIt = ({ file, symbol }: Callable): boolean =>
+    symbol.line === of.line && symbol.name === of.name && file.path === of.path;
   const callers: Call[] = [];
   const callees: Call[] = [];
   for (const { path, line, from, meaning } of callSitesOf(db, repo)) {
     const ambiguous = meaning.pattern !== undefined;
-    if (meaning.functions.some(isIt)) callers.push({ path, line, name: from?.symbol.name ?? null, ambiguous });
+    if (meaning.functions.some(isIt))
+      callers.push({ path, line, name: from?.symbol.name ?? null, ambiguous });
     if (from === undefined || !isIt(from) || meaning.functions.length > MAX_CANDIDATES) continue;
-    for (const { file, symbol } of meaning.functions) callees.push({ path: file.path, line: symbol.line, name: symbol.name, ambiguous });
+    for (const { file, symbol } of meaning.functions)
+      callees.push({ path: file.path, line: symbol.line, name: symbol.name, ambiguous });
   }
   return { callers: listCalls(callers), callees: listCalls(callees) };
 }

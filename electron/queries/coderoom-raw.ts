@@ -18,7 +18,10 @@ export function derivedFromRaw<Row>(
   maxRows: number,
   derive: (reader: RawReader, repo: string) => readonly Row[],
 ): (db: Database, repo: string) => readonly Row[] {
-  const cache = new LRUCache<string, readonly Row[]>({ maxSize: maxRows, sizeCalculation: (rows) => rows.length + 1 });
+  const cache = new LRUCache<string, readonly Row[]>({
+    maxSize: maxRows,
+    sizeCalculation: (rows) => rows.length + 1,
+  });
   return (db, repo) =>
     db.transaction(() => {
       const snapshots = readPublication(db, repo)?.snapshots;

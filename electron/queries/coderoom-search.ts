@@ -13,7 +13,15 @@ const functionsOf = derivedFromRaw(['symbol_facts'], 500_000, (reader, repo) =>
     const lowerPath = path.toLowerCase();
     return facts
       .filter(({ name }) => name !== '(anonymous)')
-      .map(({ name, owner, line, isTest }) => ({ path, lowerPath, name, lowerName: name.toLowerCase(), owner, line, isTest }));
+      .map(({ name, owner, line, isTest }) => ({
+        path,
+        lowerPath,
+        name,
+        lowerName: name.toLowerCase(),
+        owner,
+        line,
+        isTest,
+      }));
   }),
 );
 
@@ -33,12 +41,18 @@ function best<Item>(ranked: { item: Item; rank: number }[], limit: number): { to
 }
 
 /** Closer matches first, then what is in the lenses and no test, then the shorter. */
-const rankOf = (away: number, isAside: boolean, length: number): number => (2 * away + Number(isAside)) * 1e6 + length;
+const rankOf = (away: number, isAside: boolean, length: number): number =>
+  (2 * away + Number(isAside)) * 1e6 + length;
 
 function searchFiles(words: string[], { warehouse, workspace }: QueryContext): Found['files'] {
-  const where = joinConditions([ofMembers('repo', workspace.members), ...words.map((word) => contains(`repo || '/' || path`, word))], 'AND');
+  const where = joinConditions(
+    [ofMembers('repo', workspace.members), ...words.map((word) => contains(`repo || '/' || path`, word))],
+    'AND',
+  );
   const files = warehouse
-    .prepare<unknown[], [string, string, string | null]>(`SELECT repo, path, skipped FROM files WHERE ${where.sql}`)
+    .prepare<unknown[], [string, string, string | null]>(
+      `SELECT repo, path, skipped FROM files WHERE ${where.sql}`,
+    )
     .raw()
     .all(where.params);
   const ranked = files.map(([repo, path, skipped]) => {
@@ -57,8 +71,10 @@ function searchFunctions(words: string[], { warehouse, workspace }: QueryContext
     for (const { path, lowerPath, name, lowerName, owner, line, isTest } of functionsOf(warehouse, repo)) {
       const away = distance(lowerName, words);
       if (away === 3) continue;
-      const holds = (word: string): boolean => lowerName.includes(word) || lowerPath.includes(word) || (owner ?? '').toLowerCase().includes(word);
-      if (rest.every(holds)) ranked.push({ item: { repo, path, name, owner, line }, rank: rankOf(away, isTest, name.length) });
+      const holds = (word: string): boolean =>
+        lowerName.includes(word) || lowerPath.includes(word) || (owner ?? '').toLowerCase().includes(word);
+      if (rest.every(holds))
+        ranked.push({ item: { repo, path, name, owner, line }, rank: rankOf(away, isTest, name.length) });
     }
   }
   return best(ranked, MAX_FUNCTIONS);

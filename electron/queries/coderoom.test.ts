@@ -22,25 +22,48 @@ async function publish(files: Files) {
 }
 
 test('lists a folder: folders first, and nothing of a neighbour whose name starts alike', async () => {
-  const paths = ['Z.md', 'a.md', 'src/b.ts', 'src/net/c.ts', 'src/net/d.ts', 'src/\u{1F600}.ts', 'src2/e.ts', 'vendor/v.js'];
+  const paths = [
+    'Z.md',
+    'a.md',
+    'src/b.ts',
+    'src/net/c.ts',
+    'src/net/d.ts',
+    'src/\u{1F600}.ts',
+    'src2/e.ts',
+    'vendor/v.js',
+  ];
   const { context } = await publish(Object.fromEntries(paths.map((path) => [path, '\n'])));
-  const folders = [{ repo: 'app', path: '' }, { repo: 'app', path: 'src/' }, { repo: 'unpublished', path: '' }];
+  const folders = [
+    { repo: 'app', path: '' },
+    { repo: 'app', path: 'src/' },
+    { repo: 'unpublished', path: '' },
+  ];
   const listed = await queries['coderoom.folders']({ folders }, context);
   expect(listed.map(({ entries }) => entries.map(({ name }) => name))).toEqual([
     ['src/', 'src2/', 'vendor/', 'a.md', 'Z.md'],
     ['net/', 'b.ts', '\u{1F600}.ts'],
     [],
   ]);
-  expect(listed[0]!.entries.filter(({ skipped }) => skipped)).toEqual([{ name: 'vendor/', skipped: 'vendored' }]);
+  expect(listed[0]!.entries.filter(({ skipped }) => skipped)).toEqual([
+    { name: 'vendor/', skipped: 'vendored' },
+  ]);
 });
 
 test('gives a file with its functions, says why one is skipped, and knows no other', async () => {
   const binary = new Uint8Array([1, 0, 2]);
-  const { context } = await publish({ 'store.ts': `\uFEFF${STORE}`, 'logo.png': binary, 'vendor/a.js': 'a', 'vendor/b.bin': binary });
+  const { context } = await publish({
+    'store.ts': `\uFEFF${STORE}`,
+    'logo.png': binary,
+    'vendor/a.js': 'a',
+    'vendor/b.bin': binary,
+  });
   const read = async (path: string, repo = 'app') => queries['coderoom.file']({ repo, path }, context);
   expect(await read('store.ts')).toMatchObject({
     text: STORE,
-    functions: [{ name: 'load', owner: 'Store', line: 2, endLine: 4 }, { name: 'parse', line: 6 }],
+    functions: [
+      { name: 'load', owner: 'Store', line: 2, endLine: 4 },
+      { name: 'parse', line: 6 },
+    ],
   });
   expect(await read('logo.png')).toMatchObject({ skipped: 'binary', text: null });
   expect(await read('vendor/a.js')).toMatchObject({ skipped: 'vendored', text: 'a' });
@@ -50,7 +73,12 @@ test('gives a file with its functions, says why one is skipped, and knows no oth
 });
 
 test('finds files and functions, the closest first, and takes no character for a wildcard', async () => {
-  const { context } = await publish({ 'src/store.ts': STORE, 'main.ts': MAIN, 'store/a.md': '', 'restore.md': '' });
+  const { context } = await publish({
+    'src/store.ts': STORE,
+    'main.ts': MAIN,
+    'store/a.md': '',
+    'restore.md': '',
+  });
   const find = async (query: string) => {
     const { files, functions } = await queries['coderoom.search']({ query }, context);
     return [...files.items.map(({ path }) => path), ...functions.items.map(({ name }) => `${name}()`)];
@@ -64,21 +92,38 @@ test('finds files and functions, the closest first, and takes no character for a
 
 test('callers and callees follow a push at once, without a fold', async () => {
   const { context, source, republish } = await publish({ 'store.ts': STORE, 'main.ts': MAIN });
-  const calls = async () => queries['coderoom.calls']({ repo: 'app', path: 'store.ts', name: 'load', line: 2 }, context);
+  const calls = async () =>
+    queries['coderoom.calls']({ repo: 'app', path: 'store.ts', name: 'load', line: 2 }, context);
   expect(await calls()).toEqual({
     callers: { total: 1, items: [{ path: 'main.ts', name: 'reload', line: 3, ambiguous: false }] },
     callees: { total: 1, items: [{ path: 'store.ts', name: 'parse', line: 6, ambiguous: false }] },
   });
-  source.commit('Add a namesake', { 'main.ts': `\n${MAIN}`, 'cache.ts': 'export class Cache { load() {} }\n' });
+  source.commit('Add a namesake', {
+    'main.ts': `\n${MAIN}`,
+    'cache.ts': 'export class Cache { load() {} }\n',
+  });
   await republish();
-  expect((await calls()).callers.items).toEqual([{ path: 'main.ts', name: 'reload', line: 4, ambiguous: true }]);
+  expect((await calls()).callers.items).toEqual([
+    { path: 'main.ts', name: 'reload', line: 4, ambiguous: true },
+  ]);
 });
 
 test('findings name the file on either side of a pair, and anywhere in a cycle', async () => {
   const { context, ingest } = await publish({ 'a.ts': '' });
-  const pairs = [['a.ts', 'b.ts'], ['0.ts', 'a.ts'], ['a.tsx', 'b.ts']];
-  replaceDerivedRows(ingest.db, requireFold('change_coupling'), 'app', pairs.map(([a, b]) => ({ path_a: a!, path_b: b! })));
-  replaceDerivedRows(ingest.db, requireFold('import_cycles'), 'app', [{ path: 'z.ts', paths: ['z.ts', 'a.ts'] }]);
+  const pairs = [
+    ['a.ts', 'b.ts'],
+    ['0.ts', 'a.ts'],
+    ['a.tsx', 'b.ts'],
+  ];
+  replaceDerivedRows(
+    ingest.db,
+    requireFold('change_coupling'),
+    'app',
+    pairs.map(([a, b]) => ({ path_a: a!, path_b: b! })),
+  );
+  replaceDerivedRows(ingest.db, requireFold('import_cycles'), 'app', [
+    { path: 'z.ts', paths: ['z.ts', 'a.ts'] },
+  ]);
   const findings = await queries['coderoom.findings']({ repo: 'app', path: 'a.ts' }, context);
   const totals = Object.fromEntries(findings.map(({ lens, total }) => [lens, total]));
   expect(totals).toMatchObject({ change_coupling: 2, import_cycles: 1, hotspots: 0 });

@@ -1,4 +1,10 @@
-import { type Finding, type Folder, MAX_LISTED, type SourceFile, type coderoomRequests } from '../../shared/contract/coderoom.ts';
+import {
+  type Finding,
+  type Folder,
+  MAX_LISTED,
+  type SourceFile,
+  type coderoomRequests,
+} from '../../shared/contract/coderoom.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { Row } from '../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../shared/errors.ts';
@@ -18,7 +24,13 @@ import { membersMeant } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
 
 const MAX_FOLDER_ENTRIES = 5000;
-const UNREADABLE: readonly (SkipReason | null)[] = ['binary', 'minified', 'oversized', 'symlink', 'submodule'];
+const UNREADABLE: readonly (SkipReason | null)[] = [
+  'binary',
+  'minified',
+  'oversized',
+  'symlink',
+  'submodule',
+];
 
 function readFolder(db: Database, repo: string, path: string): Folder {
   // No byte of UTF-8 is as high as FF, so the range holds exactly the paths under the folder.
@@ -34,7 +46,11 @@ function readFolder(db: Database, repo: string, path: string): Folder {
   return { repo, path, total: entries.length, entries: entries.slice(0, MAX_FOLDER_ENTRIES) };
 }
 
-async function readFile({ warehouse, dataDir }: QueryContext, repo: string, path: string): Promise<SourceFile | null> {
+async function readFile(
+  { warehouse, dataDir }: QueryContext,
+  repo: string,
+  path: string,
+): Promise<SourceFile | null> {
   const stored = warehouse
     .prepare<[string, string], Omit<File, 'path'> & { facts: string | null }>(
       `SELECT blob, bytes, lines, language, skipped, files.problem, facts
@@ -90,19 +106,30 @@ export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = 
 
   'coderoom.findings'({ repo, path }, context) {
     membersMeant(context, repo);
-    return FOLDS.filter(({ kind }) => kind === 'lens').flatMap((lens) => readFinding(context.warehouse, lens, repo, path));
+    return FOLDS.filter(({ kind }) => kind === 'lens').flatMap((lens) =>
+      readFinding(context.warehouse, lens, repo, path),
+    );
   },
 
   'coderoom.commit'({ repo, commit }, context) {
     membersMeant(context, repo);
     const { warehouse } = context;
     const changes = warehouse.transaction(() => {
-      const ord = warehouse.prepare('SELECT ord FROM commits WHERE repo = ? AND id = ?').pluck().get(repo, commit);
-      if (ord === undefined) throw new ConsoleError('usage', `The history of ${repo} holds no commit ${commit}.`);
-      return rawReaderOf(warehouse).read('file_changes', repo).filter((change) => change.commit === ord);
+      const ord = warehouse
+        .prepare('SELECT ord FROM commits WHERE repo = ? AND id = ?')
+        .pluck()
+        .get(repo, commit);
+      if (ord === undefined)
+        throw new ConsoleError('usage', `The history of ${repo} holds no commit ${commit}.`);
+      return rawReaderOf(warehouse)
+        .read('file_changes', repo)
+        .filter((change) => change.commit === ord);
     })();
     const sizeOf = ({ added, deleted }: (typeof changes)[number]): number => (added ?? 0) + (deleted ?? 0);
     const largest = changes.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MAX_LISTED);
-    return { total: changes.length, files: largest.map(({ path, atHead, added, deleted }) => ({ path, atHead, added, deleted })) };
+    return {
+      total: changes.length,
+      files: largest.map(({ path, atHead, added, deleted }) => ({ path, atHead, added, deleted })),
+    };
   },
 };

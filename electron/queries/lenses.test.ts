@@ -55,7 +55,10 @@ describe('lenses.rows', () => {
 
   test("a page's snapshot id moves with the rows of the members asked for, and no others", async () => {
     const { store, rows } = open();
-    const ids = async () => [(await rows({ name: 'hotspots' })).snapshotId, (await rows({ name: 'hotspots', repo: 'beta' })).snapshotId];
+    const ids = async () => [
+      (await rows({ name: 'hotspots' })).snapshotId,
+      (await rows({ name: 'hotspots', repo: 'beta' })).snapshotId,
+    ];
     store('hotspots', 'alpha', [{ path: 'a' }]);
     const [all, beta] = await ids();
     store('hotspots', 'alpha', [{ path: 'b' }]);

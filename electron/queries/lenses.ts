@@ -52,7 +52,10 @@ function measureRows(db: Database, selected: SelectedRows): { total: number; sna
     .all(fold.name, stamped.params);
   // Rows and stamp commit together, so without a filter the stamps give the count and save a scan.
   const total = narrowed
-    ? (db.prepare(`SELECT count(*) FROM "${fold.name}" WHERE ${where.sql}`).pluck().get(where.params) as number)
+    ? (db
+        .prepare(`SELECT count(*) FROM "${fold.name}" WHERE ${where.sql}`)
+        .pluck()
+        .get(where.params) as number)
     : stamps.reduce((sum, { rows }) => sum + rows, 0);
   return { total, snapshotId: digest(JSON.stringify(stamps)) };
 }

@@ -10,7 +10,9 @@ import { FileView } from './file-view.tsx';
 
 function NoFile({ repo }: { repo: string | undefined }): ReactNode {
   const version = useLedger((ledger) => rowsVersion(cellsOf(ledger, 'hotspots', repo)));
-  const hottest = useRequest('lenses.rows', { name: 'hotspots', repo, limit: 6 }, { version, gapMs: 2000 }).data?.rows ?? [];
+  const hottest =
+    useRequest('lenses.rows', { name: 'hotspots', repo, limit: 6 }, { version, gapMs: 2000 }).data?.rows ??
+    [];
   const links = (
     <ul className={styles.suggestions} aria-label="The hottest files">
       {hottest.map((row, index) => (
@@ -26,7 +28,8 @@ function NoFile({ repo }: { repo: string | undefined }): ReactNode {
     <div className={styles.file}>
       <PaneHeader title="Coderoom" summary="The code as last republished, even while lenses are stale" />
       <EmptyState icon={FileCode} title="Pick a file" action={hottest.length > 0 && links}>
-        Browse a member, or search files and functions by name{hottest.length > 0 && ', or start with a hotspot'}.
+        Browse a member, or search files and functions by name
+        {hottest.length > 0 && ', or start with a hotspot'}.
       </EmptyState>
     </div>
   );
@@ -38,7 +41,11 @@ export function CoderoomPane(): ReactNode {
   return (
     <div className={styles.pane}>
       <FileFinder />
-      {repo === undefined || path === undefined ? <NoFile repo={repo} /> : <FileView key={`${repo}/${path}`} repo={repo} path={path} line={line} />}
+      {repo === undefined || path === undefined ? (
+        <NoFile repo={repo} />
+      ) : (
+        <FileView key={`${repo}/${path}`} repo={repo} path={path} line={line} />
+      )}
     </div>
   );
 }

@@ -38,7 +38,11 @@ function MatchLabel({ match }: { match: Match }): ReactNode {
         {match.name ?? name} <span className="muted">{match.owner}</span>
       </span>
       <small>
-        {match.name === undefined ? <span className="truncate">{`${match.repo}/${folder}`}</span> : <PathLabel path={`${match.repo}/${match.path}`} line={match.line} />}
+        {match.name === undefined ? (
+          <span className="truncate">{`${match.repo}/${folder}`}</span>
+        ) : (
+          <PathLabel path={`${match.repo}/${match.path}`} line={match.line} />
+        )}
       </small>
     </span>
   );
@@ -50,12 +54,17 @@ export function FileFinder(): ReactNode {
   const { text, kind: chosen } = useSearch();
   const query = useSettled(text.trim());
   const list = useRef<ListHandle>(null);
-  const search = useRequest('coderoom.search', query === '' ? null : { query }, { version: useRawVersion(), gapMs: 2000, keepPrevious: true });
+  const search = useRequest('coderoom.search', query === '' ? null : { query }, {
+    version: useRawVersion(),
+    gapMs: 2000,
+    keepPrevious: true,
+  });
 
   function onKeyDown({ key }: KeyboardEvent): void {
     const first = search.data?.[kindToShow(search.data, chosen)].items[0];
     if (key === 'ArrowDown') list.current?.focus();
-    else if (key === 'Enter' && first !== undefined && !search.loading && query === text.trim()) openMatch(first);
+    else if (key === 'Enter' && first !== undefined && !search.loading && query === text.trim())
+      openMatch(first);
   }
 
   function results(found: Result<'coderoom.search'>): ReactNode {
@@ -66,16 +75,36 @@ export function FileFinder(): ReactNode {
       { value: 'files' as const, label: plural(found.files.total, 'file') },
       { value: 'functions' as const, label: plural(found.functions.total, 'function') },
     ];
-    const selected = items.findIndex(({ repo, path, line }) => repo === place.repo && path === place.path && (line === undefined || line === place.line));
+    const selected = items.findIndex(
+      ({ repo, path, line }) =>
+        repo === place.repo && path === place.path && (line === undefined || line === place.line),
+    );
     return (
       <>
         <div className={styles.tabs}>
-          <Segmented label="Kind of match" value={kind} options={options} onChange={(next) => useSearch.setState({ kind: next })} />
+          <Segmented
+            label="Kind of match"
+            value={kind}
+            options={options}
+            onChange={(next) => useSearch.setState({ kind: next })}
+          />
         </div>
-        <VirtualList key={`${kind} ${query}`} ref={list} label="Matches" role="listbox" items={items} selected={selected} selectedKey={String(selected)} rowHeight={42} onOpen={openMatch}>
+        <VirtualList
+          key={`${kind} ${query}`}
+          ref={list}
+          label="Matches"
+          role="listbox"
+          items={items}
+          selected={selected}
+          selectedKey={String(selected)}
+          rowHeight={42}
+          onOpen={openMatch}
+        >
           {(match) => <MatchLabel match={match} />}
         </VirtualList>
-        {total > items.length && <p className={styles.note}>The closest {items.length}. Add a word to narrow them.</p>}
+        {total > items.length && (
+          <p className={styles.note}>The closest {items.length}. Add a word to narrow them.</p>
+        )}
       </>
     );
   }
@@ -83,7 +112,13 @@ export function FileFinder(): ReactNode {
   return (
     <div className={styles.finder}>
       <div className={styles.bar}>
-        <SearchField label="Search files and functions" value={text} maxLength={MAX_FILTER_LENGTH} onChange={(next) => useSearch.setState({ text: next })} onKeyDown={onKeyDown} />
+        <SearchField
+          label="Search files and functions"
+          value={text}
+          maxLength={MAX_FILTER_LENGTH}
+          onChange={(next) => useSearch.setState({ text: next })}
+          onKeyDown={onKeyDown}
+        />
       </div>
       {query === '' ? <FileTree ref={list} /> : <Await on={search}>{results}</Await>}
     </div>

@@ -24,7 +24,8 @@ function openRow({ kind, repo, path, open }: TreeRow): void {
 
 function RowIcon({ row }: { row: TreeRow }): ReactNode {
   if (row.kind === 'rest') return null;
-  const Icon = row.kind === 'file' ? (row.skipped === null ? File : FileX) : row.open ? ChevronDown : ChevronRight;
+  const Icon =
+    row.kind === 'file' ? (row.skipped === null ? File : FileX) : row.open ? ChevronDown : ChevronRight;
   return <Icon aria-hidden className="muted" />;
 }
 
@@ -40,7 +41,11 @@ export function FileTree({ ref }: { ref: Ref<ListHandle> }): ReactNode {
     .sort()
     .map((key) => ({ repo: key.slice(0, key.indexOf('/')), path: key.slice(key.indexOf('/') + 1) }))
     .filter((folder) => members.includes(folder.repo));
-  const folders = useRequest('coderoom.folders', { folders: wanted }, { version: useRawVersion(), keepPrevious: true });
+  const folders = useRequest(
+    'coderoom.folders',
+    { folders: wanted },
+    { version: useRawVersion(), keepPrevious: true },
+  );
   const rows = useMemo(() => treeRows(members, open, folders.data ?? []), [members, open, folders.data]);
 
   function onKey(key: string, row: TreeRow, index: number): number | undefined {
@@ -73,7 +78,12 @@ export function FileTree({ ref }: { ref: Ref<ListHandle> }): ReactNode {
         })}
       >
         {(row) => (
-          <span className={styles.entry} data-kind={row.kind} data-skipped={row.skipped ?? undefined} style={{ paddingLeft: row.depth * 12 }}>
+          <span
+            className={styles.entry}
+            data-kind={row.kind}
+            data-skipped={row.skipped ?? undefined}
+            style={{ paddingLeft: row.depth * 12 }}
+          >
             <RowIcon row={row} />
             <span className="truncate">{row.name}</span>
           </span>

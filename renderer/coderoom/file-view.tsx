@@ -33,14 +33,29 @@ const TABS = [
   { value: 'lenses' as const, label: 'Lenses' },
 ];
 
-export function FileView({ repo, path, line }: { repo: string; path: string; line: number | undefined }): ReactNode {
+export function FileView({
+  repo,
+  path,
+  line,
+}: {
+  repo: string;
+  path: string;
+  line: number | undefined;
+}): ReactNode {
   const head = useLedger(({ members }) => members.find(({ name }) => name === repo)?.publishedHead ?? null);
-  const cells = useLedger(useShallow((ledger) => ledger.cells.filter((cell) => cell.repo === repo && cell.kind === 'lens')));
+  const cells = useLedger(
+    useShallow((ledger) => ledger.cells.filter((cell) => cell.repo === repo && cell.kind === 'lens')),
+  );
   const file = useRequest('coderoom.file', { repo, path }, { version: useRawVersion(repo) });
   const findings = useRequest('coderoom.findings', { repo, path }, { version: rowsVersion(cells) });
   // A stale lens's lines may have moved, so only current ones write in the source.
   const notes = useMemo(
-    () => lineNotes((findings.data ?? []).filter(({ lens }) => cells.some(({ name, state }) => name === lens && state === 'current'))),
+    () =>
+      lineNotes(
+        (findings.data ?? []).filter(({ lens }) =>
+          cells.some(({ name, state }) => name === lens && state === 'current'),
+        ),
+      ),
     [findings.data, cells],
   );
   const source = file.data ?? null;
@@ -52,12 +67,26 @@ export function FileView({ repo, path, line }: { repo: string; path: string; lin
 
   function body({ text, skipped, problem }: SourceFile): ReactNode {
     const remark = skipped === null ? problem : WHY_SKIPPED[skipped];
-    if (text === null) return <EmptyState icon={FileX} title="There is no text to show">{remark}</EmptyState>;
-    const pick = (picked: number): void => navigate({ pane: 'coderoom', repo, path, line: picked }, { replace: true });
+    if (text === null)
+      return (
+        <EmptyState icon={FileX} title="There is no text to show">
+          {remark}
+        </EmptyState>
+      );
+    const pick = (picked: number): void =>
+      navigate({ pane: 'coderoom', repo, path, line: picked }, { replace: true });
     return (
       <>
-        {remark !== null && <p className={styles.remark} data-tone={skipped === null ? 'warn' : 'neutral'}>{remark}</p>}
-        {text === '' ? <EmptyState icon={FileX} title="This file is empty" /> : <SourceView path={path} text={text} line={line} current={current} notes={notes} onPickLine={pick} />}
+        {remark !== null && (
+          <p className={styles.remark} data-tone={skipped === null ? 'warn' : 'neutral'}>
+            {remark}
+          </p>
+        )}
+        {text === '' ? (
+          <EmptyState icon={FileX} title="This file is empty" />
+        ) : (
+          <SourceView path={path} text={text} line={line} current={current} notes={notes} onPickLine={pick} />
+        )}
       </>
     );
   }
@@ -69,7 +98,11 @@ export function FileView({ repo, path, line }: { repo: string; path: string; lin
           <h1>
             <PathLabel path={`${repo}/${path}`} />
           </h1>
-          <IconButton icon={Copy} label="Copy the path" onClick={() => void act('desktop.copy', { text: path }, 'Copied the path')} />
+          <IconButton
+            icon={Copy}
+            label="Copy the path"
+            onClick={() => void act('desktop.copy', { text: path }, 'Copied the path')}
+          />
           {source?.skipped && <Badge>{source.skipped}</Badge>}
           <span className={`${styles.aside} ${styles.facts}`}>
             {typeof source?.lines === 'number' && `${plural(source.lines, 'line')} · `}
@@ -91,12 +124,19 @@ export function FileView({ repo, path, line }: { repo: string; path: string; lin
       {file.data !== null && !source?.skipped && (
         <aside className={styles.inspector} aria-label="About this file">
           <div className={styles.bar}>
-            <Segmented label="About this file" value={tab} options={source !== null && functions.length === 0 ? TABS.slice(1) : TABS} onChange={(next) => useTab.setState({ tab: next })} />
+            <Segmented
+              label="About this file"
+              value={tab}
+              options={source !== null && functions.length === 0 ? TABS.slice(1) : TABS}
+              onChange={(next) => useTab.setState({ tab: next })}
+            />
           </div>
           {tab === 'functions' ? (
             source && <FunctionList repo={repo} path={path} functions={functions} current={current} />
           ) : (
-            <Await on={findings}>{(all) => <FindingsList repo={repo} path={path} findings={all} cells={cells} />}</Await>
+            <Await on={findings}>
+              {(all) => <FindingsList repo={repo} path={path} findings={all} cells={cells} />}
+            </Await>
           )}
         </aside>
       )}

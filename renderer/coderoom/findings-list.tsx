@@ -19,7 +19,8 @@ interface FindingsListProps {
 
 /** What each lens says of a file. A lens that is not current is never counted among those with nothing to say. */
 export function FindingsList({ repo, path, findings, cells }: FindingsListProps): ReactNode {
-  const stateOf = (lens: string): Cell['state'] => cells.find(({ name }) => name === lens)?.state ?? 'missing';
+  const stateOf = (lens: string): Cell['state'] =>
+    cells.find(({ name }) => name === lens)?.state ?? 'missing';
   const silent = findings.filter(({ lens, total }) => total === 0 && stateOf(lens) === 'current');
 
   function open({ lens, rows }: Finding): void {
@@ -36,7 +37,12 @@ export function FindingsList({ repo, path, findings, cells }: FindingsListProps)
           const actions = (
             <>
               {stateOf(lens) !== 'current' && <StateBadge state={stateOf(lens)} />}
-              <Button small variant="ghost" aria-label={`Open ${titleOf(lens)} for this file`} onClick={() => open(finding)}>
+              <Button
+                small
+                variant="ghost"
+                aria-label={`Open ${titleOf(lens)} for this file`}
+                onClick={() => open(finding)}
+              >
                 {total > SHOWN_ROWS ? `All ${total}` : 'Open'}
               </Button>
             </>
@@ -51,7 +57,11 @@ export function FindingsList({ repo, path, findings, cells }: FindingsListProps)
                     <li key={index}>{text}</li>
                   ) : (
                     <li key={index} className="inline">
-                      <Link className="truncate" title={to.path ?? subject} to={{ pane: 'coderoom', repo, path, ...to }}>
+                      <Link
+                        className="truncate"
+                        title={to.path ?? subject}
+                        to={{ pane: 'coderoom', repo, path, ...to }}
+                      >
                         {subject}
                       </Link>
                       <span className={styles.aside}>{text}</span>
@@ -62,7 +72,11 @@ export function FindingsList({ repo, path, findings, cells }: FindingsListProps)
             </Section>
           );
         })}
-      {silent.length > 0 && <p className="muted">Nothing from {silent.map(({ lens }) => titleOf(lens).toLowerCase()).join(', ')}.</p>}
+      {silent.length > 0 && (
+        <p className="muted">
+          Nothing from {silent.map(({ lens }) => titleOf(lens).toLowerCase()).join(', ')}.
+        </p>
+      )}
     </Scroll>
   );
 }

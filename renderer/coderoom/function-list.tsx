@@ -7,13 +7,25 @@ import styles from './coderoom.module.css';
 import { useRawVersion } from './raw-version.ts';
 import { VirtualList } from './virtual-list.tsx';
 
-function CallList({ title, repo, calls }: { title: string; repo: string; calls: { total: number; items: Call[] } }): ReactNode {
+function CallList({
+  title,
+  repo,
+  calls,
+}: {
+  title: string;
+  repo: string;
+  calls: { total: number; items: Call[] };
+}): ReactNode {
   return (
     <Section title={title} actions={<span className={styles.aside}>{calls.total.toLocaleString('en')}</span>}>
       <ul className={styles.statements}>
         {calls.total === 0 && <li className="muted">None found in {repo}</li>}
         {calls.items.map(({ path, name, line, ambiguous }, index) => (
-          <li key={index} className="inline" title={`${path}:${line}${ambiguous ? '\nAnother function of that name may be meant' : ''}`}>
+          <li
+            key={index}
+            className="inline"
+            title={`${path}:${line}${ambiguous ? '\nAnother function of that name may be meant' : ''}`}
+          >
             <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
               {name ?? 'top level'}
             </Link>
@@ -23,14 +35,20 @@ function CallList({ title, repo, calls }: { title: string; repo: string; calls: 
             </span>
           </li>
         ))}
-        {calls.total > calls.items.length && <li className="muted">The first {calls.items.length} are listed.</li>}
+        {calls.total > calls.items.length && (
+          <li className="muted">The first {calls.items.length} are listed.</li>
+        )}
       </ul>
     </Section>
   );
 }
 
 function Calls({ repo, path, of }: { repo: string; path: string; of: SourceFunction }): ReactNode {
-  const calls = useRequest('coderoom.calls', { repo, path, name: of.name, line: of.line }, { version: useRawVersion(repo) });
+  const calls = useRequest(
+    'coderoom.calls',
+    { repo, path, name: of.name, line: of.line },
+    { version: useRawVersion(repo) },
+  );
   return (
     <div className={styles.calls}>
       <p className="inline">
@@ -75,11 +93,17 @@ export function FunctionList({ repo, path, functions, current }: FunctionListPro
             <span className="truncate spacer">
               <code>{name}</code> <small className="muted">{owner}</small>
             </span>
-            <span className={styles.aside} title="Cyclomatic complexity">CCN {ccn}</span>
+            <span className={styles.aside} title="Cyclomatic complexity">
+              CCN {ccn}
+            </span>
           </>
         )}
       </VirtualList>
-      {current === undefined ? <p className={styles.note}>Pick a function for its callers and callees.</p> : <Calls repo={repo} path={path} of={current} />}
+      {current === undefined ? (
+        <p className={styles.note}>Pick a function for its callers and callees.</p>
+      ) : (
+        <Calls repo={repo} path={path} of={current} />
+      )}
     </>
   );
 }

@@ -6,7 +6,9 @@ export function useRawVersion(repo?: string): string {
     [
       ...members.map((member) => (repo === undefined || member.name === repo ? member.publishedHead : '')),
       // A change of settings moves the tables under the same head, and the feeds' generations with them.
-      ...cells.flatMap((cell) => (cell.kind === 'feed' && (repo === undefined || cell.repo === repo) ? cell.generation : [])),
+      ...cells.flatMap((cell) =>
+        cell.kind === 'feed' && (repo === undefined || cell.repo === repo) ? cell.generation : [],
+      ),
     ].join(),
   );
 }

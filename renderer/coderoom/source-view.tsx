@@ -21,14 +21,30 @@ interface SourceViewProps {
   onPickLine(line: number): void;
 }
 
-const Code = memo(function Code({ text, tree, span }: { text: string; tree: Tree | null; span: LineSpan }): ReactNode {
+const Code = memo(function Code({
+  text,
+  tree,
+  span,
+}: {
+  text: string;
+  tree: Tree | null;
+  span: LineSpan;
+}): ReactNode {
   const to = Math.min(span.to, span.from + MAX_LINE_LENGTH);
   return (
     <code>
       {tokensOf(text, tree, { ...span, to }).map((token, index) =>
-        token.kind === null ? token.text : <span key={index} data-token={token.kind}>{token.text}</span>,
+        token.kind === null ? (
+          token.text
+        ) : (
+          <span key={index} data-token={token.kind}>
+            {token.text}
+          </span>
+        ),
       )}
-      {to < span.to && <span data-token="comment"> … {(span.to - to).toLocaleString('en')} more characters</span>}
+      {to < span.to && (
+        <span data-token="comment"> … {(span.to - to).toLocaleString('en')} more characters</span>
+      )}
     </code>
   );
 });
@@ -59,10 +75,14 @@ export function SourceView({ path, text, line, current, notes, onPickLine }: Sou
     if (element === null || line === undefined) return;
     const below = (line - 1) * LINE_HEIGHT - element.scrollTop;
     // A line that is in view, as one just clicked is, stays where it is.
-    if (below < -LINE_HEIGHT || below > element.clientHeight - 2 * LINE_HEIGHT) element.scrollTop = (line - 1 - LINES_ABOVE) * LINE_HEIGHT;
+    if (below < -LINE_HEIGHT || below > element.clientHeight - 2 * LINE_HEIGHT)
+      element.scrollTop = (line - 1 - LINES_ABOVE) * LINE_HEIGHT;
   }, [line]);
 
-  const style = { height: virtualizer.getTotalSize(), '--digits': Math.max(3, String(spans.length).length) } as CSSProperties;
+  const style = {
+    height: virtualizer.getTotalSize(),
+    '--digits': Math.max(3, String(spans.length).length),
+  } as CSSProperties;
   const inView = virtualizer.getVirtualItems();
   return (
     <div ref={scroller} className={styles.source} role="region" aria-label={`Source of ${path}`} tabIndex={0}>

@@ -1,5 +1,15 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ComponentProps, type KeyboardEvent, type ReactNode, type Ref, useEffect, useId, useImperativeHandle, useRef, useState } from 'react';
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useId,
+  useImperativeHandle,
+  useRef,
+  useState,
+} from 'react';
 import { rowAfterKey } from '../ui/virtual-table.tsx';
 import styles from './coderoom.module.css';
 
@@ -25,7 +35,19 @@ interface VirtualListProps<Item> {
 }
 
 /** A list or a flattened tree that is one tab stop, and draws only the rows in view. */
-export function VirtualList<Item>({ ref, label, role, items, selected, selectedKey, rowHeight, onOpen, onKey, attributes, children }: VirtualListProps<Item>): ReactNode {
+export function VirtualList<Item>({
+  ref,
+  label,
+  role,
+  items,
+  selected,
+  selectedKey,
+  rowHeight,
+  onOpen,
+  onKey,
+  attributes,
+  children,
+}: VirtualListProps<Item>): ReactNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const followed = useRef<string>(null);

@@ -56,8 +56,12 @@ export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): Re
                     <span className="muted">binary</span>
                   ) : (
                     <>
-                      <span className="toned numeric" data-tone="good">+{formatNumber(added)}</span>
-                      <span className="toned numeric" data-tone="bad">−{formatNumber(deleted)}</span>
+                      <span className="toned numeric" data-tone="good">
+                        +{formatNumber(added)}
+                      </span>
+                      <span className="toned numeric" data-tone="bad">
+                        −{formatNumber(deleted)}
+                      </span>
                     </>
                   )}
                 </li>

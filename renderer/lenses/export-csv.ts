@@ -1,4 +1,10 @@
-import { type FoldInfo, MAX_PAGE_ROWS, type Row, type Selection, type Sort } from '../../shared/contract/lenses.ts';
+import {
+  type FoldInfo,
+  MAX_PAGE_ROWS,
+  type Row,
+  type Selection,
+  type Sort,
+} from '../../shared/contract/lenses.ts';
 import { toCsv } from '../../shared/csv.ts';
 import { request, saveFile } from '../store/index.ts';
 
@@ -6,7 +12,8 @@ const MAX_ATTEMPTS = 3;
 
 /** Null if a fold landed between two pages, as the file would then repeat some rows and lack others. */
 async function readAllRows(selection: Selection, sort: Sort | undefined): Promise<Row[] | null> {
-  const read = (offset: number) => request('lenses.rows', { ...selection, sort, offset, limit: MAX_PAGE_ROWS });
+  const read = (offset: number) =>
+    request('lenses.rows', { ...selection, sort, offset, limit: MAX_PAGE_ROWS });
   const { total, rows, snapshotId } = await read(0);
   while (rows.length < total) {
     const page = await read(rows.length);
@@ -25,5 +32,7 @@ export async function exportCsv(fold: FoldInfo, selection: Selection, sort: Sort
     await saveFile(`${fold.name}${selection.repo === undefined ? '' : `-${selection.repo}`}.csv`, csv);
     return;
   }
-  throw new Error(`${fold.name} kept changing while it was read. Export one member, or pause the chain first.`);
+  throw new Error(
+    `${fold.name} kept changing while it was read. Export one member, or pause the chain first.`,
+  );
 }

@@ -16,8 +16,8 @@ const WIDTHS: Record<string, Width> = {
   subject: { width: 150, grow: 4 },
   reasons: { width: 120, grow: 3 },
   ecosystem: { width: 92 },
-scope: { width: 76 },
-function: { width: 150, grow: 2.5 },
+  scope: { width: 76 },
+  function: { width: 150, grow: 2.5 },
   week: { width: 96, grow: 1 },
   cycle: { width: 220, grow: 3 },
   paths: { width: 160, grow: 2 },
@@ -63,14 +63,20 @@ function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row
   if (type === 'commit') return <code title={value}>{shortCommit(value)}</code>;
   if (type === 'time') return <Time at={value}>{value.slice(0, 10)}</Time>;
   if (name !== 'function') return value;
- return <span title={value}><code>{value}</code> <small className="muted">{row.owner}</small></span>;
+  return (
+    <span title={value}>
+      <code>{value}</code> <small className="muted">{row.owner}</small>
+    </span>
+  );
 }
 
 /** A lens's table. A line is shown with its path, and the member only when there are several. */
 export function lensColumns(fold: FoldInfo, withMember: boolean): Column<Row>[] {
   const leading = LEADING[fold.name] ?? [];
-const placeOf = (name: string): number => (leading.includes(name) ? leading.indexOf(name) : leading.length);
-const shown = fold.columns.filter(({ name, type }) => type !== 'line' && !FOLDED_IN.includes(name)).sort((a, b) => placeOf(a.name) - placeOf(b.name));
+  const placeOf = (name: string): number => (leading.includes(name) ? leading.indexOf(name) : leading.length);
+  const shown = fold.columns
+    .filter(({ name, type }) => type !== 'line' && !FOLDED_IN.includes(name))
+    .sort((a, b) => placeOf(a.name) - placeOf(b.name));
   if (withMember) shown.unshift({ name: 'repo', type: 'text' });
   return shown.map((column) => {
     const header = titleOf(column.name);

@@ -27,8 +27,14 @@ export function FreshnessBadge({ cells }: { cells: Cell[] }): ReactNode {
 export function FreshnessLine({ cells, children }: { cells: Cell[]; children: ReactNode }): ReactNode {
   const { state, behind } = freshnessOf(cells);
   const [worst] = behind;
-  const foldedAt = cells.flatMap((cell) => cell.foldedAt ?? []).sort().at(-1);
-  const others = behind.length > 1 ? `, and ${plural(behind.length - 1, 'more member is', 'more members are')} behind` : '';
+  const foldedAt = cells
+    .flatMap((cell) => cell.foldedAt ?? [])
+    .sort()
+    .at(-1);
+  const others =
+    behind.length > 1
+      ? `, and ${plural(behind.length - 1, 'more member is', 'more members are')} behind`
+      : '';
   const rows = worst?.foldedAt === null ? 'It has no rows yet.' : 'These are its last rows.';
   const text = worst && `${worst.repo} is ${worst.state}${others}. ${rows} ${worst.reason ?? ''}`;
   return (

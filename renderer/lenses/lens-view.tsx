@@ -4,7 +4,19 @@ import { type FoldInfo, MAX_FILTER_LENGTH, type Row, type Selection } from '../.
 import { plural } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { navigate, request, useLedger, usePages } from '../store/index.ts';
-import { Badge, Button, ErrorState, LoadingState, Pane, PaneHeader, SearchField, Select, Toolbar, VirtualTable, toast } from '../ui/index.ts';
+import {
+  Badge,
+  Button,
+  ErrorState,
+  LoadingState,
+  Pane,
+  PaneHeader,
+  SearchField,
+  Select,
+  Toolbar,
+  VirtualTable,
+  toast,
+} from '../ui/index.ts';
 import { CommitPanel } from './commit-panel.tsx';
 import { exportCsv } from './export-csv.ts';
 import { cellsOf, rowsVersion } from './freshness.ts';
@@ -40,15 +52,21 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
     [name, repo, filter, focus],
   );
   const query = JSON.stringify([selection, sort]);
-  const pages = usePages(query, (offset, limit) => request('lenses.rows', { ...selection, sort, offset, limit }), {
-    version,
-    gapMs: RELOAD_GAP_MS,
-    keepPrevious: true,
-  });
+  const pages = usePages(
+    query,
+    (offset, limit) => request('lenses.rows', { ...selection, sort, offset, limit }),
+    {
+      version,
+      gapMs: RELOAD_GAP_MS,
+      keepPrevious: true,
+    },
+  );
   const table = useRef<HTMLDivElement>(null);
-// Other rows start at the top. The table is not made anew, as a sorting header would lose the focus.
-useEffect(() => { table.current?.querySelector('[role=grid]')?.scrollTo({ top: 0 }); }, [query]);
-const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo]);
+  // Other rows start at the top. The table is not made anew, as a sorting header would lose the focus.
+  useEffect(() => {
+    table.current?.querySelector('[role=grid]')?.scrollTo({ top: 0 });
+  }, [query]);
+  const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo]);
   const narrowed = filter !== '' || focus !== undefined;
   const Picture = PICTURES[name];
 
@@ -56,7 +74,8 @@ const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo
     const place = placeOf(fold.columns, row);
     if (place !== null) navigate(place);
     else if (typeof row.commit === 'string') setCommit(row);
-    else if (typeof row.week_start === 'string') showCommitsOf(String(row.repo), 'week', new Date(row.week_start));
+    else if (typeof row.week_start === 'string')
+      showCommitsOf(String(row.repo), 'week', new Date(row.week_start));
   }
 
   function save(): void {
@@ -74,7 +93,9 @@ const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo
   return (
     <Pane panel={commit && <CommitPanel row={commit} onClose={() => setCommit(undefined)} />}>
       <PaneHeader title={titleOf(name)} summary={fold.question}>
-        {fold.estimate && <Badge title="Estimated from the source: nothing was built or run">Static estimate</Badge>}
+        {fold.estimate && (
+          <Badge title="Estimated from the source: nothing was built or run">Static estimate</Badge>
+        )}
         <FreshnessBadge cells={cells} />
       </PaneHeader>
       <p className={styles.howToRead}>{fold.howToRead}</p>
@@ -85,20 +106,41 @@ const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo
           options={[{ value: '', label: 'All members' }, ...ledger.members.map((member) => member.name)]}
           onChange={(member) => showLens(name, member === '' ? undefined : member, view)}
         />
-        <SearchField label="Filter rows" value={view.filter} maxLength={MAX_FILTER_LENGTH} onChange={(text) => change({ filter: text })} />
+        <SearchField
+          label="Filter rows"
+          value={view.filter}
+          maxLength={MAX_FILTER_LENGTH}
+          onChange={(text) => change({ filter: text })}
+        />
         {focus && (
-          <button type="button" className={styles.chip} aria-label={`Remove the filter ${focus.label}`} onClick={() => change({ focus: undefined })}>
+          <button
+            type="button"
+            className={styles.chip}
+            aria-label={`Remove the filter ${focus.label}`}
+            onClick={() => change({ focus: undefined })}
+          >
             <span className="truncate">{focus.label}</span>
             <X aria-hidden />
           </button>
         )}
         <span className="spacer" />
         {Picture && (
-          <Button variant="ghost" icon={ChartNoAxesColumn} aria-label={hidePicture ? 'Show picture' : 'Hide picture'} onClick={togglePicture}>
+          <Button
+            variant="ghost"
+            icon={ChartNoAxesColumn}
+            aria-label={hidePicture ? 'Show picture' : 'Hide picture'}
+            onClick={togglePicture}
+          >
             <span className={styles.optional}>{hidePicture ? 'Show picture' : 'Hide picture'}</span>
           </Button>
         )}
-        <Button icon={Download} aria-label="Export CSV" aria-busy={exporting} disabled={exporting || !pages.total} onClick={save}>
+        <Button
+          icon={Download}
+          aria-label="Export CSV"
+          aria-busy={exporting}
+          disabled={exporting || !pages.total}
+          onClick={save}
+        >
           <span className={styles.optional}>{exporting ? 'Exporting…' : 'Export CSV'}</span>
         </Button>
       </Toolbar>
@@ -108,15 +150,23 @@ const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo
       ) : pages.total === undefined ? (
         <LoadingState />
       ) : (
-        <div ref={table} className={styles.table}><VirtualTable {...pages.source}
-          label={titleOf(name)}
-          columns={columns}
-          
-          sort={sort}
-          onSort={(next) => change({ sort: next })}
-          onOpen={open}
-          isSelected={(row) => commit !== undefined && row.commit === commit.commit && row.repo === commit.repo}
-          empty={<NoRows cells={cells} onClear={narrowed ? () => showLens(name, repo, { sort }) : undefined} />} /></div>
+        <div ref={table} className={styles.table}>
+          <VirtualTable
+            {...pages.source}
+            label={titleOf(name)}
+            columns={columns}
+
+            sort={sort}
+            onSort={(next) => change({ sort: next })}
+            onOpen={open}
+            isSelected={(row) =>
+              commit !== undefined && row.commit === commit.commit && row.repo === commit.repo
+            }
+            empty={
+              <NoRows cells={cells} onClear={narrowed ? () => showLens(name, repo, { sort }) : undefined} />
+            }
+          />
+        </div>
       )}
       <FreshnessLine cells={cells}>
         <span role="status" className="numeric">

@@ -15,7 +15,12 @@ export function placeIn(columns: Columns, row: Row, pathColumn: string): Place |
   const path = row[pathColumn];
   if (typeof path !== 'string') return null;
   const line = row[lineColumnOf(columns, pathColumn) ?? ''];
-  return { pane: 'coderoom', repo: String(row.repo), path, line: typeof line === 'number' ? line : undefined };
+  return {
+    pane: 'coderoom',
+    repo: String(row.repo),
+    path,
+    line: typeof line === 'number' ? line : undefined,
+  };
 }
 
 /** Where a row leads: to its first path. */

@@ -2,7 +2,9 @@
 export function titleOf(name: string): string {
   if (name === 'repo') return 'Member';
   if (name === 'ccn') return 'CCN';
-  const words = name.replace(/_at$/, '').replace(/_([ab])$/, (_, letter: string) => ` ${letter.toUpperCase()}`);
+  const words = name
+    .replace(/_at$/, '')
+    .replace(/_([ab])$/, (_, letter: string) => ` ${letter.toUpperCase()}`);
   return words.charAt(0).toUpperCase() + words.slice(1).replaceAll('_', ' ');
 }
 

@@ -5,7 +5,16 @@ import { MAX_FILTER_LENGTH, row } from './lenses.ts';
 
 const fileAddress = z.object({ repo: z.string(), path: z.string() });
 
-export const skipReason = z.enum(['excluded', 'vendored', 'generated', 'minified', 'binary', 'oversized', 'symlink', 'submodule']);
+export const skipReason = z.enum([
+  'excluded',
+  'vendored',
+  'generated',
+  'minified',
+  'binary',
+  'oversized',
+  'symlink',
+  'submodule',
+]);
 
 /** A folder's `path` ends in a slash, or is empty for a member's top level. */
 export const folder = fileAddress.extend({
@@ -83,7 +92,14 @@ export const coderoomRequests = {
     params: z.object({ repo: z.string(), commit: z.string() }),
     result: z.object({
       total: z.number(),
-      files: z.array(z.object({ path: z.string(), atHead: z.boolean(), added: z.number().nullable(), deleted: z.number().nullable() })),
+      files: z.array(
+        z.object({
+          path: z.string(),
+          atHead: z.boolean(),
+          added: z.number().nullable(),
+          deleted: z.number().nullable(),
+        }),
+      ),
     }),
   },
 };

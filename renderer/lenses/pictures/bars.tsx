@@ -14,7 +14,15 @@ export interface Bar {
 const ROW_HEIGHT = 22;
 
 /** As many of `bars` as fit, on one scale, down one column and then the next. */
-export function Bars({ bars, size, columnWidth = 460 }: { bars: Bar[]; size: Size; columnWidth?: number }): ReactNode {
+export function Bars({
+  bars,
+  size,
+  columnWidth = 460,
+}: {
+  bars: Bar[];
+  size: Size;
+  columnWidth?: number;
+}): ReactNode {
   const rows = Math.max(1, Math.floor(size.height / ROW_HEIGHT));
   const columns = Math.max(1, Math.min(Math.floor(size.width / columnWidth), Math.ceil(bars.length / rows)));
   const shown = bars.slice(0, rows * columns);

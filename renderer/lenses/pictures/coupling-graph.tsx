@@ -26,7 +26,12 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
   const base = size.height - LABEL_HEIGHT;
   const widest = Math.max(...links.map(({ a, b }) => Math.abs(xOf(a) - xOf(b))));
   return (
-    <svg className={styles.graph} {...size} role="img" aria-label="Files that change together, joined by arcs">
+    <svg
+      className={styles.graph}
+      {...size}
+      role="img"
+      aria-label="Files that change together, joined by arcs"
+    >
       {links.map(({ a, b, row }, index) => {
         const [from, to] = [Math.min(xOf(a), xOf(b)), Math.max(xOf(a), xOf(b))];
         const rise = Math.min(1.2 * (to - from), (base - 6) * Math.sqrt((to - from) / widest));
@@ -62,7 +67,10 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
 export function CouplingPicture(props: PictureProps): ReactNode {
   return (
     <Figures>
-      <Figure caption="The strongest pairs: a colour is a cluster, a thicker arc a higher degree" on={useTopRows(props, MAX_PAIRS)}>
+      <Figure
+        caption="The strongest pairs: a colour is a cluster, a thicker arc a higher degree"
+        on={useTopRows(props, MAX_PAIRS)}
+      >
         {({ rows }, size) => <Arcs rows={rows} size={size} />}
       </Figure>
     </Figures>

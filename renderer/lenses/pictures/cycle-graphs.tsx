@@ -22,7 +22,8 @@ function Cycle({ row, size }: { row: Row; size: Size }): ReactNode {
   const fitting = Math.max(2, Math.floor(room / LEAST_STEP));
   const stops = cycle.length > fitting ? [...cycle.slice(0, fitting - 1), null] : cycle;
   const step = Math.min(48, room / stops.length);
-  const yOf = (index: number): number => HEADING_HEIGHT + (room - step * (stops.length - 1)) / 2 + step * index;
+  const yOf = (index: number): number =>
+    HEADING_HEIGHT + (room - step * (stops.length - 1)) / 2 + step * index;
   const [top, bottom] = [yOf(0), yOf(stops.length - 1)];
   const heading = `${repo} · ${plural((row.paths as string[]).length, 'file')} tangled`;
   const letters = Math.floor((size.width - DOT_X - 20) / 6.2);
@@ -38,13 +39,23 @@ function Cycle({ row, size }: { row: Row; size: Size }): ReactNode {
       />
       {stops.map((path, index) => (
         <g key={index} transform={`translate(${DOT_X},${yOf(index)})`}>
-          {index < stops.length - 1 && <path className={styles.arrow} d={`M0,7V${step - 7}m-3.5,-4l3.5,4l3.5,-4`} />}
+          {index < stops.length - 1 && (
+            <path className={styles.arrow} d={`M0,7V${step - 7}m-3.5,-4l3.5,4l3.5,-4`} />
+          )}
           {path === null ? (
-            <text x={12} y={4}>{plural(cycle.length - index, 'more file')}</text>
+            <text x={12} y={4}>
+              {plural(cycle.length - index, 'more file')}
+            </text>
           ) : (
-            <g className={styles.node} data-tip={`${path}\nimports ${cycle[(index + 1) % cycle.length]}`} onClick={() => navigate({ pane: 'coderoom', repo, path })}>
+            <g
+              className={styles.node}
+              data-tip={`${path}\nimports ${cycle[(index + 1) % cycle.length]}`}
+              onClick={() => navigate({ pane: 'coderoom', repo, path })}
+            >
               <circle r={4.5} fill="var(--chart-1)" />
-              <text x={12} y={4}>{shorten(path.split('/').slice(-2).join('/'), letters)}</text>
+              <text x={12} y={4}>
+                {shorten(path.split('/').slice(-2).join('/'), letters)}
+              </text>
             </g>
           )}
         </g>
@@ -56,7 +67,10 @@ function Cycle({ row, size }: { row: Row; size: Size }): ReactNode {
 export function CyclesPicture(props: PictureProps): ReactNode {
   return (
     <Figures>
-      <Figure caption="A shortest cycle of each of the largest tangles: an arrow is an import" on={useTopRows(props, MAX_CYCLES)}>
+      <Figure
+        caption="A shortest cycle of each of the largest tangles: an arrow is an import"
+        on={useTopRows(props, MAX_CYCLES)}
+      >
         {({ rows }, { width, height }) => {
           const count = Math.max(1, Math.floor(width / CARD_WIDTH));
           const size = { width: Math.floor((width + 10) / count) - 10, height };

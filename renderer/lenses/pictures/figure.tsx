@@ -22,7 +22,9 @@ export function Figure<T>({ caption, legend, on, children }: FigureProps<T>): Re
   return (
     <figure className={styles.figure}>
       <figcaption>
-        <span className="truncate spacer" title={caption}>{caption}</span>
+        <span className="truncate spacer" title={caption}>
+          {caption}
+        </span>
         {legend && <Legend items={legend} />}
       </figcaption>
       <div ref={measure} className={styles.canvas}>
@@ -49,7 +51,10 @@ function Tips({ children }: { children: ReactNode }): ReactNode {
         <div
           role="tooltip"
           className={styles.tip}
-          style={{ top: tip.y + 14, ...(tip.x > innerWidth - 360 ? { right: innerWidth - tip.x } : { left: tip.x + 12 }) }}
+          style={{
+            top: tip.y + 14,
+            ...(tip.x > innerWidth - 360 ? { right: innerWidth - tip.x } : { left: tip.x + 12 }),
+          }}
         >
           {tip.lines.map((line, index) => (
             <p key={index}>{line}</p>

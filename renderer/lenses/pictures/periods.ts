@@ -7,7 +7,10 @@ const FORMATS: Record<Period, Intl.DateTimeFormatOptions> = {
   year: { year: 'numeric' },
 };
 const formats = new Map(
-  Object.entries(FORMATS).map(([period, format]) => [period, new Intl.DateTimeFormat('en-GB', { ...format, timeZone: 'UTC' })]),
+  Object.entries(FORMATS).map(([period, format]) => [
+    period,
+    new Intl.DateTimeFormat('en-GB', { ...format, timeZone: 'UTC' }),
+  ]),
 );
 
 export function periodLabel(period: Period, start: Date): string {
@@ -24,7 +27,9 @@ export function periodEnd(period: Period, start: Date): Date {
 /** Lists the commits of a week, month or year, the riskiest first. */
 export function showCommitsOf(repo: string | undefined, period: Period, start: Date, filter = ''): void {
   // Times are compared as text, and a bare date sorts before every time of its day.
-  const [from = '', to = ''] = [start, periodEnd(period, start)].map((date) => date.toISOString().slice(0, 10));
+  const [from = '', to = ''] = [start, periodEnd(period, start)].map((date) =>
+    date.toISOString().slice(0, 10),
+  );
   const focus = { label: periodLabel(period, start), range: { column: 'committed_at', from, to } };
   showLens('change_risk', repo, { filter, focus });
 }

@@ -13,12 +13,22 @@ export interface PictureProps {
 
 type Grouping = Pick<Params<'lenses.groups'>, 'by' | 'measures' | 'limit'>;
 
-export function useGroups({ selection, version }: PictureProps, grouping: Grouping): Loaded<Result<'lenses.groups'>> {
+export function useGroups(
+  { selection, version }: PictureProps,
+  grouping: Grouping,
+): Loaded<Result<'lenses.groups'>> {
   const options = { version, gapMs: RELOAD_GAP_MS, keepPrevious: true };
   return useRequest('lenses.groups', { ...selection, ...grouping }, options);
 }
 
 /** The most telling rows, however the table is sorted. */
-export function useTopRows({ selection, version }: PictureProps, limit: number): Loaded<Result<'lenses.rows'>> {
-  return useRequest('lenses.rows', { ...selection, limit }, { version, gapMs: RELOAD_GAP_MS, keepPrevious: true });
+export function useTopRows(
+  { selection, version }: PictureProps,
+  limit: number,
+): Loaded<Result<'lenses.rows'>> {
+  return useRequest(
+    'lenses.rows',
+    { ...selection, limit },
+    { version, gapMs: RELOAD_GAP_MS, keepPrevious: true },
+  );
 }

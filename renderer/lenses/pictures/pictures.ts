@@ -2,7 +2,14 @@ import type { ComponentType } from 'react';
 import { CouplingPicture } from './coupling-graph.tsx';
 import { CyclesPicture } from './cycle-graphs.tsx';
 import type { PictureProps } from './picture-data.ts';
-import { ComplexityPicture, DeadCodePicture, DuplicatesPicture, GenericCostPicture, OwnershipPicture, TestGapsPicture } from './rankings.tsx';
+import {
+  ComplexityPicture,
+  DeadCodePicture,
+  DuplicatesPicture,
+  GenericCostPicture,
+  OwnershipPicture,
+  TestGapsPicture,
+} from './rankings.tsx';
 import { SkewPicture } from './skew-matrix.tsx';
 import { ChangeRiskPicture, ChurnPicture } from './timelines.tsx';
 import { CodeAgePicture, HotspotsPicture } from './treemaps.tsx';

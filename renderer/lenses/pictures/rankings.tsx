@@ -21,7 +21,10 @@ interface FileTotalsProps extends PictureProps {
 function FileTotals({ caption, column, noun, ...props }: FileTotalsProps): ReactNode {
   const files = useGroups(props, {
     by: [{ column: 'repo' }, { column: 'path' }],
-    measures: [{ take: 'sum', column }, { take: 'count', column }],
+    measures: [
+      { take: 'sum', column },
+      { take: 'count', column },
+    ],
     limit: MAX_BARS,
   });
   return (
@@ -34,7 +37,8 @@ function FileTotals({ caption, column, noun, ...props }: FileTotalsProps): React
             label: <PathLabel path={props.selection.repo === undefined ? `${repo}/${path}` : path} />,
             value,
             tip: `${path}\n${repo} · ${plural(count, noun)}\nClick to list them`,
-            onPick: () => showLens(props.selection.name, repo, { focus: { label: splitPath(path).name, range } }),
+            onPick: () =>
+              showLens(props.selection.name, repo, { focus: { label: splitPath(path).name, range } }),
           };
         });
         return <Bars bars={bars} size={size} />;
@@ -51,9 +55,17 @@ function fileTotals(caption: string, column: string, noun: string): (props: Pict
   );
 }
 
-export const DuplicatesPicture = fileTotals('Files by the summed lines of their copied runs', 'lines', 'copied run');
+export const DuplicatesPicture = fileTotals(
+  'Files by the summed lines of their copied runs',
+  'lines',
+  'copied run',
+);
 export const DeadCodePicture = fileTotals('Files by lines in unused functions', 'lines', 'unused function');
-export const TestGapsPicture = fileTotals('Files by the summed score of their unreached functions', 'score', 'unreached function');
+export const TestGapsPicture = fileTotals(
+  'Files by the summed score of their unreached functions',
+  'score',
+  'unreached function',
+);
 
 const CCN_BANDS = [
   { label: '1 to 5', from: 1, to: 5, color: 'var(--chart-other)' },
@@ -65,7 +77,11 @@ const CCN_BANDS = [
 
 export function ComplexityPicture(props: PictureProps): ReactNode {
   const { name, repo, filter } = props.selection;
-  const counts = useGroups(props, { by: [{ column: 'ccn' }], measures: [{ take: 'count', column: 'ccn' }], limit: 5000 });
+  const counts = useGroups(props, {
+    by: [{ column: 'ccn' }],
+    measures: [{ take: 'count', column: 'ccn' }],
+    limit: 5000,
+  });
   return (
     <Figures>
       <Figure caption="Functions by cyclomatic complexity (CCN)" on={counts}>
@@ -77,7 +93,11 @@ export function ComplexityPicture(props: PictureProps): ReactNode {
             const tip = `CCN ${label}\n${plural(value, 'function')}\nClick to list them`;
             return { label, value, color, tip, onPick: () => showLens(name, repo, { filter, focus }) };
           });
-          return <div className={styles.shortLabels}><Bars bars={bars} size={size} /></div>;
+          return (
+            <div className={styles.shortLabels}>
+              <Bars bars={bars} size={size} />
+            </div>
+          );
         }}
       </Figure>
       <FileTotals {...props} caption="Files by summed CCN" column="ccn" noun="function" />
@@ -88,7 +108,10 @@ export function ComplexityPicture(props: PictureProps): ReactNode {
 export function GenericCostPicture(props: PictureProps): ReactNode {
   return (
     <Figures>
-      <Figure caption="Functions by estimated cost: size times instantiations" on={useTopRows(props, MAX_BARS)}>
+      <Figure
+        caption="Functions by estimated cost: size times instantiations"
+        on={useTopRows(props, MAX_BARS)}
+      >
         {({ rows }, size) => {
           const bars = rows.map((row): Bar => {
             const [repo, path] = [String(row.repo), String(row.path)];
@@ -111,45 +134,58 @@ export function GenericCostPicture(props: PictureProps): ReactNode {
   );
 }
 
-const meaning = (factor: number): string => `Without ${plural(factor, 'person', 'people')}, most files have no author`;
+const meaning = (factor: number): string =>
+  `Without ${plural(factor, 'person', 'people')}, most files have no author`;
 
 function TruckFactors(props: PictureProps): ReactNode {
   const { name } = props.selection;
-  const factors = useGroups(props, { by: [{ column: 'repo' }], measures: [{ take: 'max', column: 'truck_factor' }], limit: 5000 });
-  return (<Figure caption="Truck factor, lowest first" on={factors}>
-        {({ groups }, size) => {
-          const bars = groups
-            .map(({ keys: [member], values: [value = 0] }): Bar => ({
-              label: <span className="truncate">{member}</span>,
-              value,
-              color: value <= 1 ? 'var(--heat-5)' : 'var(--chart-3)',
-              tip: `${member}\n${meaning(value)}`,
-              onPick: () => showLens(name, String(member), {}),
-            }))
-            .sort((a, b) => a.value - b.value);
-          return <Bars bars={bars} size={size} columnWidth={170} />;
-        }}
-      </Figure>);
+  const factors = useGroups(props, {
+    by: [{ column: 'repo' }],
+    measures: [{ take: 'max', column: 'truck_factor' }],
+    limit: 5000,
+  });
+  return (
+    <Figure caption="Truck factor, lowest first" on={factors}>
+      {({ groups }, size) => {
+        const bars = groups
+          .map(({ keys: [member], values: [value = 0] }): Bar => ({
+            label: <span className="truncate">{member}</span>,
+            value,
+            color: value <= 1 ? 'var(--heat-5)' : 'var(--chart-3)',
+            tip: `${member}\n${meaning(value)}`,
+            onPick: () => showLens(name, String(member), {}),
+          }))
+          .sort((a, b) => a.value - b.value);
+        return <Bars bars={bars} size={size} columnWidth={170} />;
+      }}
+    </Figure>
+  );
 }
 
 function KeyPeople(props: PictureProps): ReactNode {
   return (
     <Figure caption="Truck factor" on={useTopRows(props, 1)}>
-      {({ rows: [row] }) => row && (
-        <div className={styles.headline}>
-          <strong>{row.truck_factor}</strong>
-          <p>{meaning(Number(row.truck_factor))}:</p>
-          <p className={styles.people}>{(row.key_people as string[]).join(', ')}</p>
-        </div>
-      )}
+      {({ rows: [row] }) =>
+        row && (
+          <div className={styles.headline}>
+            <strong>{row.truck_factor}</strong>
+            <p>{meaning(Number(row.truck_factor))}:</p>
+            <p className={styles.people}>{(row.key_people as string[]).join(', ')}</p>
+          </div>
+        )
+      }
     </Figure>
   );
 }
 
 export function OwnershipPicture(props: PictureProps): ReactNode {
   const { name, repo, filter } = props.selection;
-  const authors = useGroups(props, { by: [{ column: 'main_author' }], measures: [{ take: 'count', column: 'path' }], limit: MAX_BARS });
-  
+  const authors = useGroups(props, {
+    by: [{ column: 'main_author' }],
+    measures: [{ take: 'count', column: 'path' }],
+    limit: MAX_BARS,
+  });
+
   return (
     <Figures>
       <Figure caption="Main authors, by number of files" on={authors}>

@@ -10,7 +10,8 @@ const MAX_ROWS = 2000;
 const MAX_DEPENDENCIES = 40;
 const MAX_MEMBERS = 24;
 
-const largestFirst = <K,>(groups: Iterable<[K, Row[]]>): [K, Row[]][] => [...groups].sort(([, a], [, b]) => b.length - a.length);
+const largestFirst = <K,>(groups: Iterable<[K, Row[]]>): [K, Row[]][] =>
+  [...groups].sort(([, a], [, b]) => b.length - a.length);
 
 function Requirement({ rows }: { rows: Row[] }): ReactNode {
   const [first] = rows;
@@ -32,21 +33,35 @@ function Requirement({ rows }: { rows: Row[] }): ReactNode {
 }
 
 function Matrix({ rows, repo }: { rows: Row[]; repo: string | undefined }): ReactNode {
-  const dependencies = largestFirst(Map.groupBy(rows, (row) => `${String(row.ecosystem)} ${String(row.dependency)}`))
+  const dependencies = largestFirst(
+    Map.groupBy(rows, (row) => `${String(row.ecosystem)} ${String(row.dependency)}`),
+  )
     .filter(([, ofIt]) => repo === undefined || ofIt.some((row) => row.repo === repo))
     .slice(0, MAX_DEPENDENCIES);
-  const members = largestFirst(Map.groupBy(dependencies.flatMap(([, ofIt]) => ofIt), (row) => String(row.repo)))
+  const members = largestFirst(
+    Map.groupBy(
+      dependencies.flatMap(([, ofIt]) => ofIt),
+      (row) => String(row.repo),
+    ),
+  )
     .map(([member]) => member)
     .sort((a, b) => Number(b === repo) - Number(a === repo))
     .slice(0, MAX_MEMBERS);
   return (
-    <div className={styles.matrix} role="group" aria-label="Requirements by dependency and member" tabIndex={0}>
+    <div
+      className={styles.matrix}
+      role="group"
+      aria-label="Requirements by dependency and member"
+      tabIndex={0}
+    >
       <table>
         <thead>
           <tr>
             <th scope="col">Dependency</th>
             {members.map((member) => (
-              <th key={member} scope="col">{member}</th>
+              <th key={member} scope="col">
+                {member}
+              </th>
             ))}
           </tr>
         </thead>

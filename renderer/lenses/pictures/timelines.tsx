@@ -35,22 +35,34 @@ function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNo
   const period = data.period ?? 'week';
   const options = useCallback(
     ({ width }: { width: number }): PlotOptions => {
-      const spans = [...Map.groupBy(data.groups, ({ keys: [day] }) => String(day))].map(([day, groups]): Span => {
-        const start = new Date(day);
-        const amounts = series.map(({ amount }) => groups.reduce((sum, group) => sum + amount(group), 0));
-        return { start, end: periodEnd(period, start), amounts };
-      });
-      const layers = series.flatMap(({ color }, index) => spans.map((span) => ({ ...span, color, y: span.amounts[index] })));
+      const spans = [...Map.groupBy(data.groups, ({ keys: [day] }) => String(day))].map(
+        ([day, groups]): Span => {
+          const start = new Date(day);
+          const amounts = series.map(({ amount }) => groups.reduce((sum, group) => sum + amount(group), 0));
+          return { start, end: periodEnd(period, start), amounts };
+        },
+      );
+      const layers = series.flatMap(({ color }, index) =>
+        spans.map((span) => ({ ...span, color, y: span.amounts[index] })),
+      );
       const times = spans.flatMap(({ start, end }) => [start.getTime(), end.getTime()]);
-      const barWidth = (width * ((times[1] ?? 0) - (times[0] ?? 0))) / (Math.max(...times) - Math.min(...times));
+      const barWidth =
+        (width * ((times[1] ?? 0) - (times[0] ?? 0))) / (Math.max(...times) - Math.min(...times));
       const describe = ({ start, amounts }: Span): string =>
-        [periodLabel(period, start), ...series.map((one, index) => `${one.label}: ${plural(Math.abs(amounts[index] ?? 0), unit)}`)].join('\n');
+        [
+          periodLabel(period, start),
+          ...series.map((one, index) => `${one.label}: ${plural(Math.abs(amounts[index] ?? 0), unit)}`),
+        ].join('\n');
       const marks: Markish[] = [
         rectY(layers, { x1: 'start', x2: 'end', y: 'y', fill: 'color', insetRight: barWidth > 3 ? 1 : 0 }),
         ruleY([0], { stroke: 'var(--border-strong)' }),
-        tip(spans, pointerX({ x1: 'start', x2: 'end', title: describe, maxRadius: Math.max(20, barWidth / 2) })),
+        tip(
+          spans,
+          pointerX({ x1: 'start', x2: 'end', title: describe, maxRadius: Math.max(20, barWidth / 2) }),
+        ),
       ];
-      const tickFormat = (value: number): string => (Number.isInteger(value) ? compact.format(Math.abs(value)) : '');
+      const tickFormat = (value: number): string =>
+        Number.isInteger(value) ? compact.format(Math.abs(value)) : '';
       return {
         marginTop: 8,
         marginRight: 12,
@@ -68,8 +80,10 @@ function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNo
   return <Chart<Span> label={label} options={options} onPick={({ start }) => onPick(period, start)} />;
 }
 
-const scoring = (from: number, to: number) => ({ keys: [, score], values: [count = 0] }: Group): number =>
-  Number(score) >= from && Number(score) <= to ? count : 0;
+const scoring =
+  (from: number, to: number) =>
+  ({ keys: [, score], values: [count = 0] }: Group): number =>
+    Number(score) >= from && Number(score) <= to ? count : 0;
 
 const RISK_SERIES: Series[] = [
   { label: 'Score 50 and up', color: 'var(--heat-5)', amount: scoring(50, 100) },
@@ -80,7 +94,10 @@ const RISK_SERIES: Series[] = [
 export function ChangeRiskPicture(props: PictureProps): ReactNode {
   const { repo, filter } = props.selection;
   const commits = useGroups(props, {
-    by: [{ column: 'committed_at', bucket: 'period' }, { column: 'score', bucket: 'tens' }],
+    by: [
+      { column: 'committed_at', bucket: 'period' },
+      { column: 'score', bucket: 'tens' },
+    ],
     measures: [{ take: 'count', column: 'commit' }],
     limit: 5000,
   });
@@ -88,7 +105,15 @@ export function ChangeRiskPicture(props: PictureProps): ReactNode {
   return (
     <Figures>
       <Figure caption={caption} legend={RISK_SERIES} on={commits}>
-        {(data) => <Timeline label={caption} data={data} series={RISK_SERIES} unit="commit" onPick={(period, start) => showCommitsOf(repo, period, start, filter)} />}
+        {(data) => (
+          <Timeline
+            label={caption}
+            data={data}
+            series={RISK_SERIES}
+            unit="commit"
+            onPick={(period, start) => showCommitsOf(repo, period, start, filter)}
+          />
+        )}
       </Figure>
     </Figures>
   );
@@ -102,14 +127,25 @@ const CHURN_SERIES: Series[] = [
 export function ChurnPicture(props: PictureProps): ReactNode {
   const lines = useGroups(props, {
     by: [{ column: 'week_start', bucket: 'period' }],
-    measures: [{ take: 'sum', column: 'added' }, { take: 'sum', column: 'deleted' }],
+    measures: [
+      { take: 'sum', column: 'added' },
+      { take: 'sum', column: 'deleted' },
+    ],
     limit: 5000,
   });
   const caption = `Lines added and deleted per ${lines.data?.period ?? 'week'}`;
   return (
     <Figures>
       <Figure caption={caption} legend={CHURN_SERIES} on={lines}>
-        {(data) => <Timeline label={caption} data={data} series={CHURN_SERIES} unit="line" onPick={(period, start) => showCommitsOf(props.selection.repo, period, start)} />}
+        {(data) => (
+          <Timeline
+            label={caption}
+            data={data}
+            series={CHURN_SERIES}
+            unit="line"
+            onPick={(period, start) => showCommitsOf(props.selection.repo, period, start)}
+          />
+        )}
       </Figure>
     </Figures>
   );

@@ -30,9 +30,15 @@ const MAX_TILES = 250;
 const GROUP_LABEL_HEIGHT = 17;
 
 type Box = Record<'x0' | 'x1' | 'y0' | 'y1', number>;
-const fits = ({ x0, x1, y0, y1 }: Box, width: number, height: number): boolean => x1 - x0 >= width && y1 - y0 >= height;
+const fits = ({ x0, x1, y0, y1 }: Box, width: number, height: number): boolean =>
+  x1 - x0 >= width && y1 - y0 >= height;
 const hasGroupLabel = (box: Box): boolean => fits(box, 44, 2.2 * GROUP_LABEL_HEIGHT);
-const boxStyle = ({ x0, x1, y0, y1 }: Box): object => ({ left: x0, top: y0, width: x1 - x0, height: y1 - y0 });
+const boxStyle = ({ x0, x1, y0, y1 }: Box): object => ({
+  left: x0,
+  top: y0,
+  width: x1 - x0,
+  height: y1 - y0,
+});
 
 function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: Size }): ReactNode {
   const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => ({
@@ -50,14 +56,23 @@ function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: S
   return (
     <div className={styles.treemap} role="img" aria-label={label}>
       {root.children?.filter(hasGroupLabel).map((node) => (
-        <p key={node.data.label} className="truncate" style={{ ...boxStyle(node), height: GROUP_LABEL_HEIGHT }}>
+        <p
+          key={node.data.label}
+          className="truncate"
+          style={{ ...boxStyle(node), height: GROUP_LABEL_HEIGHT }}
+        >
           {node.data.label}
         </p>
       ))}
       {root.leaves().map(
         ({ data: { tile }, ...box }, index) =>
           tile && (
-            <div key={index} style={{ ...boxStyle(box), background: HEAT_COLORS[tile.heat] }} data-tip={tile.tip} onClick={tile.onPick}>
+            <div
+              key={index}
+              style={{ ...boxStyle(box), background: HEAT_COLORS[tile.heat] }}
+              data-tip={tile.tip}
+              onClick={tile.onPick}
+            >
               {fits(box, 42, 18) && <span className="truncate">{tile.label}</span>}
             </div>
           ),
@@ -109,7 +124,11 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
   const byFolder = props.selection.repo === undefined;
   const parts = useGroups(props, {
     by: [{ column: 'repo' }, { column: 'path', bucket: byFolder ? 'folder' : undefined }],
-    measures: [{ take: 'sum', column: 'lines' }, { take: 'avg', column: 'age_days' }, { take: 'count', column: 'path' }],
+    measures: [
+      { take: 'sum', column: 'lines' },
+      { take: 'avg', column: 'age_days' },
+      { take: 'count', column: 'path' },
+    ],
     limit: MAX_TILES,
   });
   const tiles = (parts.data?.groups ?? []).map(({ keys, values: [lines = 0, days = 0, files = 0] }): Tile => {

@@ -1,4 +1,4 @@
-import type { Chain, Hold, Ledger } from './contract/ledger.ts';
+import type { Chain, Hold, Ledger, Member } from './contract/ledger.ts';
 import { formatDuration, SECOND_MS } from './time.ts';
 
 export function plural(count: number, one: string, many = `${one}s`): string {
@@ -33,6 +33,14 @@ export function describeLenses(ledger: Ledger, nowMs: number): string {
   const count = `${ledger.lenses.current} of ${ledger.lenses.total} lenses current`;
   const oldest = oldestStaleSince(ledger);
   return oldest === null ? count : `${count}, oldest stale ${formatAge(nowMs - Date.parse(oldest))}`;
+}
+
+/** Of members with an error: "engine cannot be fetched", "2 members cannot be republished". */
+export function describeFailing(members: Member[]): string {
+  const fetched = members.filter(({ head, publishedHead }) => head !== null && head !== publishedHead).length;
+  const step =
+    fetched === 0 ? 'fetched' : fetched === members.length ? 'republished' : 'fetched or republished';
+  return `${members.length === 1 ? members[0]?.name : plural(members.length, 'member')} cannot be ${step}`;
 }
 
 export function describeHold(hold: Hold, nowMs: number): string {

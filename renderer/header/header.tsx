@@ -10,7 +10,7 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeChain, describeLenses, plural } from '../../shared/describe.ts';
+import { describeChain, describeFailing, describeLenses, plural } from '../../shared/describe.ts';
 import type { Place } from '../../shared/place.ts';
 import { CHAIN_COMMANDS, WORKSPACE_COMMANDS } from '../shell/commands.ts';
 import { navigate, useLedger, useLive, useNow, useWorkspace } from '../store/index.ts';
@@ -103,9 +103,7 @@ function Troubles(): ReactNode {
   return (
     <div className={styles.troubles}>
       {members[0] && (
-        <Trouble to={{ pane: 'status', repo: members[0].name }}>
-          {`${members.length === 1 ? members[0].name : plural(members.length, 'member')} cannot be fetched`}
-        </Trouble>
+        <Trouble to={{ pane: 'status', repo: members[0].name }}>{describeFailing(members)}</Trouble>
       )}
       {cells[0] && (
         <Trouble to={{ pane: 'ledger', repo: cells[0].repo, name: cells[0].name }}>

@@ -1,3 +1,4 @@
+import type { Cell } from '../../shared/contract/ledger.ts';
 import { act } from '../store/index.ts';
 import { toast } from '../ui/index.ts';
 
@@ -7,6 +8,11 @@ export function resumeChain(): void {
 
 export function cancelJob(jobId: number): void {
   void act('jera.cancel', { jobId }, `Cancelled job #${jobId}`);
+}
+
+/** It failed, or was left behind with no job, as after a cancel. */
+export function canRetry({ state, activity }: Cell): boolean {
+  return state === 'failed' ? activity !== 'running' : state !== 'current' && activity === 'idle';
 }
 
 export function retryCell(key: string): void {

@@ -15,7 +15,7 @@ import {
   StateBadge,
   Time,
 } from '../ui/index.ts';
-import { cancelJob, retryCell } from './job-actions.ts';
+import { cancelJob, canRetry, retryCell } from './job-actions.ts';
 import { between, causeOf, foldOf, KIND_NAMES } from './job-words.ts';
 import { RecentJobs } from './recent-jobs.tsx';
 
@@ -55,13 +55,11 @@ export function JobPanel({ id, onClose }: { id: number; onClose(): void }): Reac
       actions={
         (cell ?? canCancel) && (
           <>
-            {cell &&
-              cell.state !== 'current' &&
-              (cell.activity === 'idle' || cell.activity === 'retrying') && (
-                <Button small variant="primary" icon={RotateCw} onClick={() => retryCell(cell.key)}>
-                  Retry
-                </Button>
-              )}
+            {cell && canRetry(cell) && (
+              <Button small variant="primary" icon={RotateCw} onClick={() => retryCell(cell.key)}>
+                Retry
+              </Button>
+            )}
             {canCancel && (
               <Button small icon={Ban} onClick={() => cancelJob(id)}>
                 Cancel job

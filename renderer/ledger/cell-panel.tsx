@@ -5,7 +5,7 @@ import { shortCommit } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { repopulate } from '../header/repopulate.ts';
 import { HoldCallout } from '../jera/hold-callout.tsx';
-import { cancelJob, retryCell } from '../jera/job-actions.ts';
+import { cancelJob, canRetry, retryCell } from '../jera/job-actions.ts';
 import { RecentJobs } from '../jera/recent-jobs.tsx';
 import { MemberError } from '../status/member-error.tsx';
 import { navigate, useLedger, useLive, useRequest } from '../store/index.ts';
@@ -100,7 +100,7 @@ export function CellPanel(props: { cell: Cell; member: Member; onClose(): void }
       onClose={onClose}
       actions={
         <>
-          {!current && (activity === 'idle' || activity === 'retrying') && (
+          {canRetry(cell) && (
             <Button small variant="primary" icon={RotateCw} onClick={() => retryCell(key)}>
               Retry
             </Button>

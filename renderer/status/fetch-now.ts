@@ -1,4 +1,4 @@
-import { plural } from '../../shared/describe.ts';
+import { describeFailing, plural } from '../../shared/describe.ts';
 import { act } from '../store/index.ts';
 import { toast } from '../ui/index.ts';
 
@@ -9,7 +9,7 @@ export async function fetchNow(repo?: string): Promise<void> {
   const members = answer.filter(({ name }) => repo === undefined || name === repo);
   const broken = members.filter(({ error }) => error !== null);
   if (broken[0] === undefined) return toast(`Fetched ${repo ?? plural(members.length, 'member')}`);
-  toast(`${broken.length === 1 ? broken[0].name : plural(broken.length, 'member')} could not be fetched`, {
+  toast(describeFailing(broken), {
     tone: 'warn',
     link: { label: 'Show why', to: { pane: 'status', repo: broken[0].name } },
   });

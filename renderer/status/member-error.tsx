@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Member } from '../../shared/contract/ledger.ts';
+import { describeFailing } from '../../shared/describe.ts';
 import { Ago, Callout } from '../ui/index.ts';
 
-export function MemberError({ member: { name, error, remedy, checkedAt } }: { member: Member }): ReactNode {
+export function MemberError({ member }: { member: Member }): ReactNode {
+  const { error, remedy, checkedAt } = member;
   if (error === null) return null;
   return (
-    <Callout tone="bad" title={`${name} cannot be fetched`}>
+    <Callout tone="bad" title={describeFailing([member])}>
       <div className="stack">
         <p>{error}</p>
         {remedy !== null && (

@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator, Page } from '@playwright/test';
+import { pane, type Place } from '../shared/place.ts';
+import { type App, expect, expectAccessible, expectAllCurrent, test } from './console.fixture.ts';
+import { createTeam } from './team.fixture.ts';
+import { button, healthOf, panelOf } from './window.fixture.ts';
+
+/** Longer than the workspace's poll, and than any gap between two reloads. */
+const QUIET_MS = 1500;
+
+const PLACES: Place[] = [
+  { pane: 'ledger', repo: 'alpha', name: 'complexity' },
+  { pane: 'jera', id: 1 },
+  { pane: 'status', repo: 'alpha' },
+  { pane: 'lenses', name: 'complexity' },
+  { pane: 'coderoom', repo: 'alpha', path: 'src/lib.rs' },
+  { pane: 'lag' },
+  { pane: 'snapshots' },
+  { pane: 'alerts' },
+];
+
+async function expectLoaded(page: Page): Promise<void> {
+  await expect(page.getByRole('status', { includeHidden: true }).getByText('Loading')).toHaveCount(0);
+}
+
+async function expectNoRequests(app: App): Promise<void> {
+  // What was sent on opening may still be on its way, but a window that polls never has a quiet spell.
+  await expect(async () => {
+    const before = (await app.requests()).length;
+    await app.page.waitForTimeout(QUIET_MS);
+    expect((await app.requests()).slice(before)).toEqual([]);
+  }).toPass({ intervals: [0], timeout: 30_000 });
+}
+
+async function tabTo(page: Page, target: Locator): Promise<void> {
+  for (let presses = 0; presses < 40; presses++) {
+    if (await target.evaluate((element) => element === document.activeElement)) return;
+    await page.keyboard.press('Tab');
+  }
+  await expect(target).toBeFocused();
+}
+
+test('every pane passes axe in both themes, and sends no request while idle', async ({ folder, launch }) => {
+  const app = await launch({ workspaceFile: createTeam(folder).workspaceFile });
+  const { page } = app;
+  const checkBothThemes = async (): Promise<void> => {
+    await expectLoaded(page);
+    for (const theme of ['light', 'dark'] as const) {
+      await app.setTheme(theme);
+      await expectAccessible(page);
+    }
+  };
+  await expectAllCurrent(page);
+  await expect(healthOf(page)).toContainText('Idle');
+  await app.request('snapshots.take', {});
+  expect(PLACES.map((place) => place.pane)).toEqual(pane.options);
+
+  for (const place of PLACES) {
+    await test.step(place.pane, async () => {
+      await app.navigate(place);
+      await expect(page.getByRole('main', { name: place.pane })).toBeVisible();
+      await checkBothThemes();
+      await expectNoRequests(app);
+    });
+  }
+  await test.step('the timeline', async () => {
+    await app.navigate({ pane: 'jera' });
+    await page.getByRole('radio', { name: 'Timeline' }).click();
+    await checkBothThemes();
+    await expectNoRequests(app);
+  });
+  for (const keys of ['ControlOrMeta+K', 'ControlOrMeta+E']) {
+    await test.step(`the dialog of ${keys}`, async () => {
+      await page.keyboard.press(keys);
+      await expect(page.getByRole('dialog')).toBeVisible();
+      await checkBothThemes();
+      await page.keyboard.press('Escape');
+    });
+  }
+});
+
+test("Repopulate, export, a cell's detail and the palette work by keyboard alone", async ({
+  folder,
+  launch,
+}) => {
+  const app = await launch({ workspaceFile: createTeam(folder).workspaceFile });
+  const { page } = app;
+  const { keyboard } = page;
+  await expectAllCurrent(page);
+
+  await tabTo(page, button(page, 'Repopulate'));
+  await keyboard.press('Enter');
+  await expect(page.getByRole('status', { name: 'Repopulate' })).toContainText(/Repopulate #\d+ done/);
+
+  const file = join(folder, 'ledger.json');
+  await app.answerDialog(file);
+  await keyboard.press('ControlOrMeta+E');
+  await tabTo(page, button(page, 'Save…'));
+  await keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(existsSync(file)).toBe(true);
+  await expect(button(page, 'Repopulate')).toBeFocused();
+
+  const { cells } = await app.request('ledger.get', {});
+  const grid = page.getByRole('grid', { name: 'Ledger' });
+  await tabTo(page, grid);
+  for (const key of ['ArrowDown', 'ArrowRight', 'Enter']) await keyboard.press(key);
+  await expect(panelOf(page)).toHaveAccessibleName(`${cells[1]!.name} of beta`);
+  await keyboard.press('ArrowUp');
+  await expect(panelOf(page)).toHaveAccessibleName(`${cells[1]!.name} of alpha`);
+  await tabTo(page, button(panelOf(page), 'Repopulate member'));
+  await keyboard.press('Escape');
+  await expect(panelOf(page)).toBeHidden();
+  await expect(grid).toBeFocused();
+
+  await keyboard.press('ControlOrMeta+K');
+  await keyboard.type('beta hotsp');
+  await keyboard.press('Enter');
+  await expect(panelOf(page)).toHaveAccessibleName('hotspots of beta');
+  await keyboard.press('ControlOrMeta+2');
+  await expect(page.getByRole('main', { name: 'Jera' })).toBeVisible();
+  await keyboard.press('Alt+ArrowLeft');
+  await expect(panelOf(page)).toHaveAccessibleName('hotspots of beta');
+});

@@ -1,0 +1,48 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRepository } from '../electron/git/repository.fixture.ts';
+import { expect, expectAccessible, expectAllCurrent, test } from './console.fixture.ts';
+import { createTeam } from './team.fixture.ts';
+import { button, cellOf, openPane, panelOf } from './window.fixture.ts';
+
+test('a member is added, edited and removed, and the rest of the file stays', async ({ folder, launch }) => {
+  const { workspaceFile } = createTeam(folder);
+  appendFileSync(workspaceFile, '# Polled often, on purpose.\n');
+  const written = readFileSync(workspaceFile, 'utf8');
+  const gamma = createRepository(join(folder, 'gamma'));
+  gamma.commit('Start', { 'a.py': 'def a():\n    pass\n' });
+  gamma.git('branch', 'release');
+  const app = await launch({ workspaceFile });
+  const { page } = app;
+  const dialog = page.getByRole('dialog');
+  await expectAllCurrent(page);
+
+  await openPane(page, 'Status');
+  await button(page, 'Add member').click();
+  await app.answerDialog(gamma.dir);
+  await button(dialog, 'Choose…').click();
+  await dialog.getByLabel('Name').fill('alpha');
+  await button(dialog, 'Add').click();
+  await expect(dialog.getByRole('alert')).toContainText('alpha');
+  await expectAccessible(page);
+  expect(readFileSync(workspaceFile, 'utf8')).toBe(written);
+
+  await dialog.getByLabel('Name').clear();
+  await button(dialog, 'Add').click();
+  await expect(panelOf(page)).toHaveAccessibleName('gamma');
+  await expect(panelOf(page)).toContainText(gamma.head().slice(0, 8));
+
+  await button(panelOf(page), 'Edit').click();
+  await dialog.getByLabel('Branch').fill('release');
+  await button(dialog, 'Save').click();
+  await expect(page.getByRole('row', { name: /^gamma/ })).toContainText('release');
+  expect(readFileSync(workspaceFile, 'utf8')).toContain('branch = "release"');
+
+  await openPane(page, 'Ledger');
+  await expect(cellOf(page, 'gamma', 'complexity')).toHaveAttribute('data-state', 'current');
+  await page.getByRole('rowheader', { name: 'gamma' }).click();
+  await button(panelOf(page), 'Remove').click();
+  await button(dialog, 'Remove').click();
+  await expect(page.getByRole('rowheader')).toHaveText(['alpha', 'beta']);
+  expect(readFileSync(workspaceFile, 'utf8')).toBe(written);
+});

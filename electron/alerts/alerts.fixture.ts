@@ -6,6 +6,7 @@ import { systemClock } from '../../shared/clock.ts';
 import type { Connection, EngineEvent, Params, Result } from '../../shared/contract.ts';
 import { alertRequests, type Notification } from '../../shared/contract/alerts.ts';
 import type { Cell, Hold, Ledger, Member } from '../../shared/contract/ledger.ts';
+import { sampleLedger } from '../../shared/ledger.fixture.ts';
 import { MINUTE_MS, toIso } from '../../shared/time.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
 import { startReceiver } from '../dispatch/receiver.fixture.ts';
@@ -38,51 +39,6 @@ type Settings = z.input<typeof dispatchSettings>;
 type AlertMethod = keyof typeof alertRequests;
 const REPOS = ['engine', 'tools'];
 
-function healthyLedger(): Ledger {
-  const member = (name: string): Member => ({
-    name,
-    head: 'a',
-    checkedAt: toIso(BOOT),
-    error: null,
-    remedy: null,
-    errorSince: null,
-    source: name,
-    branch: 'main',
-    publishedHead: 'a',
-    partialHistory: false,
-    activity: 'idle',
-  });
-  const cell = (repo: string, kind: Cell['kind'], name: string): Cell => ({
-    repo,
-    kind,
-    name,
-    key: `${kind}:nordisk:${repo}:${name}`,
-    state: 'current',
-    activity: 'idle',
-    generation: 'g',
-    foldedGeneration: 'g',
-    foldedAt: toIso(0),
-    rows: 1,
-    durationMs: 1,
-    staleSince: null,
-    reason: null,
-  });
-  return {
-    format: 1,
-    workspace: 'nordisk',
-    takenAt: toIso(BOOT),
-    lenses: { current: 2, total: 2 },
-    chain: { state: 'idle', hold: null, queued: 0, running: null, repopulate: null },
-    notices: [],
-    members: REPOS.map(member),
-    cells: REPOS.flatMap((repo) => [
-      cell(repo, 'feed', 'git_heat'),
-      cell(repo, 'lens', 'churn'),
-      cell(repo, 'lens', 'hotspots'),
-    ]),
-  };
-}
-
 export type Rig = ReturnType<typeof createRig>;
 
 /** The real alerts on a real control database, under a ledger that the test writes. `start` starts them. */
@@ -91,7 +47,7 @@ export function createRig(settings: Settings = {}, chores: Partial<Chores> = {})
   const open = (image?: Buffer) =>
     new Sqlite(image ?? ':memory:', { verbose: (sql) => statements.push(String(sql)) });
   const listeners = new Set<(event: EngineEvent) => void>();
-  let ledger = healthyLedger();
+  let ledger = sampleLedger(REPOS);
   let workspace: Workspace;
   let feature: ReturnType<typeof startAlerts> | null = null;
 

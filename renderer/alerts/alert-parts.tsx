@@ -1,0 +1,124 @@
+import {
+  Bell,
+  BellOff,
+  Check,
+  CircleAlert,
+  CircleCheck,
+  RefreshCw,
+  Send,
+  TriangleAlert,
+  UserCheck,
+} from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Alert } from '../../shared/contract/alerts.ts';
+import { parseTime } from '../../shared/parse-time.ts';
+import type { Place } from '../../shared/place.ts';
+import { toIso } from '../../shared/time.ts';
+import { act, engineNow, request } from '../store/index.ts';
+import { Badge, Button, Dialog, formatTime, Link, TextField } from '../ui/index.ts';
+import { toneOf } from './use-alerts.ts';
+
+const SILENCE_PRESETS = ['1h', '4h', '1d', '7d'];
+
+export function AlertIcon({ alert }: { alert: Alert }): ReactNode {
+  const isMended = alert.state === 'resolved' && alert.rule !== 'test';
+  const Icon = isMended
+    ? CircleCheck
+    : { failure: TriangleAlert, warning: CircleAlert, info: Send }[alert.severity];
+  return (
+    <Icon
+      role="img"
+      aria-label={isMended ? 'Resolved' : alert.severity}
+      className="toned"
+      data-tone={isMended ? 'good' : toneOf(alert)}
+    />
+  );
+}
+
+/** Who is on it, and whether it is getting through. */
+export function AlertMarks({ alert }: { alert: Alert }): ReactNode {
+  const { acknowledged, silenced, deliveries, state } = alert;
+  const dead = deliveries.filter((delivery) => delivery.state === 'dead').length;
+  const isRetrying = deliveries.some(({ state, attempts }) => state === 'pending' && attempts.length > 0);
+  return (
+    <>
+      {acknowledged && state === 'firing' && <Badge icon={UserCheck}>{acknowledged.by}</Badge>}
+      {silenced && <Badge icon={BellOff}>until {formatTime(silenced.until)}</Badge>}
+      {isRetrying && (
+        <Badge tone="warn" icon={RefreshCw}>
+          retrying
+        </Badge>
+      )}
+      {dead > 0 && (
+        <Badge tone="bad" icon={TriangleAlert}>
+          {dead} not delivered
+        </Badge>
+      )}
+    </>
+  );
+}
+
+export function PlaceLink({ place }: { place: Place }): ReactNode {
+  const pane = place.pane.charAt(0).toUpperCase() + place.pane.slice(1);
+  const what = [place.name, place.repo].filter((part) => part !== undefined).join(' of ');
+  return <Link to={place}>{what === '' ? `Open ${pane}` : `Open ${what} in ${pane}`}</Link>;
+}
+
+export function AlertActions({ alert }: { alert: Alert }): ReactNode {
+  const { id } = alert;
+  const [silencing, setSilencing] = useState(false);
+  return (
+    <>
+      {alert.state === 'firing' && alert.acknowledged === null && (
+        <Button small icon={Check} onClick={() => void act('alerts.acknowledge', { id })}>
+          Acknowledge
+        </Button>
+      )}
+      {alert.silenced === null ? (
+        <Button small icon={BellOff} onClick={() => setSilencing(true)}>
+          Silence…
+        </Button>
+      ) : (
+        <Button small icon={Bell} onClick={() => void act('alerts.silence', { id, until: null })}>
+          End silence
+        </Button>
+      )}
+      {silencing && <SilenceDialog alert={alert} onClose={() => setSilencing(false)} />}
+    </>
+  );
+}
+
+/** The time that a text names, or how to write one. */
+export function hintFor(text: string): string {
+  try {
+    return `That is ${formatTime(parseTime(text, engineNow(), 'future'))}.`;
+  } catch {
+    return 'Such as 2h, 07:00 or tomorrow 09:00.';
+  }
+}
+
+function SilenceDialog({ alert, onClose }: { alert: Alert; onClose(): void }): ReactNode {
+  const [until, setUntil] = useState('1h');
+  const run = async (): Promise<unknown> =>
+    request('alerts.silence', { id: alert.id, until: toIso(parseTime(until, engineNow(), 'future')) });
+  return (
+    <Dialog
+      title="Silence this alert"
+      description={`${alert.title}. If it fires again before the silence ends, it is listed here and nobody is told.`}
+      submit={{ label: 'Silence', run }}
+      onClose={onClose}
+    >
+      <TextField
+        label="Until"
+        value={until}
+        hint={hintFor(until)}
+        onChange={setUntil}
+        after={SILENCE_PRESETS.map((preset) => (
+          <Button key={preset} onClick={() => setUntil(preset)}>
+            {preset}
+          </Button>
+        ))}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,100 @@
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Endpoint, WebhookFormat } from '../../shared/contract/alerts.ts';
+import { formatDuration } from '../../shared/time.ts';
+import { act, useRequest, useWorkspace } from '../store/index.ts';
+import { Ago, Await, Button, Callout, Facts, Link, Scroll, Section, StateBadge } from '../ui/index.ts';
+import styles from './alerts.module.css';
+
+const FORMAT_NAMES: Record<WebhookFormat, string> = {
+  json: 'Standard Webhooks',
+  slack: 'Slack',
+  pagerduty: 'PagerDuty',
+};
+
+const EXAMPLE = `[[alerts.webhooks]]
+name = "team channel"
+format = "slack"             # or "json", "pagerduty"
+url_env = "NORNIR_SLACK_URL" # the variable that holds the address
+`;
+
+export function Endpoints(): ReactNode {
+  const channels = useRequest('alerts.channels', {}, { reloadOn: ['alerts.changed'] });
+  const workspace = useWorkspace();
+  const copyExample = (): void => void act('desktop.copy', { text: EXAMPLE }, 'Copied');
+  return (
+    <Await on={channels}>
+      {({ endpoints, quietHours, timezone, digestMs }) => (
+        <Scroll label="Endpoints">
+          <Section title="Webhooks">
+            {endpoints.length === 0 ? (
+              <Callout>No webhook is set up, so an alert reaches only an open window or the log.</Callout>
+            ) : (
+              <ul className={styles.rows}>
+                {endpoints.map((endpoint) => (
+                  <EndpointRow key={endpoint.id} endpoint={endpoint} />
+                ))}
+              </ul>
+            )}
+          </Section>
+          <Section title="Desktop notifications">
+            <Facts
+              facts={{
+                'Quiet hours':
+                  quietHours === null ? 'None' : `${quietHours}, ${timezone}. Failures still come through.`,
+                Digest: digestMs === 0 ? 'None' : `Alerts within ${formatDuration(digestMs)} arrive as one.`,
+              }}
+            />
+          </Section>
+          <Section title="Add a webhook">
+            <p className="muted">
+              Add a table like this to{' '}
+              <code className={styles.text}>{workspace?.file ?? 'the workspace file'}</code>, then send a
+              test.
+            </p>
+            <div className={styles.example}>
+              <pre>{EXAMPLE}</pre>
+              <Button small icon={Copy} onClick={copyExample}>
+                Copy
+              </Button>
+            </div>
+          </Section>
+        </Scroll>
+      )}
+    </Await>
+  );
+}
+
+function EndpointRow({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { label, format, secretEnv, problem, waiting, dead, lastDeliveredAt } = endpoint;
+  const secret =
+    secretEnv === null ? 'unsigned' : `${format === 'json' ? 'signed with' : 'key in'} $${secretEnv}`;
+  return (
+    <li className={styles.entry}>
+      <div className={styles.heading}>
+        <strong>{label}</strong>
+        <span className="muted">
+          {FORMAT_NAMES[format]}
+          {format !== 'slack' && `, ${secret}`}
+        </span>
+        {waiting > 0 && <StateBadge state="queued">{waiting} waiting</StateBadge>}
+        {dead > 0 && (
+          <>
+            <StateBadge state="failed">{dead} not delivered</StateBadge>
+            <Link to={{ pane: 'alerts' }}>Show</Link>
+          </>
+        )}
+        <span className={styles.when}>
+          {lastDeliveredAt === null ? (
+            'nothing delivered yet'
+          ) : (
+            <>
+              last delivered <Ago at={lastDeliveredAt} />
+            </>
+          )}
+        </span>
+      </div>
+      {problem !== null && <Callout tone="bad">{problem}</Callout>}
+    </li>
+  );
+}

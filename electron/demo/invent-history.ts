@@ -37,7 +37,7 @@ export interface InventedCommit {
 const AREAS = ['core', 'storage', 'transport', 'scheduling', 'billing'];
 const MODULES_AN_AREA = 12;
 const TOPICS =
-  'queue lease session cursor budget backoff route cache batch window ledger token shard replica invoice quota heartbeat snapshot journal throttle tenant channel digest rollout'.split(
+  'queue lease session cursor budget backoff route cache batch window ledger token shard replica invoice quota heartbeat snapshot journal throttle tenant channel digest rollout upload mailbox deadline cluster manifest signal'.split(
     ' ',
   );
 const VERBS = 'score estimate weigh rank settle drain merge trim renew probe'.split(' ');

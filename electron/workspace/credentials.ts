@@ -1,7 +1,7 @@
 const HIDDEN = '***';
 
-// A pasted password may hold a bare "@" or "/". A colon with only digits before the next "/" is a port instead.
-const USER_INFO = /([a-z][a-z\d+.-]{0,20}:\/\/)([^\s/:@[]*:(?!\d*\/)\S*|[^\s/]*)@/gi;
+// A pasted password may hold a bare "@", "/" or space. A colon with only digits before the next "/" is a port.
+const USER_INFO = /([a-z][a-z\d+.-]{0,20}:\/\/)([^\s/]*|[^\s/:@[]*:(?!\d+[/'\s])[^@\n]*)@/gi;
 const QUERY = /(https?:\/\/[^\s?]*\?)([^\s'"]+)/gi;
 
 function isPlainSshUser(scheme: string, userInfo: string): boolean {

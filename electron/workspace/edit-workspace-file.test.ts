@@ -1,0 +1,136 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { temporaryFolder } from '../git/repository.fixture.ts';
+import { createWorkspaceFile, removeMember, saveMember } from './edit-workspace-file.ts';
+import { readWorkspaceFile } from './workspace-file.ts';
+
+const file = join(temporaryFolder(), 'nornir-workspace.toml');
+const text = () => readFileSync(file, 'utf8');
+const shown = () => readWorkspaceFile(file).members.map((member) => member.shown);
+
+const WRITTEN = `# Our fleet
+[workspace]
+name = "nordisk"
+
+[repos.engine]   # the big one
+  git    = 'https://bot:hunter2@example.org/engine.git'  # read only
+  branch = "main"
+  deep_scan = true
+
+[repos.tools]
+path = "../tools"
+exclude = [
+  "fixtures/**", # large
+]
+# branch = "next"
+
+# How often
+[console]
+poll = "30s"
+`;
+const ENGINE = { name: 'engine', git: 'https://***@example.org/engine.git', branch: 'main' };
+
+describe.each([
+  ['LF', (plain: string) => plain],
+  ['a byte order mark and CRLF', (plain: string) => `\uFEFF${plain.replaceAll('\n', '\r\n')}`],
+])('an edit changes only its own lines of a file with %s', (_form, saved) => {
+  test.each([
+    [
+      'add',
+      () => saveMember(file, { name: 'a.b', git: 'x:y', branch: ' ', exclude: [''] }),
+      '"next"\n',
+      '"next"\n\n[repos."a.b"]\ngit = "x:y"\n',
+    ],
+    ['nothing', () => saveMember(file, ENGINE, 'engine'), '', ''],
+    ['change a key', () => saveMember(file, { ...ENGINE, branch: 'dev' }, 'engine'), '"main"', '"dev"'],
+    [
+      'add a key',
+      () => saveMember(file, { ...ENGINE, exclude: ['a', 'b'] }, 'engine'),
+      'true\n',
+      'true\n  exclude = ["a", "b"]\n',
+    ],
+    ['drop a key', () => saveMember(file, { ...ENGINE, branch: '' }, 'engine'), '  branch = "main"\n', ''],
+    [
+      'rename',
+      () => saveMember(file, { ...ENGINE, name: 'motör' }, 'engine'),
+      'repos.engine',
+      'repos."motör"',
+    ],
+    ['remove', () => removeMember(file, 'engine'), /\[repos.engine[^]*true\n\n/, ''],
+  ])('%s', async (_edit, edit, before, after) => {
+    writeFileSync(file, saved(WRITTEN));
+    await edit();
+    expect(text()).toBe(saved(WRITTEN.replace(before, after)));
+  });
+});
+
+test.each([
+  ['inline tables', '[workspace]\nname = "w"\n[repos]\na = { path = "a", branch = "x" }\nb = { path = "b" }'],
+  ['dotted keys', '[workspace]\nname = "w"\n[repos]\na.path = "a"\nb.path = "b"\na.branch = "x"'],
+  [
+    'dotted keys at the top',
+    'workspace.name = "w"\nrepos.a.path = "a"\nrepos.a.branch = "x"\nrepos.b.path = "b"\n',
+  ],
+  ['one inline table', 'repos = { a = { branch = "x", path = "a" }, b.path = "b" }\n[workspace]\nname = "w"'],
+])('members written as %s can be edited', async (_form, written) => {
+  writeFileSync(file, written);
+  await saveMember(file, { name: 'c', git: 'x:c', exclude: ['"q"\\'] }, 'a');
+  await saveMember(file, { name: 'd', path: 'd' });
+  await removeMember(file, 'b');
+  expect(shown()).toEqual([
+    { name: 'c', git: 'x:c', exclude: ['"q"\\'] },
+    { name: 'd', path: 'd' },
+  ]);
+});
+
+test('hidden credentials follow an edited address on the same host', async () => {
+  writeFileSync(file, WRITTEN);
+  await saveMember(file, { ...ENGINE, git: 'https://***@example.org/moved.git' }, 'engine');
+  expect(readWorkspaceFile(file).members[0]?.git).toBe('https://bot:hunter2@example.org/moved.git');
+});
+
+test.each([
+  [() => saveMember(file, { ...ENGINE, git: 'https://***@example.com/engine.git' }, 'engine'), /same host/],
+  [() => saveMember(file, { ...ENGINE, name: 'copy' }), /same host/],
+  [() => saveMember(file, { name: 'tools', path: 'x' }), /"tools" already/],
+  [() => saveMember(file, { ...ENGINE, name: 'Tools' }, 'engine'), /share a folder/],
+  [() => saveMember(file, { name: '../x', path: 'x' }), /choose a name/],
+  [() => saveMember(file, { name: 'x', git: '-x' }), /cannot start with "-"/],
+  [() => saveMember(file, { name: 'x' }), /address or a path/],
+  [() => saveMember(file, ENGINE, 'gone'), /already|no member/],
+  [() => removeMember(file, 'constructor'), /no member named/],
+])('a refused edit leaves the file as it was (%#)', async (edit, message) => {
+  writeFileSync(file, WRITTEN);
+  await expect(edit()).rejects.toMatchObject({ code: 'usage', message: expect.stringMatching(message) });
+  expect(text()).toBe(WRITTEN);
+});
+
+test('edits made at once all land', async () => {
+  writeFileSync(file, '[workspace]\nname = "w"');
+  await Promise.all(['a', 'b', 'c'].map((name) => saveMember(file, { name, path: name })));
+  expect(shown().map(({ name }) => name)).toEqual(['a', 'b', 'c']);
+});
+
+test('a new file names its members after their sources, and replaces no file', async () => {
+  const folder = temporaryFolder();
+  const created = join(folder, 'new', 'nornir-workspace.toml');
+  mkdirSync(join(folder, 'tools'));
+  await expect(createWorkspaceFile(created, 'w', [join(folder, 'typo')])).rejects.toThrow(
+    /neither a folder nor/,
+  );
+  await expect(createWorkspaceFile(created, 'a:b', [])).rejects.toThrow(/workspace\.name/);
+  expect(existsSync(created)).toBe(false);
+
+  await createWorkspaceFile(created, 'w', [
+    join(folder, 'tools'),
+    'git@example.org:Tools.git',
+    'https://example.org/a/b.js/',
+  ]);
+  expect(readWorkspaceFile(created).members.map((member) => member.shown)).toEqual([
+    { name: 'tools', path: '../tools' },
+    { name: 'Tools-2', git: 'git@example.org:Tools.git' },
+    { name: 'b.js', git: 'https://example.org/a/b.js/' },
+  ]);
+  await expect(createWorkspaceFile(created, 'w', [])).rejects.toThrow(/exists already/);
+});

@@ -20,6 +20,7 @@ CREATE TABLE jobs (
 CREATE INDEX jobs_by_status ON jobs (status);
 CREATE INDEX jobs_by_kind ON jobs (kind);
 CREATE INDEX jobs_by_repo ON jobs (repo);
+CREATE INDEX jobs_by_key ON jobs (key);
 CREATE INDEX jobs_by_end ON jobs (ended_at) WHERE ended_at IS NOT NULL;
 
 -- A key whose last run went wrong. Its next good run deletes the row.
@@ -39,6 +40,9 @@ CREATE TABLE holds (
   ended_at INTEGER
 ) STRICT;
 CREATE INDEX holds_by_end ON holds (ended_at);
+
+-- The workspace that this data folder serves.
+CREATE TABLE owner (workspace TEXT NOT NULL) STRICT;
 
 CREATE TABLE epochs (
   repo TEXT PRIMARY KEY, -- '' is the whole workspace

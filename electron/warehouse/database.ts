@@ -46,3 +46,7 @@ function checked(db: Database, migrations: readonly string[], prepare: (db: Data
     throw error;
   }
 }
+
+export function isDamage(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
+}

@@ -19,18 +19,26 @@ const SQL_TYPES: Record<ColumnType, string> = {
   real: 'REAL',
 };
 
+function tableSql(fold: Shape): string {
+  const columns = columnsOf(fold).map(({ name, type }) => `"${name}" ${SQL_TYPES[type]}`);
+  return `CREATE TABLE "${fold.name}" (repo TEXT NOT NULL, ord INTEGER NOT NULL, ${columns.join(', ')}, PRIMARY KEY (repo, ord)) STRICT, WITHOUT ROWID`;
+}
+
+export function hasDerivedTables(db: Database, folds: readonly Shape[]): boolean {
+  const stored = db.prepare<[string], string>('SELECT sql FROM sqlite_schema WHERE name = ?').pluck();
+  return folds.every((fold) => stored.get(fold.name) === tableSql(fold));
+}
+
 /** Makes each fold's table match its columns. One that does not is made anew, and its cells are folded again. */
 export function ensureDerivedTables(db: Database, folds: readonly Shape[]): void {
-  const stored = db.prepare<[string], string>('SELECT sql FROM sqlite_schema WHERE name = ?').pluck();
-  for (const fold of folds) {
-    const columns = columnsOf(fold).map(({ name, type }) => `"${name}" ${SQL_TYPES[type]}`);
-    const sql = `CREATE TABLE "${fold.name}" (repo TEXT NOT NULL, ord INTEGER NOT NULL, ${columns.join(', ')}, PRIMARY KEY (repo, ord)) STRICT, WITHOUT ROWID`;
-    if (stored.get(fold.name) === sql) continue;
-    db.transaction(() => {
-      db.exec(`DROP TABLE IF EXISTS "${fold.name}"; ${sql}`);
+  const outdated = folds.filter((fold) => !hasDerivedTables(db, [fold]));
+  if (outdated.length === 0) return;
+  db.transaction(() => {
+    for (const fold of outdated) {
+      db.exec(`DROP TABLE IF EXISTS "${fold.name}"; ${tableSql(fold)}`);
       db.prepare('DELETE FROM lens_runs WHERE name = ?').run(fold.name);
-    }).immediate();
-  }
+    }
+  }).immediate();
 }
 
 export function selectList(fold: Shape): string {

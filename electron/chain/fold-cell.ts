@@ -1,0 +1,119 @@
+import type { Row } from '../../shared/contract/lenses.ts';
+import type { Database } from '../warehouse/database.ts';
+import { deleteDerivedRows, readDerivedRows, replaceDerivedRows } from '../warehouse/derived-tables.ts';
+import { digest } from '../warehouse/digest.ts';
+import { type Publication, readPublication } from '../warehouse/publication.ts';
+import { createRawReader } from '../warehouse/raw-reader.ts';
+import type { RawTable } from '../warehouse/raw-tables.ts';
+import type { Fold } from './define-fold.ts';
+import { type Basis, type Terms, basisOf, generationOf } from './generation.ts';
+import { type Stamp, deleteStamps, readStamp, writeStamp } from './stamps.ts';
+
+export interface FoldTask extends Terms {
+  name: string;
+  startedAtMs: number;
+}
+
+export interface FoldOutcome {
+  status: 'done' | 'skipped';
+  reason: string | null;
+  /** The cell's stamp as the warehouse now has it. */
+  stamp: Stamp | null;
+}
+
+type RawReader = Pick<ReturnType<typeof createRawReader>, 'read'>;
+
+/** Returns the function that makes one cell current. It belongs on a worker thread. */
+export function createFolder(
+  db: Database,
+  raw: RawReader = createRawReader(db),
+): (fold: Fold, task: FoldTask) => FoldOutcome {
+  // The last rows of each feed. A member's lenses run one after another, so they mostly find theirs here.
+  const lastRows = new Map<string, { snapshotId: string | null; rows: Row[] }>();
+
+  const readFeed = (feed: Fold['feeds'][number], repo: string, snapshotId: string | null): Row[] => {
+    const last = lastRows.get(feed.name);
+    const rows = last?.snapshotId === snapshotId ? last.rows : readDerivedRows(db, feed, repo);
+    lastRows.set(feed.name, { snapshotId, rows });
+    return rows;
+  };
+  const readTables = (tables: readonly RawTable[], repo: string): object =>
+    Object.fromEntries(tables.map((table) => [table, raw.read(table, repo)]));
+
+  // One read transaction, so that the inputs are exactly those that the generation names.
+  const read = db.transaction(
+    (fold: Fold, task: FoldTask): FoldOutcome | { basis: Basis; input: object; before: Stamp | null } => {
+      const { repo } = task;
+      const readers = fold.across.length > 0 ? [repo, ...task.members] : [repo];
+      const publications = new Map<string, Publication | null>(
+        readers.map((name) => [name, readPublication(db, name)]),
+      );
+      const stamp = readStamp(db, repo, fold.name);
+      const skip = (reason: string): FoldOutcome => ({ status: 'skipped', reason, stamp });
+      if (!publications.get(repo)) return skip(`${repo} has not been published.`);
+
+      const basis = basisOf(
+        fold,
+        task,
+        (member, table) =>
+          publications.get(member)?.snapshots[table]?.id ?? readStamp(db, member, table)?.snapshotId ?? null,
+      );
+      const unbuilt = fold.feeds.find((feed) => basis.inputs[feed.name] === null);
+      if (unbuilt !== undefined) return skip(`Its feed ${unbuilt.name} has no rows yet.`);
+      if (stamp?.generation === generationOf(basis)) return skip('It was current already.');
+
+      const published = task.members.filter((member) => publications.get(member));
+      const input = {
+        ...readTables(fold.inputs, repo),
+        ...Object.fromEntries(
+          fold.feeds.map((feed) => [feed.name, readFeed(feed, repo, basis.inputs[feed.name] ?? null)]),
+        ),
+        ...(fold.across.length > 0 && {
+          repo,
+          members: published.map((member) => ({ repo: member, ...readTables(fold.across, member) })),
+        }),
+      };
+      return { basis, input, before: stamp };
+    },
+  );
+
+  return (fold, task) => {
+    const startedAt = performance.now();
+    const found = read(fold, task);
+    if ('status' in found) return found;
+
+    const { rows, whyEmpty } = fold.fold(found.input as never, task.params as never);
+    const snapshotId = digest(JSON.stringify(rows));
+    const stamp = db
+      .transaction((): Stamp => {
+        if (snapshotId !== found.before?.snapshotId) replaceDerivedRows(db, fold, task.repo, rows);
+        const durationMs = Math.round(performance.now() - startedAt);
+        const written: Stamp = {
+          repo: task.repo,
+          name: fold.name,
+          generation: generationOf(found.basis),
+          basis: found.basis,
+          snapshotId,
+          foldedAtMs: task.startedAtMs + durationMs,
+          rows: rows.length,
+          durationMs,
+          whyEmpty: rows.length === 0 ? whyEmpty : null,
+        };
+        writeStamp(db, written);
+        return written;
+      })
+      .immediate();
+    if (fold.kind === 'feed') lastRows.set(fold.name, { snapshotId, rows });
+    return { status: 'done', reason: null, stamp };
+  };
+}
+
+/** Deletes these members' derived rows and their stamps, in one transaction. */
+export function clearDerived(db: Database, folds: readonly Fold[], repos: readonly string[]): void {
+  db.transaction(() => {
+    for (const repo of repos) {
+      for (const fold of folds) deleteDerivedRows(db, fold, repo);
+      deleteStamps(db, repo);
+    }
+  }).immediate();
+}

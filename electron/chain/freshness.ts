@@ -1,0 +1,79 @@
+import type { Cell } from '../../shared/contract/ledger.ts';
+import { shortCommit } from '../../shared/describe.ts';
+import type { WorkspaceMember } from '../workspace/workspace.ts';
+import type { CellRef } from './cells.ts';
+import { type Basis, generationOf } from './generation.ts';
+import type { Standing } from './standing.ts';
+
+export interface Freshness extends Pick<Cell, 'state' | 'generation' | 'reason'> {
+  cell: CellRef;
+  /** Feeds that it reads and that are not current. */
+  waitsFor: string[];
+}
+
+/** The one place that says whether a member's cells are current, and if not, why. */
+export function freshnessOf(standing: Standing, member: WorkspaceMember): Freshness[] {
+  const published = standing.publications.get(member.name);
+  const whyMoved = standing.hasMoved(member) ? describeMove(standing, member.name) : null;
+  const notCurrent = new Set<string>();
+
+  return (standing.chains.get(member.name) ?? []).map((cell) => {
+    const waitsFor = cell.fold.feeds.map((feed) => feed.name).filter((name) => notCurrent.has(name));
+    const whyWaiting = waitsFor.length > 0 ? `It waits for ${waitsFor.join(' and ')}.` : null;
+    const basis = standing.basisOf(cell);
+    const generation = published === undefined ? null : generationOf(basis);
+    const stamp = standing.stampOf(cell);
+    const error = standing.faults.get(cell.key)?.error;
+    const cancellation = standing.cancellations.get(cell.key);
+
+    const judge = (): [Cell['state'], string | null] => {
+      if (published === undefined) return ['missing', describeUnpublished(standing, member.name)];
+      if (typeof error === 'string') return ['failed', error];
+      if (stamp === undefined)
+        return ['missing', cancellation ?? whyWaiting ?? 'Its rows have not been built yet.'];
+      if (whyMoved !== null) return ['stale', whyMoved];
+      if (stamp.generation !== generation) {
+        return ['stale', cancellation ?? describeChange(standing, member.name, stamp.basis, basis)];
+      }
+      if (standing.inDoubt.has(cell.key))
+        return ['stale', cancellation ?? 'Its inputs moved while it was being folded.'];
+      if (whyWaiting !== null) return ['stale', whyWaiting];
+      return ['current', published.head === null ? 'The repository has no commits yet.' : stamp.whyEmpty];
+    };
+    const [state, reason] = judge();
+    if (state !== 'current') notCurrent.add(cell.fold.name);
+    return { cell, state, generation, reason, waitsFor };
+  });
+}
+
+function describeUnpublished(standing: Standing, repo: string): string {
+  const { fetchTrouble, republishTrouble } = standing.statusOf(repo);
+  const trouble = republishTrouble ?? fetchTrouble;
+  return trouble === null
+    ? `${repo} has not been published yet.`
+    : `${repo} has never been published: ${trouble.message}`;
+}
+
+function describeMove(standing: Standing, repo: string): string {
+  const { mirror, republishTrouble } = standing.statusOf(repo);
+  if (republishTrouble !== null) return `The republish of ${repo} failed: ${republishTrouble.message}`;
+  const head = mirror?.head ?? null;
+  return head === null || head === standing.publications.get(repo)?.head
+    ? `${repo} is to be republished, as its settings, its mirror or an extractor changed.`
+    : `${repo} moved to ${shortCommit(head)} and is to be republished.`;
+}
+
+function describeChange(standing: Standing, repo: string, before: Basis, now: Basis): string {
+  const moved = (part: 'inputs' | 'across'): string[] =>
+    Object.keys(now[part]).filter((table) => now[part][table] !== before[part][table]);
+  if (before.epoch !== now.epoch) return 'Repopulate was pressed.';
+  if (before.version !== now.version)
+    return `Its fold changed from version ${before.version} to ${now.version}.`;
+  if (moved('inputs').length > 0) {
+    const head = standing.publications.get(repo)?.head;
+    return `${moved('inputs').join(', ')} moved${head ? `; ${repo} is at ${shortCommit(head)}` : ''}.`;
+  }
+  return moved('across').length > 0
+    ? `${moved('across').join(', ')} moved in another member.`
+    : 'Its parameters changed.';
+}

@@ -1,0 +1,93 @@
+import type { Cell, Chain, Ledger, Member, Notice } from '../../shared/contract/ledger.ts';
+import { toIso } from '../../shared/time.ts';
+import type { WorkspaceMember } from '../workspace/workspace.ts';
+import { freshnessOf } from './freshness.ts';
+import type { Standing } from './standing.ts';
+
+/** One member's line of the ledger. */
+export interface LedgerLine {
+  member: Member;
+  cells: Cell[];
+}
+
+export function linesOf(ledger: Pick<Ledger, 'members' | 'cells'> | null): Map<string, LedgerLine> {
+  const cells = Map.groupBy(ledger?.cells ?? [], (cell) => cell.repo);
+  return new Map(
+    ledger?.members.map((member) => [member.name, { member, cells: cells.get(member.name) ?? [] }]),
+  );
+}
+
+export interface LineContext {
+  nowMs: number;
+  /** The same line a moment ago: a cell that was not current then keeps its `staleSince`. */
+  before: LedgerLine | undefined;
+  activityOf(key: string): Cell['activity'];
+}
+
+export function lineOf(standing: Standing, member: WorkspaceMember, context: LineContext): LedgerLine {
+  const { mirror, checkedAtMs, fetchTrouble, republishTrouble } = standing.statusOf(member.name);
+  const published = standing.publications.get(member.name);
+  const trouble = fetchTrouble ?? republishTrouble;
+  return {
+    member: {
+      name: member.name,
+      head: mirror?.head ?? null,
+      checkedAt: toIso(checkedAtMs),
+      error: trouble?.message ?? null,
+      remedy: trouble?.remedy ?? null,
+      errorSince: toIso(trouble?.sinceMs ?? null),
+      source: member.shown.path ?? member.shown.git ?? '',
+      branch: mirror?.branch ?? member.branch,
+      publishedHead: published?.head ?? null,
+      partialHistory: published?.partialHistory ?? false,
+      activity: standing.activities.get(member.name) ?? 'idle',
+    },
+    cells: freshnessOf(standing, member).map(({ cell, state, generation, reason }) => {
+      const stamp = standing.stampOf(cell);
+      const before = context.before?.cells.find(({ name }) => name === cell.fold.name);
+      return {
+        repo: cell.repo,
+        kind: cell.kind,
+        name: cell.fold.name,
+        key: cell.key,
+        state,
+        activity: context.activityOf(cell.key),
+        generation,
+        foldedGeneration: stamp?.generation ?? null,
+        foldedAt: toIso(stamp?.foldedAtMs ?? null),
+        rows: stamp?.rows ?? null,
+        durationMs: stamp?.durationMs ?? null,
+        staleSince: state === 'current' ? null : (before?.staleSince ?? toIso(context.nowMs)),
+        reason,
+      };
+    }),
+  };
+}
+
+export function ledgerOf(
+  standing: Standing,
+  lines: readonly LedgerLine[],
+  rest: { takenAtMs: number; chain: Chain; notices: readonly Notice[] },
+): Ledger {
+  const cells = lines.flatMap((line) => line.cells);
+  const lenses = standing.folds.filter((fold) => fold.kind === 'lens');
+  const behind = new Set(cells.filter((cell) => cell.state !== 'current').map((cell) => cell.name));
+  return {
+    format: 1,
+    workspace: standing.workspace.name,
+    takenAt: toIso(rest.takenAtMs),
+    lenses: { current: lenses.filter((lens) => !behind.has(lens.name)).length, total: lenses.length },
+    chain: rest.chain,
+    notices: [
+      ...rest.notices,
+      ...standing.workspace.warnings.map((text) => ({ level: 'warning' as const, text })),
+    ],
+    members: lines.map((line) => line.member),
+    cells,
+  };
+}
+
+/** With no engine, the only thing that can hold the chain is a pause, which waits for the next one. */
+export function offlineChain(pause: Chain['hold']): Chain {
+  return { state: 'offline', hold: pause, queued: 0, running: null, repopulate: null };
+}

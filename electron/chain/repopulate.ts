@@ -1,0 +1,106 @@
+import type { RepopulateAnswer } from '../../shared/contract/jobs.ts';
+import type { RepopulateProgress } from '../../shared/contract/ledger.ts';
+import { plural } from '../../shared/describe.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { EndStatus, Origin } from '../jera/job-rows.ts';
+import type { Chain } from './chain.ts';
+import { freshnessOf } from './freshness.ts';
+import { type Settling, watchSettling } from './settle.ts';
+
+interface Run {
+  jobId: number;
+  repo: string | null;
+  by: string;
+  repos: string[];
+  /** Null until the old rows are deleted. */
+  settling: Settling | null;
+  ended: PromiseWithResolvers<undefined>;
+}
+
+/** Repopulate. Its lock is `#run` and nothing else, so no fetch, republish, fold or hold can refuse it. */
+export class Repopulator {
+  readonly #chain: Chain;
+  #run: Run | null = null;
+
+  constructor(chain: Chain) {
+    this.#chain = chain;
+  }
+
+  get progress(): RepopulateProgress | null {
+    if (this.#run === null) return null;
+    const { jobId, repo, by, repos, settling } = this.#run;
+    return {
+      jobId,
+      repo,
+      by,
+      settled: settling?.settled() ?? 0,
+      total: repos.length * this.#chain.standing.folds.length,
+    };
+  }
+
+  /** `repo` is null for the whole workspace. */
+  start(repo: string | null, operator: string): RepopulateAnswer {
+    if (this.#run !== null) return { accepted: false, runningJobId: this.#run.jobId };
+    const { standing, writer, rows, gates } = this.#chain;
+    const origin: Origin = { cause: 'operator', operator };
+    const key = ['repopulate', standing.workspace.name, ...(repo === null ? [] : [repo])].join(':');
+    const epoch = Math.max(0, ...standing.epochs.values()) + 1;
+    // The new epoch makes every stamp stale, that of a fold in flight too, whatever happens next.
+    const jobId = writer.commit(() => {
+      writer.write(() => writer.db.prepare('REPLACE INTO epochs VALUES (?, ?)').run(repo ?? '', epoch));
+      return rows.begin({ kind: 'repopulate', key, repo }, origin);
+    });
+    standing.epochs.set(repo ?? '', epoch);
+
+    const repos = repo === null ? [...standing.chains.keys()] : [repo];
+    const run: Run = { jobId, repo, by: operator, repos, settling: null, ended: Promise.withResolvers() };
+    this.#run = run;
+    this.#chain.emit('changed', repos);
+    this.#carryOut(run, origin).catch((error: unknown) => this.#end(run, 'failed', messageOf(error)));
+    return { accepted: true, jobId, heldBy: gates.hold };
+  }
+
+  /** Frees the lock. The cells are still folded, since their rows are gone. */
+  cancel(jobId: number, reason: string): boolean {
+    if (this.#run?.jobId !== jobId) return false;
+    this.#end(this.#run, 'cancelled', reason);
+    return true;
+  }
+
+  /** Null if that job is not the running Repopulate. */
+  whenEnded(jobId: number): Promise<void> | null {
+    return this.#run?.jobId === jobId ? this.#run.ended.promise : null;
+  }
+
+  stop(): void {
+    if (this.#run !== null) this.#end(this.#run, 'stopped', 'The engine was stopped.');
+  }
+
+  async #carryOut(run: Run, origin: Origin): Promise<void> {
+    await this.#chain.rebuild(run.repos, origin);
+    if (this.#run !== run) return;
+    run.settling = watchSettling(this.#chain, run.repos);
+    await run.settling.done;
+
+    const { standing } = this.#chain;
+    const states = standing.workspace.members
+      .filter((member) => run.repos.includes(member.name))
+      .flatMap((member) => freshnessOf(standing, member).map(({ state }) => state));
+    const failed = states.filter((state) => state === 'failed').length;
+    const missing = states.filter((state) => state === 'missing').length;
+    const shortfall = [
+      failed > 0 ? `${plural(failed, 'cell')} failed.` : [],
+      missing > 0 ? `${plural(missing, 'cell')} could not be built.` : [],
+    ].flat();
+    this.#end(run, failed > 0 ? 'failed' : 'done', shortfall.join(' ') || null);
+  }
+
+  #end(run: Run, status: EndStatus, reason: string | null): void {
+    if (this.#run !== run) return;
+    this.#run = null;
+    run.settling?.stop();
+    this.#chain.rows.end(run.jobId, status, reason);
+    run.ended.resolve(undefined);
+    this.#chain.emit('changed', []);
+  }
+}

@@ -1,0 +1,54 @@
+import type { LiveJob } from '../jera/live-job.ts';
+import { type CellRef, cellId } from './cells.ts';
+import type { Chain } from './chain.ts';
+
+export interface Settling {
+  total: number;
+  settled(): number;
+  /** Resolves when every cell has settled, or on `stop`. */
+  done: Promise<void>;
+  stop(): void;
+}
+
+/**
+ * Watches these members' cells until each has settled once, which ends under endless pushes too. A cell has settled
+ * when its feeds have, and then either a run of it has ended or none is coming: it is current, failed, blocked,
+ * cancelled or removed.
+ */
+export function watchSettling(chain: Chain, repos: readonly string[]): Settling {
+  const { standing, worker } = chain;
+  const open = new Set(repos.flatMap((repo) => standing.folds.map((fold) => cellId(repo, fold.name))));
+  const total = open.size;
+  const { promise, resolve } = Promise.withResolvers<undefined>();
+  let decisive: LiveJob<CellRef> | null = null;
+
+  const feedsSettled = ({ repo, fold }: Pick<CellRef, 'repo' | 'fold'>): boolean =>
+    fold.feeds.every((feed) => !open.has(cellId(repo, feed.name)));
+  const onStarted = (job: LiveJob<CellRef>): void => {
+    decisive = feedsSettled(job.work) ? job : null;
+  };
+  const onEnded = (job: LiveJob<CellRef>): void => {
+    if (job === decisive) open.delete(cellId(job.work.repo, job.work.fold.name));
+  };
+  const review = (changed: readonly string[]): void => {
+    for (const repo of changed) {
+      standing.folds.forEach((fold, place) => {
+        const key = standing.chains.get(repo)?.[place]?.key;
+        const activity = key === undefined ? 'idle' : chain.activityOf(key);
+        const noRunComing = activity === 'idle' || activity === 'retrying';
+        if (noRunComing && feedsSettled({ repo, fold })) open.delete(cellId(repo, fold.name));
+      });
+    }
+    if (open.size === 0) stop();
+  };
+  const stop = (): void => {
+    worker.off('started', onStarted).off('ended', onEnded);
+    chain.off('changed', review);
+    resolve(undefined);
+  };
+
+  worker.on('started', onStarted).on('ended', onEnded);
+  chain.on('changed', review);
+  review(repos);
+  return { total, settled: () => total - open.size, done: promise, stop };
+}

@@ -1,0 +1,46 @@
+import type { Database } from '../warehouse/database.ts';
+import type { Basis } from './generation.ts';
+
+/** A row of `lens_runs`: what a cell's stored rows were folded at. */
+export interface Stamp {
+  repo: string;
+  name: string;
+  generation: string;
+  basis: Basis;
+  /** Of its own rows. */
+  snapshotId: string;
+  foldedAtMs: number;
+  rows: number;
+  durationMs: number;
+  whyEmpty: string | null;
+}
+
+type Stored = Omit<Stamp, 'basis'> & { basis: string };
+
+const SELECT = `SELECT repo, name, generation, basis, snapshot_id AS snapshotId, folded_at AS foldedAtMs,
+  row_count AS rows, duration_ms AS durationMs, why_empty AS whyEmpty FROM lens_runs`;
+
+function decode(stored: Stored): Stamp {
+  return { ...stored, basis: JSON.parse(stored.basis) as Basis };
+}
+
+export function readStamps(db: Database): Stamp[] {
+  return db.prepare<[], Stored>(SELECT).all().map(decode);
+}
+
+export function readStamp(db: Database, repo: string, name: string): Stamp | null {
+  const stored = db
+    .prepare<[string, string], Stored>(`${SELECT} WHERE repo = ? AND name = ?`)
+    .get(repo, name);
+  return stored === undefined ? null : decode(stored);
+}
+
+export function writeStamp(db: Database, stamp: Stamp): void {
+  db.prepare(
+    'REPLACE INTO lens_runs VALUES (@repo, @name, @generation, @basis, @snapshotId, @foldedAtMs, @rows, @durationMs, @whyEmpty)',
+  ).run({ ...stamp, basis: JSON.stringify(stamp.basis) });
+}
+
+export function deleteStamps(db: Database, repo: string): void {
+  db.prepare('DELETE FROM lens_runs WHERE repo = ?').run(repo);
+}

@@ -29,10 +29,17 @@ export const PROTOCOL = 1;
 export const workspaceRequests = {
   /** The first request on a connection. */
   'engine.hello': {
-    params: z.object({ protocol: z.int(), version: z.string().max(100), operator: z.string().max(200) }),
+    params: z.object({
+      protocol: z.int(),
+      version: z.string().max(100),
+      operator: z.string().max(200),
+      /** A `window` gets events too, and shows notifications. */
+      watch: z.enum(['nothing', 'events', 'window']).default('nothing'),
+    }),
     result: z.object({
       protocol: z.number(),
       version: z.string(),
+      workspace: z.string(),
       host: z.string(),
       pid: z.number(),
       now: time,

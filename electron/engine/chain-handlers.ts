@@ -1,0 +1,148 @@
+import type { Handlers } from '../../shared/contract/define.ts';
+import type { Job, chainRequests } from '../../shared/contract/jobs.ts';
+import type { Ledger, ledgerRequests } from '../../shared/contract/ledger.ts';
+import { describeHold } from '../../shared/describe.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { toIso } from '../../shared/time.ts';
+import type { Chain } from '../chain/chain.ts';
+import type { Repopulator } from '../chain/repopulate.ts';
+import { watchSettling } from '../chain/settle.ts';
+import { cellDetailOf, queueViewOf } from '../chain/views.ts';
+import { acquireExclusive, releaseExclusive } from '../jera/exclusive.ts';
+import { listJobs } from '../queries/jobs.ts';
+import type { Caller } from './core.ts';
+import type { MemberKeeper } from './member-keeper.ts';
+import { requireMember } from './workspace-handlers.ts';
+
+interface Parts {
+  chain: Chain;
+  repopulator: Repopulator;
+  keeper: MemberKeeper;
+  ledger(): Ledger;
+}
+
+export function chainHandlers({
+  chain,
+  repopulator,
+  keeper,
+  ledger,
+}: Parts): Handlers<typeof chainRequests & typeof ledgerRequests, Caller> {
+  const { standing, worker, gates, clock, writer } = chain;
+
+  const requireJob = (id: number): Job => {
+    writer.flush();
+    const [job] = listJobs({ id, limit: 1 }, { control: writer.db });
+    if (job === undefined) throw new ConsoleError('usage', `There is no job #${id}.`);
+    return job;
+  };
+
+  /** Nobody is left waiting behind a hold that has no end. */
+  const unlessHeld = async (done: Promise<void>, signal: AbortSignal): Promise<void> => {
+    const refusal = Promise.withResolvers<never>();
+    const review = (): void => {
+      if (signal.aborted) refusal.reject(signal.reason);
+      if (gates.firmHold !== null)
+        refusal.reject(new ConsoleError('refused', `${describeHold(gates.firmHold, clock.now())}.`));
+    };
+    worker.on('changed', review);
+    signal.addEventListener('abort', review);
+    review();
+    try {
+      await Promise.race([refusal.promise, done]);
+    } finally {
+      worker.off('changed', review);
+      signal.removeEventListener('abort', review);
+    }
+  };
+
+  return {
+    'ledger.get': ledger,
+    'ledger.cell'({ repo, name }) {
+      requireMember(standing.workspace, repo);
+      const line = ledger().cells.filter((cell) => cell.repo === repo);
+      const cell = line.find((candidate) => candidate.name === name);
+      const ref = standing.chains.get(repo)?.find(({ fold }) => fold.name === name);
+      if (cell === undefined || ref === undefined)
+        throw new ConsoleError('usage', `There is no feed or lens named "${name}".`);
+      return cellDetailOf(chain, ref, cell, line);
+    },
+    'jera.queue': () => queueViewOf(chain),
+    'jera.pause'({ reason, until }, { operator }) {
+      if (until !== undefined && Date.parse(until) <= clock.now()) {
+        throw new ConsoleError('usage', `The pause would end at ${until}, which has passed.`);
+      }
+      gates.setPause({
+        state: 'paused',
+        since: toIso(clock.now()),
+        reason,
+        by: operator,
+        until: until ?? null,
+      });
+      worker.wake();
+      return {};
+    },
+    'jera.resume'() {
+      gates.setPause(null);
+      worker.wake();
+      return {};
+    },
+    'jera.retry'({ key }, { operator }) {
+      const cell = standing.cells().find((candidate) => candidate.key === key);
+      if (cell === undefined) {
+        const example = standing.cells().at(-1)?.key ?? 'lens:WORKSPACE:MEMBER:LENS';
+        throw new ConsoleError('usage', `No cell has the key "${key}". A key looks like ${example}.`);
+      }
+      if (!standing.publications.has(cell.repo)) {
+        throw new ConsoleError(
+          'refused',
+          `${cell.repo} has not been published, so there is nothing to fold. Fetch it first.`,
+        );
+      }
+      worker.retry([cell], { cause: 'operator', operator });
+      const job = worker.jobOf(key);
+      if (job === undefined) throw new Error(`${key} was not queued.`);
+      return { jobId: job.id };
+    },
+    'jera.cancel'({ jobId }, { operator }) {
+      const reason = `Cancelled by ${operator}.`;
+      const live = worker.liveJobs().find(({ id }) => id === jobId);
+      if (live !== undefined) worker.cancel(live, reason);
+      else if (!repopulator.cancel(jobId, reason)) {
+        const { kind, status, endedAt } = requireJob(jobId);
+        const why =
+          endedAt === null
+            ? 'only a feed, a lens or a Repopulate can be cancelled'
+            : `it has ended as ${status}`;
+        throw new ConsoleError('refused', `Job #${jobId} (${kind}) cannot be cancelled: ${why}.`);
+      }
+      return {};
+    },
+    'exclusive.acquire': async ({ command }, caller) => ({
+      jobId: await acquireExclusive(chain, {
+        key: `exclusive:${standing.workspace.name}`,
+        command,
+        ...caller,
+      }),
+    }),
+    'exclusive.release'({ jobId }) {
+      releaseExclusive(chain, jobId);
+      return {};
+    },
+    'repopulate.start'({ repo }, { operator }) {
+      if (repo !== undefined) requireMember(standing.workspace, repo);
+      return repopulator.start(repo ?? null, operator);
+    },
+    async 'repopulate.wait'({ jobId }, { signal }) {
+      const ended = repopulator.whenEnded(jobId);
+      if (ended !== null) await unlessHeld(ended, signal);
+      return requireJob(jobId);
+    },
+    async 'chain.sync'(_, { operator, signal }) {
+      const repos = [...standing.chains.keys()];
+      await Promise.all(repos.map((repo) => keeper.fetch(repo, { cause: 'operator', operator })));
+      const settling = watchSettling(chain, repos);
+      await unlessHeld(settling.done, signal).finally(() => settling.stop());
+      return ledger();
+    },
+  };
+}

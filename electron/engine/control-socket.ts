@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { chmodSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { type Socket, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import type { Connection, Method } from '../../shared/contract.ts';
+import { workspaceRequests } from '../../shared/contract/workspace.ts';
+import { ConsoleError, messageOf, toOutcome } from '../../shared/errors.ts';
+import type { Switchboard } from './switchboard.ts';
+import { HEARTBEAT_MS, MAX_REQUEST_LENGTH, clientMessage, decode, encode } from './wire.ts';
+
+const MAX_PATH_BYTES = 100;
+const MAX_CLIENTS = 256;
+const MAX_REQUESTS_IN_FLIGHT = 64;
+/** A client that falls this far behind is dropped, and catches up by connecting again. */
+export const MAX_UNSENT_BYTES = 16 * 2 ** 20;
+
+/** A path in a folder that only this user can enter: the socket's own mode is set too late, and some systems ignore it. */
+function privatePath(dataDir: string): { path: string; remove(): void } {
+  if (process.platform === 'win32')
+    return { path: `\\\\.\\pipe\\nornir-console-${randomUUID()}`, remove: () => undefined };
+  let folder = join(dataDir, 'run');
+  if (Buffer.byteLength(join(folder, 'engine.sock')) > MAX_PATH_BYTES)
+    folder = mkdtempSync(join(tmpdir(), 'nornir-'));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  remove();
+  mkdirSync(folder, { mode: 0o700 });
+  return { path: join(folder, 'engine.sock'), remove };
+}
+
+export async function listenOnSocket(
+  dataDir: string,
+  switchboard: Switchboard,
+  log: Logger,
+): Promise<{ path: string; close(): void }> {
+  const { path, remove } = privatePath(dataDir);
+  const clients = new Set<Socket>();
+  const server = createServer((socket) => {
+    clients.add(socket);
+    serveClient(socket, switchboard)
+      .catch((error: unknown) => log.warn({ reason: messageOf(error) }, 'client dropped'))
+      .finally(() => clients.delete(socket));
+  });
+  server.maxConnections = MAX_CLIENTS;
+  await once(server.listen(path), 'listening');
+  if (process.platform !== 'win32') chmodSync(path, 0o600);
+  return {
+    path,
+    close() {
+      server.close();
+      for (const socket of clients) socket.destroy();
+      remove();
+    },
+  };
+}
+
+async function serveClient(socket: Socket, switchboard: Switchboard): Promise<void> {
+  let connection: Connection | undefined;
+  let inFlight = 0;
+  const send = (message: Parameters<typeof encode>[0]): void => {
+    if (socket.writableLength > MAX_UNSENT_BYTES) socket.destroy(new Error('It stopped reading.'));
+    if (socket.writable) socket.write(encode(message));
+  };
+
+  const greet = (params: unknown): Connection => {
+    const hello = workspaceRequests['engine.hello'].params.safeParse(params).data;
+    if (hello === undefined)
+      throw new ConsoleError('usage', 'Begin with engine.hello: { protocol, version, operator }.');
+    const greeted = switchboard.connect(hello.operator, { window: hello.watch === 'window' });
+    if (hello.watch !== 'nothing') greeted.subscribe(({ name, payload }) => send({ event: name, payload }));
+    return greeted;
+  };
+  const answer = (method: string, params: unknown): Promise<unknown> => {
+    if (inFlight > MAX_REQUESTS_IN_FLIGHT) {
+      throw new ConsoleError(
+        'refused',
+        `A connection can have ${MAX_REQUESTS_IN_FLIGHT} requests in flight.`,
+      );
+    }
+    connection ??= greet(method === 'engine.hello' ? params : undefined);
+    return connection.request(method as Method, params as never);
+  };
+
+  const heartbeat = setInterval(() => connection && send({ event: 'heartbeat', payload: {} }), HEARTBEAT_MS);
+  try {
+    for await (const { id, method, params } of decode(socket, clientMessage, MAX_REQUEST_LENGTH)) {
+      inFlight += 1;
+      void toOutcome(() => answer(method, params)).then((outcome) => {
+        inFlight -= 1;
+        send({ id, ...outcome });
+      });
+    }
+  } finally {
+    clearInterval(heartbeat);
+    connection?.close();
+    socket.destroy();
+  }
+}

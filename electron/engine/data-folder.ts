@@ -1,0 +1,130 @@
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import envPaths from 'env-paths';
+import writeFileAtomic from 'write-file-atomic';
+import { ConsoleError, messageOf } from '../../shared/errors.ts';
+
+/** `window` and `serve` live long. `sync` runs the chain for one verb, and `verb` only records a verb's effect. */
+export type Role = 'window' | 'serve' | 'sync' | 'verb';
+
+/** engine.json: who holds the lock. A crash leaves it behind, so it means nothing without the lock. */
+export interface Holder {
+  role: Role;
+  pid: number;
+  since: string;
+  /** Set once it listens. */
+  socket: string | null;
+}
+
+export interface DataFolderLock {
+  announce(socket: string): void;
+  release(): void;
+}
+
+const RETRY_MS = 100;
+
+export class EngineRunningError extends ConsoleError {
+  constructor(dataDir: string, holder: Holder) {
+    super(
+      'refused',
+      `${describeHolder(holder)} is already running on ${dataDir}. Stop it, or give another --data folder.`,
+    );
+  }
+}
+
+export function isLongLived(role: Role): boolean {
+  return role === 'window' || role === 'serve';
+}
+
+export function describeHolder({ role, pid, since }: Holder): string {
+  const what = {
+    window: 'A window',
+    serve: '`nornir-console serve`',
+    sync: 'A sync',
+    verb: 'Another command',
+  }[role];
+  return `${what} (process ${pid}, since ${since})`;
+}
+
+export function userDataFolder(): string {
+  return envPaths('nornir-console', { suffix: '' }).data;
+}
+
+export function resolveDataDir(dataDir: string | undefined, workspaceName: string): string {
+  return resolve(dataDir ?? join(userDataFolder(), 'workspaces', workspaceName));
+}
+
+export function readHolder(dataDir: string): Holder | null {
+  try {
+    return JSON.parse(readFileSync(holderFile(dataDir), 'utf8')) as Holder;
+  } catch {
+    return null;
+  }
+}
+
+export function isLocked(dataDir: string): boolean {
+  return tryLock(dataDir)?.close() === undefined;
+}
+
+/** Waits for a short-lived host to finish, and is refused by a long-lived one. */
+export async function lockDataFolder(
+  dataDir: string,
+  role: Role,
+  onWait?: (holder: Holder) => void,
+): Promise<DataFolderLock> {
+  let seen: Holder | null = null;
+  let announcedPid: number | undefined;
+  for (;;) {
+    const lock = tryLock(dataDir);
+    if (lock !== null) return hold(dataDir, lock, role);
+    // Believed only when seen twice: a new holder may not yet have replaced the file of a dead one.
+    const holder = readHolder(dataDir);
+    if (holder !== null && holder.since === seen?.since) {
+      if (isLongLived(holder.role)) throw new EngineRunningError(dataDir, holder);
+      if (announcedPid !== holder.pid) onWait?.(holder);
+      announcedPid = holder.pid;
+    }
+    seen = holder;
+    await sleep(RETRY_MS);
+  }
+}
+
+function holderFile(dataDir: string): string {
+  return join(dataDir, 'engine.json');
+}
+
+/** SQLite's own file lock: the operating system frees it when the process dies, on every platform. */
+function tryLock(dataDir: string): Sqlite.Database | null {
+  let db: Sqlite.Database | undefined;
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    db = new Sqlite(join(dataDir, 'engine.lock'), { timeout: 0 });
+    return db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+  } catch (error) {
+    db?.close();
+    if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') return null;
+    throw new ConsoleError(
+      'usage',
+      `Cannot use the data folder ${dataDir}: ${messageOf(error)}. Give another with --data.`,
+    );
+  }
+}
+
+function hold(dataDir: string, lock: Sqlite.Database, role: Role): DataFolderLock {
+  const holder: Holder = { role, pid: process.pid, since: new Date().toISOString(), socket: null };
+  const announce = (socket: string | null): void =>
+    writeFileAtomic.sync(holderFile(dataDir), JSON.stringify({ ...holder, socket }), { fsync: false });
+  const release = (): void => {
+    rmSync(holderFile(dataDir), { force: true });
+    lock.close();
+  };
+  try {
+    announce(null);
+  } catch (error) {
+    release();
+    throw new ConsoleError('failed', `Cannot write in the data folder ${dataDir}: ${messageOf(error)}`);
+  }
+  return { announce, release };
+}

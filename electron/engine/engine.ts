@@ -1,0 +1,74 @@
+import { type Clock, systemClock } from '../../shared/clock.ts';
+import type { Connection } from '../../shared/contract.ts';
+import { explainControlError } from '../control/claim-control.ts';
+import { checkWebhookEnvironment } from '../alerts/endpoints.ts';
+import { readWorkspaceFile } from '../workspace/workspace-file.ts';
+import { type Parts, assemble } from './assemble.ts';
+import { listenOnSocket } from './control-socket.ts';
+import { type Holder, type Role, isLongLived, lockDataFolder, resolveDataDir } from './data-folder.ts';
+import { openLog, silentLog } from './log.ts';
+import type { Address } from './metrics-server.ts';
+
+export interface EngineOptions {
+  workspaceFile: string;
+  dataDir?: string;
+  role: Role;
+  clock?: Clock;
+  /** Gets the log as well. */
+  logTo?: NodeJS.WritableStream;
+  /** Where to serve /metrics and /healthz. */
+  metrics?: Address;
+  /** A short-lived host has the data folder, and the start waits for it. */
+  onWait?(holder: Holder): void;
+}
+
+export interface Engine extends Pick<Parts, 'core' | 'chain'> {
+  connect(operator: string, options?: { window?: boolean }): Connection;
+  stop(): Promise<void>;
+}
+
+/** Takes the data folder and starts an engine on it. The Electron main process and the CLI host the same one. */
+export async function startEngine({
+  workspaceFile,
+  role,
+  clock = systemClock,
+  ...options
+}: EngineOptions): Promise<Engine> {
+  const workspace = readWorkspaceFile(workspaceFile);
+  const dataDir = resolveDataDir(options.dataDir, workspace.name);
+  const longLived = isLongLived(role);
+  if (longLived) checkWebhookEnvironment(workspace);
+
+  // What has been started is stopped in reverse order, also when a later step fails.
+  const started = new AsyncDisposableStack();
+  try {
+    const lock = await lockDataFolder(dataDir, role, options.onWait);
+    started.defer(() => lock.release());
+    const { log, close } = longLived ? openLog(dataDir, options.logTo) : silentLog();
+    started.defer(close);
+    started.defer(() => log.info('stopped'));
+
+    const { core, chain, switchboard } = await assemble({ workspace, dataDir, role, clock, log }, started);
+    if (longLived) {
+      const socket = await listenOnSocket(dataDir, switchboard, log);
+      started.defer(() => socket.close());
+      lock.announce(socket.path);
+    }
+    if (options.metrics !== undefined) {
+      const { serveMetrics } = await import('./metrics-server.ts');
+      started.use(await serveMetrics(core, chain, options.metrics));
+    }
+    log.info({ workspace: workspace.name, dataDir, members: workspace.members.length }, 'started');
+
+    let stopped: Promise<void> | undefined;
+    return {
+      core,
+      chain,
+      connect: (operator, connectOptions) => switchboard.connect(operator, connectOptions),
+      stop: () => (stopped ??= started.disposeAsync()),
+    };
+  } catch (error) {
+    await started.disposeAsync().catch(() => undefined);
+    throw explainControlError(error, dataDir);
+  }
+}

@@ -1,0 +1,219 @@
+import pLimit from 'p-limit';
+import { ConsoleError, messageOf } from '../../shared/errors.ts';
+import { MINUTE_MS, formatDuration } from '../../shared/time.ts';
+import type { Chain } from '../chain/chain.ts';
+import type { MemberStatus, Trouble } from '../chain/standing.ts';
+import type { Origin } from '../jera/job-rows.ts';
+import type { Publication } from '../warehouse/publication.ts';
+import { FetchError } from '../workspace/fetch-error.ts';
+import type { Mirror } from '../workspace/mirror.ts';
+import type { WorkspaceMember } from '../workspace/workspace.ts';
+
+const MAX_FETCHES = 8;
+const MAX_FAILING_FETCHES = 4;
+const REPUBLISH_LIMIT_MS = 60 * MINUTE_MS;
+
+/** The work on one member that touches git and the warehouse. */
+export interface MemberWork {
+  readMirror(member: WorkspaceMember): Promise<Mirror | null>;
+  checkSource(member: WorkspaceMember, signal: AbortSignal): Promise<Pick<Mirror, 'head' | 'branch'>>;
+  fetchMirror(
+    member: WorkspaceMember,
+    tip: Pick<Mirror, 'head' | 'branch'>,
+    signal: AbortSignal,
+  ): Promise<Mirror>;
+  republish(member: WorkspaceMember, mirror: Mirror, signal: AbortSignal): Promise<Publication>;
+}
+
+interface Turn {
+  fetch: boolean;
+  origin: Origin;
+  /** True if the member was republished. */
+  done: Promise<boolean>;
+}
+
+/** Fetches and republishes each member: one turn at a time for a member, and members side by side. */
+export class MemberKeeper {
+  readonly #chain: Chain;
+  readonly #work: MemberWork;
+  readonly #stopping = new AbortController();
+  // Members that are failing have slots of their own, so that remotes that hang cannot take them all.
+  readonly #slots = { healthy: pLimit(MAX_FETCHES), failing: pLimit(MAX_FAILING_FETCHES) };
+  /** By member: the end of its last turn, and the turn that has not begun. */
+  readonly #last = new Map<string, Promise<unknown>>();
+  readonly #waiting = new Map<string, Turn>();
+  readonly #mirrorsRead = new Set<string>();
+  readonly #republishJobs = new Set<number>();
+
+  constructor(chain: Chain, work: MemberWork) {
+    this.#chain = chain;
+    this.#work = work;
+  }
+
+  /** The oldest republish that is running. */
+  machineBusy(): number | null {
+    return this.#republishJobs.values().next().value ?? null;
+  }
+
+  /** Served by a fetch that starts after this call. True if the member was republished. */
+  fetch(repo: string, origin: Origin): Promise<boolean> {
+    return this.#request(repo, true, origin);
+  }
+
+  /** Republishes the member if it has moved, without asking its source. */
+  catchUp(repo: string, origin: Origin): Promise<boolean> {
+    return this.#request(repo, false, origin);
+  }
+
+  /** Resolves when the turns in flight have given up. */
+  async stop(): Promise<void> {
+    this.#stopping.abort(new ConsoleError('failed', 'The engine was stopped.'));
+    await Promise.all(this.#last.values());
+  }
+
+  #request(repo: string, fetch: boolean, origin: Origin): Promise<boolean> {
+    const waiting = this.#waiting.get(repo);
+    if (waiting !== undefined) {
+      waiting.fetch ||= fetch;
+      if (origin.operator !== undefined) waiting.origin = origin;
+      return waiting.done;
+    }
+    const turn: Turn = {
+      fetch,
+      origin,
+      done: Promise.resolve(this.#last.get(repo)).then(() => {
+        this.#waiting.delete(repo);
+        return this.#take(repo, turn);
+      }),
+    };
+    this.#waiting.set(repo, turn);
+    this.#last.set(
+      repo,
+      turn.done.catch(() => undefined),
+    );
+    return turn.done;
+  }
+
+  async #take(repo: string, { fetch, origin }: Turn): Promise<boolean> {
+    const { standing } = this.#chain;
+    const member = standing.workspace.members.find(({ name }) => name === repo);
+    this.#stopping.signal.throwIfAborted();
+    if (member === undefined) return false;
+    const slots = standing.statusOf(repo).fetchTrouble === null ? this.#slots.healthy : this.#slots.failing;
+    if (!this.#mirrorsRead.has(repo)) {
+      // An unreadable mirror is for the next fetch to mend or to report.
+      const mirror = await this.#slots.healthy(() => this.#work.readMirror(member).catch(() => null));
+      this.#mirrorsRead.add(repo);
+      this.#update(repo, { mirror });
+    }
+    if (fetch) await slots(() => this.#fetch(member, origin));
+    const { mirror } = standing.statusOf(repo);
+    return mirror !== null && standing.hasMoved(member) && this.#republish(member, mirror, origin);
+  }
+
+  async #fetch(member: WorkspaceMember, origin: Origin): Promise<void> {
+    const { standing, rows, clock } = this.#chain;
+    const { signal } = this.#stopping;
+    const repo = member.name;
+    const { mirror: before, fetchTrouble } = standing.statusOf(repo);
+    const startedAtMs = clock.now();
+    const begin = (): number => rows.begin(this.#subject('workspace_fetch', repo), origin, startedAtMs);
+    let jobId: number | undefined;
+    signal.throwIfAborted();
+    if (origin.operator !== undefined) this.#setActivity(repo, 'fetching');
+    try {
+      const tip = await this.#work.checkSource(member, signal);
+      let mirror = before;
+      // A shallow source can deepen without its head moving.
+      if (
+        before?.head !== tip.head ||
+        before.branch !== tip.branch ||
+        (before.boundary !== null && origin.cause !== 'push')
+      ) {
+        jobId = begin();
+        this.#setActivity(repo, 'fetching');
+        mirror = await this.#work.fetchMirror(member, tip, signal);
+        rows.end(jobId, 'done');
+      }
+      this.#update(repo, { mirror, checkedAtMs: clock.now(), fetchTrouble: null });
+    } catch (error) {
+      signal.throwIfAborted();
+      const trouble = this.#troubleOf(error, fetchTrouble);
+      this.#chain.emit('fetchFailed', repo);
+      // A remote that stays down gets one row, not one a poll.
+      if (trouble.message !== fetchTrouble?.message || origin.operator !== undefined) jobId ??= begin();
+      if (jobId !== undefined) rows.end(jobId, 'failed', trouble.message);
+      this.#update(repo, { fetchTrouble: trouble });
+    } finally {
+      this.#setActivity(repo, 'idle');
+    }
+  }
+
+  async #republish(member: WorkspaceMember, mirror: Mirror, origin: Origin): Promise<boolean> {
+    const { standing, rows, clock, worker } = this.#chain;
+    const repo = member.name;
+    this.#stopping.signal.throwIfAborted();
+    const jobId = rows.begin(this.#subject('workspace_republish', repo), origin);
+    const limit = new AbortController();
+    const cancelLimit = clock.after(REPUBLISH_LIMIT_MS, () =>
+      limit.abort(new Error(`It ran past its time limit of ${formatDuration(REPUBLISH_LIMIT_MS)}.`)),
+    );
+    this.#republishJobs.add(jobId);
+    this.#setActivity(repo, 'republishing');
+    worker.wake();
+    try {
+      const publication = await this.#work.republish(
+        member,
+        mirror,
+        AbortSignal.any([limit.signal, this.#stopping.signal]),
+      );
+      rows.end(jobId, 'done');
+      this.#chain.republished(publication, origin);
+      this.#update(repo, { republishTrouble: null });
+      return true;
+    } catch (error) {
+      this.#stopping.signal.throwIfAborted();
+      const trouble = this.#troubleOf(limit.signal.reason ?? error, standing.statusOf(repo).republishTrouble);
+      rows.end(jobId, 'failed', trouble.message);
+      this.#update(repo, { republishTrouble: trouble });
+      // It may have found the mirror damaged, and the next fetch must then clone anew.
+      this.#mirrorsRead.delete(repo);
+      return false;
+    } finally {
+      cancelLimit();
+      this.#republishJobs.delete(jobId);
+      this.#setActivity(repo, 'idle');
+      worker.wake();
+    }
+  }
+
+  #subject<Kind extends string>(kind: Kind, repo: string): { kind: Kind; key: string; repo: string } {
+    return { kind, key: `${kind}:${this.#chain.standing.workspace.name}:${repo}`, repo };
+  }
+
+  #troubleOf(error: unknown, before: Trouble | null): Trouble {
+    return {
+      message: messageOf(error),
+      remedy:
+        error instanceof FetchError
+          ? error.remedy
+          : 'It is tried again at each poll. Press Fetch now to try at once.',
+      sinceMs: before?.sinceMs ?? this.#chain.clock.now(),
+    };
+  }
+
+  #setActivity(repo: string, activity: 'idle' | 'fetching' | 'republishing'): void {
+    this.#chain.standing.activities.set(repo, activity);
+    this.#chain.emit('changed', [repo]);
+  }
+
+  #update(repo: string, change: Partial<MemberStatus>): void {
+    const { standing, writer } = this.#chain;
+    const status = { ...standing.statusOf(repo), ...change };
+    standing.statuses.set(repo, status);
+    writer.write(() =>
+      writer.db.prepare('REPLACE INTO member_status VALUES (?, ?)').run(repo, JSON.stringify(status)),
+    );
+    this.#chain.emit('changed', [repo]);
+  }
+}

@@ -1,0 +1,118 @@
+import { renameSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { MINUTE_MS } from '../../shared/time.ts';
+import type { Derived } from '../chain/chain.ts';
+import type { FoldOutcome, FoldTask } from '../chain/fold-cell.ts';
+import type { FoldTasks } from '../chain/fold-thread.ts';
+import type { WarehouseState } from '../chain/standing.ts';
+import type { QueryTask, QueryTasks } from '../queries/query-thread.ts';
+import type { Publication } from '../warehouse/publication.ts';
+import { warehouseFile } from '../warehouse/warehouse.ts';
+import type { RepublishTask, RepublishTasks } from './republish-thread.ts';
+import { type ThreadPool, openThreadPool } from './thread-pool.ts';
+
+const MAX_PARSER_THREADS = 4;
+// A republish mostly waits for git, and yields between files, so a slow member does not hold a thread to itself.
+const REPUBLISHES_PER_THREAD = 2;
+const PARSER_IDLE_MS = 2 * MINUTE_MS;
+
+interface Pools {
+  fold: ThreadPool<FoldTasks>;
+  republish: ThreadPool<RepublishTasks>;
+  query: ThreadPool<QueryTasks>;
+}
+
+interface Options {
+  dataDir: string;
+  members(): string[];
+  /** The file was damaged. It now has another name, and an empty warehouse stands in its place. */
+  onSetAside(notice: string, state: WarehouseState): void;
+}
+
+/** The main thread's only way to warehouse.db: it never opens the file, so it never waits for its lock. */
+export class WarehouseThreads implements Derived {
+  readonly #options: Options;
+  #pools: Promise<Pools>;
+  #closed = false;
+
+  constructor(options: Options) {
+    this.#options = options;
+    this.#pools = Promise.resolve(this.#openPools());
+  }
+
+  async prepare(): Promise<WarehouseState> {
+    const attempt = this.#pools;
+    const run = async (): Promise<WarehouseState> =>
+      (await this.#pools).fold.run('prepare', this.#options.members());
+    return run().catch((error: unknown) => {
+      if (this.#pools === attempt) throw error;
+      return run();
+    });
+  }
+
+  async fold(task: FoldTask, signal: AbortSignal): Promise<FoldOutcome> {
+    return (await this.#pools).fold.run('fold', task, signal);
+  }
+
+  async clear(repos: string[]): Promise<void> {
+    return (await this.#pools).fold.run('clear', repos);
+  }
+
+  async collectParses(limit: number): Promise<number> {
+    return (await this.#pools).fold.run('collectParses', limit);
+  }
+
+  async republish(task: RepublishTask, signal: AbortSignal): Promise<Publication> {
+    return (await this.#pools).republish.run('republish', task, signal);
+  }
+
+  async query(task: QueryTask): Promise<unknown> {
+    return (await this.#pools).query.run('query', task);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#pools.then(closePools, () => undefined);
+  }
+
+  #openPools(): Pools {
+    const { dataDir } = this.#options;
+    let reported = false;
+    const onDamage = (message: string): void => {
+      if (reported || this.#closed) return;
+      reported = true;
+      this.#pools = this.#setAside(pools, message);
+      this.#pools.catch(() => undefined); // Each later call gets the error.
+    };
+    const pools: Pools = {
+      fold: openThreadPool({ entry: 'chain/fold-thread', dataDir, threads: 1, tasksPerThread: 1, onDamage }),
+      republish: openThreadPool({
+        entry: 'engine/republish-thread',
+        dataDir,
+        threads: Math.max(2, Math.min(availableParallelism(), MAX_PARSER_THREADS)),
+        tasksPerThread: REPUBLISHES_PER_THREAD,
+        idleMs: PARSER_IDLE_MS,
+        onDamage,
+      }),
+      query: openThreadPool({ entry: 'queries/query-thread', dataDir, threads: 1, tasksPerThread: 4 }),
+    };
+    return pools;
+  }
+
+  async #setAside(damaged: Pools, message: string): Promise<Pools> {
+    await closePools(damaged);
+    const file = warehouseFile(this.#options.dataDir);
+    renameSync(file, `${file}.damaged`);
+    for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
+    const pools = this.#openPools();
+    this.#options.onSetAside(
+      `The warehouse was damaged (${message}), so it was set aside as ${file}.damaged and is rebuilt from the mirrors.`,
+      await pools.fold.run('prepare', []),
+    );
+    return pools;
+  }
+}
+
+async function closePools({ fold, republish, query }: Pools): Promise<void> {
+  await Promise.all([fold.close(), republish.close(), query.close()]);
+}

@@ -1,0 +1,72 @@
+import { hostname } from 'node:os';
+import pLimit from 'p-limit';
+import type { Handlers } from '../../shared/contract/define.ts';
+import { PROTOCOL, type workspaceRequests } from '../../shared/contract/workspace.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { toIso } from '../../shared/time.ts';
+import { VERSION } from '../../shared/version.ts';
+import { removeMember, saveMember } from '../workspace/edit-workspace-file.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Caller, Core } from './core.ts';
+import type { MemberKeeper } from './member-keeper.ts';
+
+export function requireMember({ members, file }: Workspace, repo: string): void {
+  if (members.some(({ name }) => name === repo)) return;
+  const names = members.map(({ name }) => name).join(', ') || 'none';
+  throw new ConsoleError('usage', `${file} has no member "${repo}". Its members: ${names}.`);
+}
+
+export function workspaceHandlers(
+  core: Core,
+  keeper: MemberKeeper,
+  reload: () => void,
+): Handlers<typeof workspaceRequests, Caller> {
+  // Two operators' edits must not both start from the same text.
+  const oneAtATime = pLimit(1);
+  const edit = async (change: (file: string) => Promise<void>): Promise<Record<string, never>> => {
+    await oneAtATime(() => change(core.workspace().file));
+    reload();
+    return {};
+  };
+
+  return {
+    'engine.hello'({ protocol, version }) {
+      if (protocol !== PROTOCOL) {
+        throw new ConsoleError(
+          'refused',
+          `The engine on ${hostname()} is Nornir Console ${VERSION} (protocol ${PROTOCOL}), and this one is ` +
+            `${version} (protocol ${protocol}). Upgrade the older of the two.`,
+        );
+      }
+      const now = toIso(core.clock.now());
+      return {
+        protocol,
+        version: VERSION,
+        workspace: core.workspace().name,
+        host: hostname(),
+        pid: process.pid,
+        now,
+      };
+    },
+    'workspace.get'() {
+      const { name, file, pollMs, maxDeferMs, targetLagMs, members } = core.workspace();
+      return {
+        name,
+        file,
+        dataDir: core.dataDir,
+        pollMs,
+        maxDeferMs,
+        targetLagMs,
+        members: members.map(({ shown }) => shown),
+      };
+    },
+    async 'members.fetch'({ repo }, { operator }) {
+      if (repo !== undefined) requireMember(core.workspace(), repo);
+      const repos = repo === undefined ? core.workspace().members.map(({ name }) => name) : [repo];
+      await Promise.all(repos.map((name) => keeper.fetch(name, { cause: 'operator', operator })));
+      return core.ledger().members.filter(({ name }) => repos.includes(name));
+    },
+    'members.save': ({ member, replace }) => edit((file) => saveMember(file, member, replace)),
+    'members.remove': ({ name }) => edit((file) => removeMember(file, name)),
+  };
+}

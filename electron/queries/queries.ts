@@ -1,0 +1,23 @@
+import type { queryRequests } from '../../shared/contract.ts';
+import type { Handlers } from '../../shared/contract/define.ts';
+import { coderoomQueries } from './coderoom.ts';
+import { historyQueries } from './history.ts';
+import { jobQueries } from './jobs.ts';
+import { lensQueries } from './lenses.ts';
+import { memberQueries } from './members.ts';
+import type { QueryContext } from './query-context.ts';
+
+export type QueryMethod = keyof typeof queryRequests;
+
+const queries: Handlers<typeof queryRequests, QueryContext> = {
+  ...jobQueries,
+  ...memberQueries,
+  ...lensQueries,
+  ...coderoomQueries,
+  ...historyQueries,
+};
+
+/** `params` have been parsed by the method's schema. */
+export function runQuery(method: QueryMethod, params: unknown, context: QueryContext): unknown {
+  return queries[method](params as never, context);
+}

@@ -1,0 +1,66 @@
+import type { Cell, Ledger } from '../../shared/contract/ledger.ts';
+import { describeChain, describeLenses, plural, shortCommit } from '../../shared/describe.ts';
+import { formatDuration } from '../../shared/time.ts';
+import { printable, table } from './terminal.ts';
+
+const MARKS: Record<Cell['state'], string> = { current: '●', stale: '◐', missing: '○', failed: '✕' };
+const MAX_REASONS = 20;
+
+export function hasFailure({ members, cells }: Ledger): boolean {
+  return members.some(({ error }) => error !== null) || cells.some(({ state }) => state === 'failed');
+}
+
+/** The headline never hides a member that cannot be fetched. */
+export function headline(ledger: Ledger): string {
+  const failing = ledger.members.filter(({ error }) => error !== null).length;
+  const lenses = describeLenses(ledger, Date.parse(ledger.takenAt));
+  return `${ledger.workspace}: ${lenses}${failing > 0 ? `; ${plural(failing, 'member')} failing` : ''}`;
+}
+
+export function ledgerText(ledger: Ledger): string {
+  const nowMs = Date.parse(ledger.takenAt);
+  const ago = (time: string | null): string =>
+    time === null ? 'never' : `${formatDuration(nowMs - Date.parse(time))} ago`;
+  const byMember = Map.groupBy(ledger.cells, (cell) => cell.repo);
+  const marks = (repo: string, kind: Cell['kind']): string =>
+    (byMember.get(repo) ?? []).flatMap((cell) => (cell.kind === kind ? MARKS[cell.state] : [])).join('');
+
+  const trouble = [
+    ...ledger.notices.map(({ level, text }) => `${level}: ${text}`),
+    ...ledger.members.flatMap(({ name, error, remedy, checkedAt }) =>
+      error === null ? [] : `${name} (last seen ${ago(checkedAt)}): ${printable(error)} ${remedy ?? ''}`,
+    ),
+  ];
+  // One line for the cells of a member that are behind for the same reason.
+  const behind = Map.groupBy(
+    ledger.cells.filter(({ state }) => state !== 'current'),
+    ({ repo, state, reason }) => JSON.stringify([repo, state, reason]),
+  );
+  const reasons = [...behind.values()]
+    .sort((a, b) => Number(b[0]?.state === 'failed') - Number(a[0]?.state === 'failed'))
+    .map(([cell, ...others]) =>
+      cell === undefined
+        ? ''
+        : `${MARKS[cell.state]} ${cell.key}${others.length > 0 ? ` and ${others.length} more` : ''}: ${cell.state}. ${printable(cell.reason ?? '')}`,
+    );
+
+  return [
+    [headline(ledger), `${describeChain(ledger.chain, nowMs)}.`, ...trouble].join('\n'),
+    table(
+      ['member', 'head', 'checked', 'feeds', 'lenses'],
+      ledger.members.map(({ name, head, checkedAt }) => [
+        name,
+        head === null ? '-' : shortCommit(head),
+        ago(checkedAt),
+        marks(name, 'feed'),
+        marks(name, 'lens'),
+      ]),
+    ),
+    [
+      ...reasons.slice(0, MAX_REASONS),
+      ...(reasons.length > MAX_REASONS ? ['… and more: see --json.'] : []),
+    ].join('\n'),
+  ]
+    .filter((part) => part !== '')
+    .join('\n\n');
+}

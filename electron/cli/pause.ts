@@ -1,0 +1,22 @@
+import { toIso } from '../../shared/time.ts';
+import { durationMs } from './arguments.ts';
+import { report } from './terminal.ts';
+import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
+
+export const pauseVerb: Verb = (program) =>
+  engineVerb(program, 'pause', 'hold the chain; fetch and republish go on')
+    .argument('[reason...]', 'shown to whoever finds the chain held')
+    .option('--reason <text>', 'the same, as an option')
+    .option('--for <time>', 'resume by itself after this long, such as 30m', durationMs)
+    .action((words: string[], options: CommonOptions & { reason?: string; for?: number }) =>
+      withEngine(options, 'record', async (engine, { clockOffsetMs }) => {
+        const reason = options.reason ?? words.join(' ');
+        const until = options.for === undefined ? undefined : toIso(Date.now() + clockOffsetMs + options.for);
+        await engine.request('jera.pause', { reason, until });
+        report(
+          options,
+          { paused: true, reason, until: until ?? null },
+          () => `Paused until ${until ?? '`nornir-console resume`'}.`,
+        );
+      }),
+    );

@@ -1,0 +1,36 @@
+import { InvalidArgumentError } from 'commander';
+import { describeHolder } from '../engine/data-folder.ts';
+import type { Address } from '../engine/metrics-server.ts';
+import { stopSignal } from './signals.ts';
+import { report, warn } from './terminal.ts';
+import { type CommonOptions, type Verb, localVerb, locateWorkspaceFile } from './verb.ts';
+
+export function parseAddress(text: string): Address {
+  const [, bracketed, plain, port] = /^(?:(?:\[(.+)\]|([^:]+)):)?(\d{1,5})$/.exec(text) ?? [];
+  if (port === undefined || Number(port) > 65_535)
+    throw new InvalidArgumentError('Write a port, such as 9464, or ADDRESS:PORT.');
+  return { host: bracketed ?? plain ?? '127.0.0.1', port: Number(port) };
+}
+
+export const serveVerb: Verb = (program) =>
+  localVerb(program, 'serve', 'run the engine with no window, until a signal')
+    .option(
+      '--metrics <[address:]port>',
+      'serve /metrics and /healthz, on loopback unless an address is given',
+      parseAddress,
+    )
+    .action(async (options: CommonOptions & { metrics?: Address }) => {
+      const { startEngine } = await import('../engine/engine.ts');
+      const engine = await startEngine({
+        workspaceFile: locateWorkspaceFile(options),
+        dataDir: options.data,
+        role: 'serve',
+        logTo: process.stderr,
+        metrics: options.metrics,
+        onWait: (holder) => warn(`${describeHolder(holder)} has the data folder. Waiting for it to finish.`),
+      });
+      const signal = await stopSignal();
+      engine.core.log.info({ signal }, 'stopping');
+      await engine.stop();
+      if (options.json) report(options, engine.core.ledger(), () => '');
+    });

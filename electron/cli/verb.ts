@@ -1,0 +1,110 @@
+import type { Command } from 'commander';
+import type { Connection } from '../../shared/contract.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { describeHolder, resolveDataDir } from '../engine/data-folder.ts';
+import { type Line, attachOrHost, attachTo } from '../engine/open-line.ts';
+import { connectOverSsh } from '../engine/ssh.ts';
+import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
+import { warn } from './terminal.ts';
+
+/** Adds one verb to the program. */
+export type Verb = (program: Command) => void;
+
+export interface CommonOptions {
+  workspace?: string;
+  data?: string;
+  host?: string;
+  json?: boolean;
+}
+
+/** A verb that acts on this machine. */
+export function localVerb(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option('--workspace <file>', 'the workspace file (default: nornir-workspace.toml, here or above)')
+    .option('--data <dir>', "the data folder (default: the user's, by workspace name)")
+    .option('--json', 'print one JSON value');
+}
+
+/** A verb that talks to an engine, wherever that runs. */
+export function engineVerb(program: Command, name: string, description: string): Command {
+  return localVerb(program, name, description).option(
+    '--host <host>',
+    'reach the engine over ssh; paths are then on that host',
+  );
+}
+
+export function locateWorkspaceFile({ workspace }: CommonOptions): string {
+  const file = workspace ?? findWorkspaceFile(process.cwd());
+  if (file) return file;
+  throw new ConsoleError(
+    'usage',
+    `There is no nornir-workspace.toml in ${process.cwd()} or above it. Give one with --workspace, or write one with \`nornir-console init\`.`,
+  );
+}
+
+/** What a verb does where no engine runs: read the files, host one without or with its chain, or give up. */
+export type Fallback = 'read' | 'record' | 'drain' | 'refuse';
+
+export async function withEngine<T>(
+  options: CommonOptions,
+  fallback: Fallback,
+  use: (connection: Connection, line: Pick<Line, 'engine' | 'clockOffsetMs'>) => Promise<T>,
+): Promise<T> {
+  const line = await openLine(options, fallback);
+  if (line.warning !== null) warn(line.warning);
+  // An engine of our own is stopped properly, so that an interrupted fold does not count as a crash.
+  const interrupt = (signal: NodeJS.Signals): void =>
+    void line.close().finally(() => process.exit(signal === 'SIGINT' ? 130 : 143));
+  if (line.engine === 'own') process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  try {
+    return await use(line.connection, line);
+  } finally {
+    await line.close();
+  }
+}
+
+async function openLine(options: CommonOptions, fallback: Fallback): Promise<Line> {
+  const { host, data } = options;
+  if (host !== undefined)
+    return connectOverSsh({ host, workspaceFile: options.workspace, dataDir: data, window: false });
+
+  const workspaceFile = locateWorkspaceFile(options);
+  let workspace;
+  try {
+    workspace = readWorkspaceFile(workspaceFile);
+  } catch (error) {
+    // A running engine still has the last good file, and its ledger says what is wrong with this one.
+    const attached = data === undefined ? null : await attachTo(data, 'events');
+    if (attached !== null) return attached;
+    throw error;
+  }
+  const dataDir = resolveDataDir(data, workspace.name);
+  const attached = await attachTo(dataDir, 'events', workspace.name);
+  if (attached !== null) return attached;
+
+  if (fallback === 'refuse') {
+    throw new ConsoleError(
+      'refused',
+      `No engine is running on ${dataDir}, so there is no chain to hold. Start one with \`nornir-console serve\`.`,
+    );
+  }
+  const connection =
+    fallback === 'read' ? (await import('../engine/offline.ts')).openOffline(workspace, dataDir) : null;
+  if (connection !== null) {
+    return {
+      connection,
+      engine: 'own',
+      clockOffsetMs: 0,
+      warning: null,
+      close: () => Promise.resolve(connection.close()),
+    };
+  }
+  return attachOrHost({
+    workspaceFile,
+    dataDir,
+    role: fallback === 'drain' ? 'sync' : 'verb',
+    onWait: (holder) => warn(`${describeHolder(holder)} has the data folder. Waiting for it to finish.`),
+  });
+}

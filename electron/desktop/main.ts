@@ -40,7 +40,8 @@ function run(asked: Target | null): void {
     reveal(window);
   });
 
-  // Electron turns SIGTERM, SIGINT and SIGHUP into a quit as well.
+  // Electron's own handlers would die at a second signal, which a launcher that passes on Ctrl+C sends.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
   app.on('before-quit', (event) => {
     event.preventDefault();
     window.hide();

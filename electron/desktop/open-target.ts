@@ -1,30 +1,26 @@
+import { ConsoleError } from '../../shared/errors.ts';
 import { startDemo } from '../demo/demo.ts';
-import { attachOrHost, type Line } from '../engine/open-line.ts';
+import { attach, attachOrHost, type Line } from '../engine/open-line.ts';
 import { connectOverSsh } from '../engine/ssh.ts';
 import type { Target } from './target.ts';
 
-async function openDemo(folder: string): Promise<Line> {
-  const demo = await startDemo(folder);
+async function openLocal(where: { workspaceFile: string; dataDir?: string }, attachOnly: boolean): Promise<Line> {
+  const { workspaceFile, dataDir } = where;
+  const line = await (attachOnly ? attach : attachOrHost)({ workspaceFile, dataDir, role: 'window' });
+  if (line !== null) return line;
+  throw new ConsoleError('failed', 'No engine is running on this data folder. Start it again, or reconnect now to run one in this window.');
+}
+
+export async function openTarget(target: Target, { attachOnly, demoFolder }: { attachOnly: boolean; demoFolder: string }): Promise<Line> {
+  if (target.kind === 'remote') return connectOverSsh({ ...target, window: true });
+  if (target.kind === 'local') return openLocal(target, attachOnly);
+
+  const demo = await startDemo(target.dataDir ?? demoFolder);
   try {
-    const line = await attachOrHost({
-      workspaceFile: demo.workspaceFile,
-      dataDir: demo.dataDir,
-      role: 'window',
-    });
+    const line = await openLocal(demo, attachOnly);
     return { ...line, close: () => line.close().finally(() => demo.stop()) };
   } catch (error) {
     await demo.stop();
     throw error;
   }
-}
-
-export function openTarget(
-  target: Target,
-  options: { attachOnly: boolean; demoFolder: string },
-): Promise<Line> {
-  if (target.kind === 'demo') return openDemo(target.dataDir ?? options.demoFolder);
-  const { dataDir } = target;
-  if (target.kind === 'remote')
-    return connectOverSsh({ host: target.host, workspaceFile: target.workspaceFile, dataDir, window: true });
-  return attachOrHost({ workspaceFile: target.workspaceFile, dataDir, role: 'window' });
 }

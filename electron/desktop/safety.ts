@@ -5,11 +5,10 @@ import { app, protocol, session } from 'electron';
 const SCHEME = 'nornir';
 export const PAGE_ORIGIN = `${SCHEME}://console`;
 
-// Radix and Plot write style elements. With every other source shut, a style can neither run nor send anything.
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  "style-src 'self' 'unsafe-inline'",
+  "style-src 'self'",
   "img-src 'self' data:",
   "font-src 'self'",
   "base-uri 'none'",

@@ -34,7 +34,7 @@ function start(first: Target) {
     const subscribe = vi.fn<Connection['subscribe']>();
     const close = vi.fn(async () => closed.resolve('Closed'));
     const connection = { request, subscribe, closed: closed.promise } as unknown as Connection;
-    attempts.at(index)!.resolve({ connection, engine, clockOffsetMs: 5000, close });
+    attempts.at(index)!.resolve({ connection, engine, clockOffsetMs: 5000, warning: null, close });
     await settle();
     const emit = (event: EngineEvent) => subscribe.mock.calls[0]![0](event);
     return { request, close, emit, cut: () => (closed.resolve('The line was cut'), settle()) };

@@ -23,7 +23,7 @@ export interface SessionKeeper {
   /** Refused unless connected. Nothing is kept to be sent later. */
   request: Connection['request'];
   subscribe(listener: (event: SessionEvent) => void): void;
-  /** Leaves the present target for this one. A failure shows in the session. */
+  /** Leaves the present target for this one, unless it is connected to it. A failure shows in the session. */
   open(target: Target): void;
   /** Tries a failed or disconnected session again now. */
   reconnect(): void;
@@ -130,6 +130,7 @@ export function keepSession(first: Target, { clock, openLine, onConnected }: Ses
     },
     subscribe: (listener) => void listeners.push(listener),
     open(next) {
+      if (line !== null && JSON.stringify(next) === JSON.stringify(target)) return;
       target = next;
       session = opening(next, session.serial);
       connect(false);

@@ -48,12 +48,12 @@ test('a broken workspace file is named, and chosen repositories make a new one',
   const app = await launch({ workspaceFile });
   await expect(app.page.getByText(/nornir-workspace\.toml.*name/s).first()).toBeVisible();
 
-  // The save dialog has asked about replacing the file.
+  const newFile = join(folder, 'new.toml');
   await app.answerDialog(alpha.dir);
-  await app.answerDialog(workspaceFile);
+  await app.answerDialog(newFile);
   await app.request('desktop.newWorkspace', {});
   await expectAllCurrent(app.page);
-  expect(readFileSync(workspaceFile, 'utf8')).toContain('[repos.alpha]');
+  expect(readFileSync(newFile, 'utf8')).toContain('[repos.alpha]');
 });
 
 test('the chain runs on with the window closed, and a second launch shows it', async ({ folder, launch }) => {

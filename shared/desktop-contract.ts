@@ -15,6 +15,8 @@ export const session = z.object({
   host: z.string().nullable(),
   /** Why it failed or was disconnected. */
   error: z.string().nullable(),
+  /** Set while the engine is of another version than the window, and names both. */
+  warning: z.string().nullable(),
   /** By this machine's clock, as is `reconnectAt`. */
   disconnectedAt: time.nullable(),
   reconnectAt: time.nullable(),

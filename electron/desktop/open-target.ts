@@ -4,14 +4,23 @@ import { attach, attachOrHost, type Line } from '../engine/open-line.ts';
 import { connectOverSsh } from '../engine/ssh.ts';
 import type { Target } from './target.ts';
 
-async function openLocal(where: { workspaceFile: string; dataDir?: string }, attachOnly: boolean): Promise<Line> {
+async function openLocal(
+  where: { workspaceFile: string; dataDir?: string },
+  attachOnly: boolean,
+): Promise<Line> {
   const { workspaceFile, dataDir } = where;
   const line = await (attachOnly ? attach : attachOrHost)({ workspaceFile, dataDir, role: 'window' });
   if (line !== null) return line;
-  throw new ConsoleError('failed', 'No engine is running on this data folder. Start it again, or reconnect now to run one in this window.');
+  throw new ConsoleError(
+    'failed',
+    'No engine is running on this data folder. Start it again, or reconnect now to run one in this window.',
+  );
 }
 
-export async function openTarget(target: Target, { attachOnly, demoFolder }: { attachOnly: boolean; demoFolder: string }): Promise<Line> {
+export async function openTarget(
+  target: Target,
+  { attachOnly, demoFolder }: { attachOnly: boolean; demoFolder: string },
+): Promise<Line> {
   if (target.kind === 'remote') return connectOverSsh({ ...target, window: true });
   if (target.kind === 'local') return openLocal(target, attachOnly);
 

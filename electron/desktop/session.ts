@@ -39,6 +39,7 @@ function opening(target: Target, serial: number): Session {
     workspaceFile: target.kind === 'demo' ? null : (target.workspaceFile ?? null),
     host: target.kind === 'remote' ? target.host : null,
     error: null,
+    warning: null,
     disconnectedAt: null,
     reconnectAt: null,
     clockOffsetMs: 0,
@@ -94,8 +95,8 @@ export function keepSession(first: Target, { clock, openLine, onConnected }: Ses
       leave();
       retryLater({ error: reason, disconnectedAt: toIso(clock.now()) });
     });
-    const { engine, clockOffsetMs } = opened;
-    update({ ...opening(target, session.serial + 1), state: 'connected', engine, clockOffsetMs });
+    const { engine, clockOffsetMs, warning } = opened;
+    update({ ...opening(target, session.serial + 1), state: 'connected', engine, clockOffsetMs, warning });
     onConnected(target);
   }
 

@@ -89,6 +89,17 @@ describe('a failing fetch', () => {
     expect(await history(rig)).toEqual([]);
   });
 
+  test('that an earlier engine saw once raises nothing if the first poll mends it', async () => {
+    const rig = createRig();
+    rig.setError('engine', 'Connection reset');
+    await advance(DAY_MS);
+    rig.start();
+    await advance(5000);
+    rig.setError('engine', null);
+    await advance(HOUR_MS);
+    expect(await history(rig)).toEqual([]);
+  });
+
   test('resolves when the member is removed', async () => {
     const rig = createRig().start();
     rig.setError('engine', 'Repository not found');

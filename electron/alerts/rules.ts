@@ -3,6 +3,8 @@ import type { Cell, Hold, Ledger, Member } from '../../shared/contract/ledger.ts
 import { formatDuration, MINUTE_MS } from '../../shared/time.ts';
 
 const FAILED_POLLS = 3;
+/** After a start or a repair, the engine gets this long to catch up before old news raises an alert. */
+const CATCH_UP_MS = MINUTE_MS;
 
 /** Something wrong, which becomes an alert if it lasts until `firesAt`. */
 export interface Trouble extends Pick<
@@ -54,9 +56,13 @@ export function failingMembers(ledger: Ledger): Set<string> {
   ]);
 }
 
-function fetchFailing(member: Member, { nowMs, pollMs, targetLagMs }: RuleContext): Trouble | null {
+function fetchFailing(
+  member: Member,
+  { nowMs, pollMs, targetLagMs, startedAt }: RuleContext,
+): Trouble | null {
   if (member.error === null) return null;
   const since = member.errorSince === null ? nowMs : Date.parse(member.errorSince);
+  const patienceMs = Math.min(FAILED_POLLS * pollMs, targetLagMs);
   return {
     subject: `fetch_failing:${member.name}`,
     rule: 'fetch_failing',
@@ -67,7 +73,8 @@ function fetchFailing(member: Member, { nowMs, pollMs, targetLagMs }: RuleContex
     remedy: member.remedy ?? 'Check its source in Status, then fetch it again.',
     place: { pane: 'status', repo: member.name },
     since,
-    firesAt: since + Math.min(FAILED_POLLS * pollMs, targetLagMs),
+    // An error left by an earlier engine may be the only one there was.
+    firesAt: Math.max(since + patienceMs, startedAt + Math.min(patienceMs, CATCH_UP_MS)),
   };
 }
 
@@ -117,8 +124,7 @@ function memberStale(
   const lateAt = since + targetLagMs + 1;
   // Under steady pushes a member is never wholly current, so being back within the target resolves it.
   if (isFiring && lateAt > nowMs && since > startedAt) return null;
-  // After a start or a repair the chain gets a moment to catch up.
-  const caughtUpAt = (mendedAt.get(member.name) ?? startedAt) + Math.min(targetLagMs, MINUTE_MS);
+  const caughtUpAt = (mendedAt.get(member.name) ?? startedAt) + Math.min(targetLagMs, CATCH_UP_MS);
   const reason = oldest.reason === null ? '' : `: ${oldest.reason}`;
   return {
     subject,

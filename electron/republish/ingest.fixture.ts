@@ -1,7 +1,11 @@
 import { onTestFinished } from 'vitest';
+import type { Row } from '../../shared/contract/lenses.ts';
+import { createFolder } from '../chain/fold-cell.ts';
+import { FOLDS } from '../chain/folds.ts';
 import { type TestRepository, temporaryFolder } from '../git/repository.fixture.ts';
 import type { Database } from '../warehouse/database.ts';
-import type { Publication } from '../warehouse/publication.ts';
+import { ensureDerivedTables, readDerivedRows } from '../warehouse/derived-tables.ts';
+import { type Publication, readPublications } from '../warehouse/publication.ts';
 import { createRawReader } from '../warehouse/raw-reader.ts';
 import type { RawTable, RawTables } from '../warehouse/raw-tables.ts';
 import { openWarehouse } from '../warehouse/warehouse.ts';
@@ -37,6 +41,8 @@ export interface Ingest {
   /** Fetches and republishes. */
   publish(member: WorkspaceMember): Promise<Publication>;
   tables(repo?: string): RawTables;
+  /** Makes each of the member's cells current, as the chain would, and gives their stored rows by name. */
+  fold(repo?: string): Record<string, Row[]>;
 }
 
 /** A new data folder, with the real path from a source to the raw tables. */
@@ -45,6 +51,7 @@ export function createIngest(): Ingest {
   const db = openWarehouse(dataDir);
   onTestFinished(() => void db.close());
   const reader = createRawReader(db);
+  const foldCell = createFolder(db, reader);
   const fetch: Ingest['fetch'] = async (member) =>
     fetchMirror(member, mirrorDir(dataDir, member.name), await checkSource(member, LIMITS), LIMITS);
   return {
@@ -61,6 +68,15 @@ export function createIngest(): Ingest {
       Object.fromEntries(
         RAW_TABLES.map((table) => [table, reader.read(table, repo)]),
       ) as unknown as RawTables,
+    fold(repo = 'app') {
+      ensureDerivedTables(db, FOLDS);
+      const members = readPublications(db).map((publication) => publication.repo);
+      for (const fold of FOLDS) {
+        const params = fold.params?.parse({}) ?? {};
+        foldCell(fold, { repo, name: fold.name, params, epoch: 0, members, startedAtMs: 0 });
+      }
+      return Object.fromEntries(FOLDS.map((fold) => [fold.name, readDerivedRows(db, fold, repo)]));
+    },
   };
 }
 

@@ -165,13 +165,13 @@ describe('the source', () => {
 
 // The connection is held by git's grandchild, so its closing shows that the whole tree has ended.
 describe('a git that hangs ends with all its children', () => {
-  test('at the time limit', async () => {
+  test("at a listing's share of the time limit", async () => {
     const { url, asked, hungUp } = await serve();
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    const failure = failureOf(checkSource(memberOf(url), { timeoutMs: 90_000 }));
+    const failure = failureOf(checkSource(memberOf(url), { timeoutMs: 600_000 }));
     await asked;
-    vi.advanceTimersByTime(90_000);
-    expect((await failure).message).toBe('git timed out after 1 min 30 s');
+    vi.advanceTimersByTime(30_000);
+    expect((await failure).message).toBe('git timed out after 30 s');
     await hungUp;
   });
 

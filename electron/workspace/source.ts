@@ -1,5 +1,5 @@
 import { access } from 'node:fs/promises';
-import { formatDuration } from '../../shared/time.ts';
+import { SECOND_MS, formatDuration } from '../../shared/time.ts';
 import { runGitOnSource } from '../git/run-git.ts';
 import { FetchError, toFetchError } from './fetch-error.ts';
 import type { WorkspaceMember } from './workspace.ts';
@@ -16,6 +16,11 @@ export interface FetchLimits {
 }
 
 const BRANCHES_NAMED = 20;
+
+/** A time limit must allow a first clone. A source that hangs should show as such much sooner. */
+function limitOfListing(timeoutMs: number): number {
+  return Math.min(timeoutMs, Math.max(30 * SECOND_MS, timeoutMs / 20));
+}
 
 export function exists(path: string): Promise<boolean> {
   return access(path).then(
@@ -61,13 +66,17 @@ export async function withSource<T>(
 
 /** Asks the source, with one `ls-remote`, and writes nothing. */
 export function checkSource(member: WorkspaceMember, limits: FetchLimits): Promise<SourceHead> {
-  return withSource(member, limits, async (address, signal) => {
-    const args =
-      member.branch === null
-        ? ['--symref', '--', address, 'HEAD', 'refs/heads/*']
-        : ['--heads', '--', address];
-    return chooseHead(await runGitOnSource(['ls-remote', ...args], { signal }), member.branch);
-  });
+  return withSource(
+    member,
+    { ...limits, timeoutMs: limitOfListing(limits.timeoutMs) },
+    async (address, signal) => {
+      const args =
+        member.branch === null
+          ? ['--symref', '--', address, 'HEAD', 'refs/heads/*']
+          : ['--heads', '--', address];
+      return chooseHead(await runGitOnSource(['ls-remote', ...args], { signal }), member.branch);
+    },
+  );
 }
 
 function chooseHead(listing: string, wanted: string | null): SourceHead {

@@ -132,7 +132,7 @@ export const workspaceSchema = table({
     fold_timeout: wait('5m'),
   }).prefault({}),
   lenses: table(
-    Object.fromEntries(FOLDS.map(({ name, params }) => [name, (params?.strict() ?? table({})).prefault({})])),
+    Object.fromEntries(FOLDS.map(({ name, params }) => [name, table(params?.shape ?? {}).prefault({})])),
   ).prefault({}),
   ...dispatchSettings.shape,
 });

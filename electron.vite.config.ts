@@ -1,8 +1,18 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+/** electron-vite declares `require` in any chunk whose text has the word, and so breaks one that declares its own. */
+const withoutCommonJsShim: Plugin = {
+  name: 'without-commonjs-shim',
+  configResolved({ plugins }) {
+    delete plugins.find(({ name }) => name === 'vite:esm-shim')?.renderChunk;
+  },
+};
 
 export default defineConfig({
   main: {
+    plugins: [withoutCommonJsShim],
     build: {
       target: 'node24',
       rolldownOptions: {

@@ -57,7 +57,7 @@ export function writeWorkspace(folder: string, paths: string[], settings = '[con
 }
 
 export async function expectAllCurrent(page: Page): Promise<void> {
-  await expect(page.getByText('13 of 13 lenses current').first()).toBeVisible();
+  await expect(page.getByRole('status', { name: 'Health' })).toContainText('13 of 13 lenses current');
 }
 
 /** Fails on any serious or critical finding of axe in the page as it stands. */

@@ -64,6 +64,17 @@ describe.each(Object.entries(TWO_FUNCTIONS) as [Language, string][])('%s', (lang
   });
 });
 
+test('a file that would take minutes is given up, and the next is parsed as ever', async () => {
+  expect(await extract('javascript', `function lost() {}\n${'/* '.repeat(100_000)}`)).toMatchObject({
+    hasErrors: true,
+    symbols: [],
+  });
+  expect(await extract('javascript', 'function next() {}')).toMatchObject({
+    hasErrors: false,
+    symbols: [{ name: 'next' }],
+  });
+});
+
 describe('imports', () => {
   test('Rust: use trees are flattened, with their modules and tests', async () => {
     const { imports } = await extract(

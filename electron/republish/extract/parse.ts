@@ -18,9 +18,13 @@ export interface Syntax {
 /** Null when the file is given up. */
 export type Parse = (source: string) => SyntaxTree | null;
 
-/** The parser reports every 100 steps. Real code takes under 2 steps a character. */
+/** The parser reports every 100 steps, so this allows 10 steps a character. */
 const REPORTS_PER_CHARACTER = 0.1;
 const MIN_REPORTS = 1000;
+/** One step can read to the end of the file, as after each `/*` that is never closed, so reading is limited too. */
+const CHUNK_CHARACTERS = 2048;
+const READS_PER_CHUNK = 50;
+const MIN_READS = 10_000;
 const MAX_EMBEDDING = 4;
 
 type Handling = 'branch' | 'token' | 'punctuation' | 'dropped';
@@ -40,12 +44,21 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
   const error = { type: 'ERROR', handling: 'branch' } as const;
   const fields = grammar.fields.map((field) => field && intern(field));
 
-  /** The limit is on steps and not on time, so that a file gives the same facts on every machine. */
-  function parseWithinLimit(text: string): Tree | null {
+  /** The limits are on work and not on time, so that a file gives the same facts on every machine. */
+  function parseWithinLimits(text: string): Tree | null {
     let reportsLeft = MIN_REPORTS + text.length * REPORTS_PER_CHARACTER;
-    const parsed = parser.parse(text, null, { progressCallback: () => --reportsLeft < 0 });
-    if (!parsed) parser.reset();
-    return parsed;
+    let readsLeft = MIN_READS + (text.length / CHUNK_CHARACTERS) * READS_PER_CHUNK;
+    const parsed = parser.parse(
+      (at) => (--readsLeft < 0 ? '' : text.slice(at, at + CHUNK_CHARACTERS)),
+      null,
+      {
+        progressCallback: () => --reportsLeft < 0 || readsLeft < 0,
+      },
+    );
+    if (parsed && readsLeft >= 0) return parsed;
+    parsed?.delete();
+    parser.reset();
+    return null;
   }
 
   function copy(parsed: Tree, tree: SyntaxTree, root: Node, offset: number, depth: number): void {
@@ -87,7 +100,7 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
     const [start, end] = [offset + cursor.startIndex, offset + cursor.endIndex];
     const inside = tree.source.slice(start + 1, end - 1);
     const verdict = syntax.embedded?.holdsCode(tree, node, inside);
-    const parsed = verdict === 'no' ? null : parseWithinLimit(inside);
+    const parsed = verdict === 'no' ? null : parseWithinLimits(inside);
     try {
       if (!parsed || (verdict === 'maybe' && parsed.rootNode.hasError)) return false;
       tree.addToken(tree.open('"{"', null, node), start, start + 1);
@@ -100,7 +113,7 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
   }
 
   return (source) => {
-    const parsed = parseWithinLimit(source);
+    const parsed = parseWithinLimits(source);
     if (!parsed) return null;
     try {
       const tree = new SyntaxTree(source);

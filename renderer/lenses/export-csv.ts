@@ -1,3 +1,4 @@
+import type { Result } from '../../shared/contract.ts';
 import {
   type FoldInfo,
   MAX_PAGE_ROWS,
@@ -12,7 +13,7 @@ const MAX_ATTEMPTS = 3;
 
 /** Null if a fold landed between two pages, as the file would then repeat some rows and lack others. */
 async function readAllRows(selection: Selection, sort: Sort | undefined): Promise<Row[] | null> {
-  const read = (offset: number) =>
+  const read = (offset: number): Promise<Result<'lenses.rows'>> =>
     request('lenses.rows', { ...selection, sort, offset, limit: MAX_PAGE_ROWS });
   const { total, rows, snapshotId } = await read(0);
   while (rows.length < total) {

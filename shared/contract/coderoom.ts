@@ -59,7 +59,10 @@ export const finding = z.object({ lens: z.string(), total: z.number(), rows: z.a
 export type Finding = z.infer<typeof finding>;
 
 /** The first few of `total`. */
-const some = <Item extends z.ZodType>(item: Item) => z.object({ total: z.number(), items: z.array(item) });
+const some = <Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ total: z.ZodNumber; items: z.ZodArray<Item> }> =>
+  z.object({ total: z.number(), items: z.array(item) });
 
 export const MAX_OPEN_FOLDERS = 500;
 /** Of callers, callees, a lens's rows about a file, and a commit's files. */

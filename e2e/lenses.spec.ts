@@ -21,7 +21,7 @@ test('every lens of the demo shows rows and a picture, and a row leads into the 
   const { page } = app;
   await expectAllCurrent(page);
   // The demo keeps committing: held, its rows stay as they are read here.
-  await app.request('chain.pause', { reason: 'Reading the lenses' });
+  await app.request('jera.pause', { reason: 'Reading the lenses' });
   const folds = await app.request('lenses.list', {});
   expect(folds.filter(({ kind }) => kind === 'lens')).toHaveLength(13);
 
@@ -106,7 +106,7 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
   });
 
   await test.step('a stale lens keeps its rows, and asks for none', async () => {
-    await app.request('chain.pause', { reason: 'Holding the lenses back' });
+    await app.request('jera.pause', { reason: 'Holding the lenses back' });
     const asked = async (): Promise<number> =>
       (await app.requests()).filter((method) => method.startsWith('lenses.')).length;
     const before = await asked();

@@ -38,7 +38,13 @@ test('every lens of the demo shows rows and a picture, and a row leads into the 
         await expect(page.locator('figure').locator('[data-tip], svg rect').first()).toBeAttached();
       await expectAccessible(page);
 
-      const [first] = (await app.request('lenses.rows', { name: fold.name, limit: 1 })).rows;
+      const { rows } = await app.request('lenses.rows', { name: fold.name, limit: 10_000 });
+for (const [repo, ofMember] of Map.groupBy(rows, (row) => String(row.repo))) {
+  const own = await app.request('lenses.rows', { name: fold.name, repo, limit: ofMember.length });
+  expect(ofMember, 'the ranking across members keeps the order of each').toEqual(own.rows);
+}
+
+const [first] = rows;
       await page.getByRole('grid', { name: title }).press('Enter');
       if (fold.name === 'churn') {
         await expect(page.getByRole('button', { name: /Remove the filter Week of/ })).toBeVisible();

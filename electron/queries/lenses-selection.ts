@@ -31,7 +31,8 @@ export function contains(expression: string, word: string): Condition {
     const cases = [letter, letter.toLowerCase(), letter.toUpperCase()].filter((c) => [...c].length === 1);
     return `[${cases.join('')}]`;
   });
-  return { sql: `${expression} GLOB ?`, params: [`*${pattern}*`] };
+  const holdsNonAscii = `octet_length(${expression}) > length(${expression})`;
+ return { sql: `(${holdsNonAscii} AND ${expression} GLOB ?)`, params: [`*${pattern}*`] };
 }
 
 export function requireFold(name: string): Fold {

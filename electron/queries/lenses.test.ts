@@ -43,12 +43,11 @@ describe('lenses.rows', () => {
   test("ranks across members, keeps one member's own order, and hides a removed member", async () => {
     const { store, rows, column } = open();
     store('hotspots', 'alpha', [
-      { path: 'a1', score: 5 },
-      { path: 'a2', score: 7 },
+      { path: 'a1', score: 7 }, { path: 'a2', score: 5 },
     ]);
     store('hotspots', 'beta', [{ path: 'b1', score: 9 }]);
     store('hotspots', 'removed', [{ path: 'r1', score: 99 }]);
-    expect(await column('path', { name: 'hotspots' })).toEqual(['b1', 'a2', 'a1']);
+    expect(await column('path', { name: 'hotspots' })).toEqual(['b1', 'a1', 'a2']);
     expect(await column('path', { name: 'hotspots', repo: 'alpha' })).toEqual(['a1', 'a2']);
     expect(await rows({ name: 'hotspots', limit: 1 })).toMatchObject({ total: 3, rows: [{ repo: 'beta' }] });
   });

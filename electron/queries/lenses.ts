@@ -10,7 +10,10 @@ import { digest } from '../warehouse/digest.ts';
 import { type SelectedRows, ofMembers, requireColumn, selectRows } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
 
-/** What ranks rows of different members against each other. A lens that is not here shows each member's first row, then each one's second. */
+/**
+ * What ranks rows of different members against each other. It must agree with the fold's own order, which
+ * e2e/lenses.spec.ts checks. A lens that is not here shows each member's first row, then each one's second.
+ */
 const ORDER_ACROSS_MEMBERS: Record<string, string> = {
   git_heat: 'commits_90d DESC, commits_total DESC',
   change_risk: 'recent DESC, score DESC',
@@ -60,10 +63,10 @@ function measureRows(db: Database, selected: SelectedRows): { total: number; sna
   return { total, snapshotId: digest(JSON.stringify(stamps)) };
 }
 
-const PERIOD_START: Record<Period, string> = {
-  week: `'-6 days', 'weekday 1'`,
-  month: `'start of month'`,
-  year: `'start of year'`,
+const PERIOD_START: Record<Period, (time: string) => string> = {
+  week: (time) => `date(${time}, '-6 days', 'weekday 1')`,
+  month: (time) => `substr(${time}, 1, 7) || '-01'`,
+  year: (time) => `substr(${time}, 1, 4) || '-01-01'`,
 };
 
 function choosePeriod(db: Database, { fold, where }: SelectedRows, column: string): Period {
@@ -97,15 +100,17 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
     const selected = selectRows(selection, context);
     const { fold, where } = selected;
     const order = orderOf(selected, sort);
+// In the default order a member's rows keep their own, so only its first few can reach the page.
+const reach = sort === undefined && !selected.narrowed ? offset + limit : Number.MAX_SAFE_INTEGER;
     // Only keys go through the sorter: whole rows are read for the page alone.
     const page = context.warehouse.prepare<unknown[], Row>(
       `SELECT repo, ${selectList(fold)}
-       FROM (SELECT repo, ord FROM "${fold.name}" WHERE ${where.sql} ORDER BY ${order} LIMIT ? OFFSET ?)
+       FROM (SELECT repo, ord FROM "${fold.name}" WHERE ${where.sql} AND ord < ? ORDER BY ${order} LIMIT ? OFFSET ?)
        CROSS JOIN "${fold.name}" USING (repo, ord) ORDER BY ${order}`,
     );
     return context.warehouse.transaction(() => ({
       ...measureRows(context.warehouse, selected),
-      rows: decodeRows(fold, page.all(...where.params, limit, offset)),
+      rows: decodeRows(fold, page.all(...where.params, reach, limit, offset)),
     }))();
   },
 
@@ -116,7 +121,7 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
     const period = timed === undefined ? null : choosePeriod(context.warehouse, selected, timed.column);
     const keys = by.map(({ column, bucket }) => {
       const { sql } = requireColumn(fold, column);
-      if (bucket === 'period' && period !== null) return `date(${sql}, ${PERIOD_START[period]})`;
+      if (bucket === 'period' && period !== null) return PERIOD_START[period](sql);
       // Trimming every character but the slash from the end leaves the folder.
       if (bucket === 'folder') return `rtrim(${sql}, replace(${sql}, '/', ''))`;
       return bucket === 'tens' ? `CAST(${sql} / 10 AS INTEGER) * 10` : sql;

@@ -144,7 +144,8 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
           <span className={styles.optional}>{exporting ? 'Exporting…' : 'Export CSV'}</span>
         </Button>
       </Toolbar>
-      {Picture && !hidePicture && pages.total !== 0 && <Picture selection={selection} version={version} />}
+      {/* Only after the first rows, which would otherwise wait behind its slower query. */}
+{Picture && !hidePicture && (pages.total ?? 0) > 0 && <Picture selection={selection} version={version} />}
       {pages.error !== null && pages.total === undefined ? (
         <ErrorState error={pages.error} onRetry={pages.reload} />
       ) : pages.total === undefined ? (

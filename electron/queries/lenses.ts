@@ -17,7 +17,6 @@ import type { QueryContext } from './query-context.ts';
 const ORDER_ACROSS_MEMBERS: Record<string, string> = {
   git_heat: 'commits_90d DESC, commits_total DESC',
   change_risk: 'recent DESC, score DESC',
-  ownership: 'json_array_length(authors) > 1, revisions DESC',
   hotspots: 'score DESC',
   change_coupling: 'degree * shared DESC',
   code_age: 'age_days DESC',
@@ -27,7 +26,6 @@ const ORDER_ACROSS_MEMBERS: Record<string, string> = {
   import_cycles: 'files DESC',
   dead_code: 'lines DESC',
   test_gaps: 'score DESC',
-  version_skew: 'published IS NULL, json_array_length(conflicts_with) DESC',
   generic_cost: 'cost DESC',
 };
 

@@ -32,19 +32,19 @@ test('every lens of the demo shows rows and a picture, and a row leads into the 
       await app.navigate({ pane: 'lenses' });
       await pick(page, title);
       await expect(page.getByText(fold.howToRead)).toBeVisible();
-      await expect(page.getByText('Static estimate', { exact: true })).toHaveCount(Number(fold.estimate));
+      await expect(page.getByText('Estimate', { exact: true })).toHaveCount(Number(fold.estimate));
       await expect(rowsOf(page, title).first()).toBeVisible();
       if (fold.kind === 'lens')
         await expect(page.locator('figure').locator('[data-tip], svg rect').first()).toBeAttached();
       await expectAccessible(page);
 
       const { rows } = await app.request('lenses.rows', { name: fold.name, limit: 10_000 });
-for (const [repo, ofMember] of Map.groupBy(rows, (row) => String(row.repo))) {
-  const own = await app.request('lenses.rows', { name: fold.name, repo, limit: ofMember.length });
-  expect(ofMember, 'the ranking across members keeps the order of each').toEqual(own.rows);
-}
+      for (const [repo, ofMember] of Map.groupBy(rows, (row) => String(row.repo))) {
+        const own = await app.request('lenses.rows', { name: fold.name, repo, limit: ofMember.length });
+        expect(ofMember, 'the ranking across members keeps the order of each').toEqual(own.rows);
+      }
 
-const [first] = rows;
+      const [first] = rows;
       await page.getByRole('grid', { name: title }).press('Enter');
       if (fold.name === 'churn') {
         await expect(page.getByRole('button', { name: /Remove the filter Week of/ })).toBeVisible();

@@ -32,7 +32,7 @@ export function contains(expression: string, word: string): Condition {
     return `[${cases.join('')}]`;
   });
   const holdsNonAscii = `octet_length(${expression}) > length(${expression})`;
- return { sql: `(${holdsNonAscii} AND ${expression} GLOB ?)`, params: [`*${pattern}*`] };
+  return { sql: `(${holdsNonAscii} AND ${expression} GLOB ?)`, params: [`*${pattern}*`] };
 }
 
 export function requireFold(name: string): Fold {

@@ -43,7 +43,8 @@ describe('lenses.rows', () => {
   test("ranks across members, keeps one member's own order, and hides a removed member", async () => {
     const { store, rows, column } = open();
     store('hotspots', 'alpha', [
-      { path: 'a1', score: 7 }, { path: 'a2', score: 5 },
+      { path: 'a1', score: 7 },
+      { path: 'a2', score: 5 },
     ]);
     store('hotspots', 'beta', [{ path: 'b1', score: 9 }]);
     store('hotspots', 'removed', [{ path: 'r1', score: 99 }]);

@@ -98,8 +98,8 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
     const selected = selectRows(selection, context);
     const { fold, where } = selected;
     const order = orderOf(selected, sort);
-// In the default order a member's rows keep their own, so only its first few can reach the page.
-const reach = sort === undefined && !selected.narrowed ? offset + limit : Number.MAX_SAFE_INTEGER;
+    // In the default order a member's rows keep their own, so only its first few can reach the page.
+    const reach = sort === undefined && !selected.narrowed ? offset + limit : Number.MAX_SAFE_INTEGER;
     // Only keys go through the sorter: whole rows are read for the page alone.
     const page = context.warehouse.prepare<unknown[], Row>(
       `SELECT repo, ${selectList(fold)}

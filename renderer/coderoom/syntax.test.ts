@@ -8,6 +8,7 @@ async function colour(path: string, text: string) {
 
 test.each([
   ['a.rs', 'fn run() { go("<b>"); }', 'fn'],
+  ['macro.rs', 'cfg_net! { fn run() { go("<b>"); } }', 'fn'],
   ['a.go', 'package a; func run() { f("<b>") }', 'func'],
   ['a.py', 'def run(): return "<b>"', 'def'],
   ['a.ts', 'function run(a: number) { return "<b>"; }', 'function'],

@@ -1,12 +1,23 @@
-import type { Parser, Tree } from '@lezer/common';
+import { type Parser, type Tree, parseMixed } from '@lezer/common';
 import { highlightTree, tagHighlighter, tags } from '@lezer/highlight';
 
 const script = (dialect: string) => async (): Promise<Parser> =>
   (await import('@lezer/javascript')).parser.configure({ dialect });
 
+/** The braces of a macro call such as `cfg_net! { ... }` often hold whole functions, so they are read as Rust too. */
+async function rust(): Promise<Parser> {
+  const { parser } = await import('@lezer/rust');
+  const wrap = parseMixed(({ name, node, from, to }) =>
+    name === 'BracedTokens' && node.parent?.name === 'MacroInvocation' && to - from > 2
+      ? { parser, overlay: [{ from: from + 1, to: to - 1 }] }
+      : null,
+  );
+  return parser.configure({ wrap });
+}
+
 // Each grammar loads when the first file of its kind opens.
 const GRAMMARS: [RegExp, () => Promise<Parser>][] = [
-  [/\.rs$/, async () => (await import('@lezer/rust')).parser],
+  [/\.rs$/, rust],
   [/\.go$/, async () => (await import('@lezer/go')).parser],
   [/\.py[iw]?$/, async () => (await import('@lezer/python')).parser],
   [/\.[cm]?ts$/, script('ts')],

@@ -68,7 +68,10 @@ export function VirtualList<Item>({
     if (selected === -1 || followed.current === selectedKey) return;
     followed.current = selectedKey;
     setCursor(selected);
-    virtualizer.scrollToIndex(selected);
+    const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+    virtualizer.scrollToIndex(selected, {
+      align: selected < startIndex || selected > endIndex ? 'center' : 'auto',
+    });
   }, [selected, selectedKey, virtualizer]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {

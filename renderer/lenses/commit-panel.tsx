@@ -30,6 +30,7 @@ export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): Re
           Author: row.author,
           Committed: <Time at={at}>{at.slice(0, 16).replace('T', ' ')} UTC</Time>,
           Score: `${String(row.score)} of 100`,
+          Lines: `${formatNumber(Number(row.added))} added, ${formatNumber(Number(row.deleted))} deleted`,
           Reasons:
             Array.isArray(row.reasons) && row.reasons.length > 0
               ? row.reasons.map((reason) => <p key={reason}>{reason}</p>)

@@ -9,12 +9,18 @@ import { formatNumber, splitPath, titleOf } from './wording.ts';
 
 type Width = Pick<Column<Row>, 'width' | 'grow'>;
 
-/** Text and list columns whose values are known to be short or long. */
+/** Columns whose values are known to be short or long. */
 const WIDTHS: Record<string, Width> = {
-  repo: { width: 96, grow: 0.6 },
-  author: { width: 96, grow: 1 },
-  subject: { width: 150, grow: 4 },
+  repo: { width: 88, grow: 0.5 },
+  author: { width: 110, grow: 1 },
+  subject: { width: 220, grow: 5 },
   reasons: { width: 120, grow: 3 },
+  dependency: { width: 130, grow: 1.5 },
+  requirement: { width: 104 },
+  published: { width: 96 },
+  calls: { width: 200, grow: 5 },
+  cost: { width: 88 },
+  score: { width: 72 },
   ecosystem: { width: 92 },
   scope: { width: 76 },
   function: { width: 150, grow: 2.5 },
@@ -24,8 +30,12 @@ const WIDTHS: Record<string, Width> = {
   conflicts_with: { width: 140, grow: 3 },
 };
 
-/** Columns that are told elsewhere: an owner with its function, a member's own figures in the picture. */
-const FOLDED_IN = ['owner', 'week_start', 'truck_factor', 'key_people'];
+/** Columns that are told elsewhere: an owner with its function, a member's figures in the picture, a commit's in its panel. */
+const TOLD_ELSEWHERE: Record<string, string[]> = {
+  change_risk: ['files', 'added', 'deleted', 'recent'],
+  ownership: ['truck_factor', 'key_people'],
+  churn: ['week_start'],
+};
 
 /** The figure that a lens ranks by comes first, where a narrow window cannot push it out of view. */
 const LEADING: Record<string, string[]> = {
@@ -51,7 +61,7 @@ function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row
   if (value === null) return <span className="muted">–</span>;
   if (Array.isArray(value)) return listCell(name, value);
   if (typeof value === 'boolean') return value ? 'yes' : <span className="muted">no</span>;
-  if (typeof value === 'number') return formatNumber(value);
+  if (typeof value === 'number') return name === 'group' ? `#${value}` : formatNumber(value);
   const place = type === 'path' ? placeIn(fold.columns, row, name) : null;
   if (place !== null) {
     return (
@@ -75,19 +85,21 @@ export function lensColumns(fold: FoldInfo, withMember: boolean): Column<Row>[] 
   const leading = LEADING[fold.name] ?? [];
   const placeOf = (name: string): number => (leading.includes(name) ? leading.indexOf(name) : leading.length);
   const shown = fold.columns
-    .filter(({ name, type }) => type !== 'line' && !FOLDED_IN.includes(name))
+    .filter(
+      ({ name, type }) => type !== 'line' && name !== 'owner' && !TOLD_ELSEWHERE[fold.name]?.includes(name),
+    )
     .sort((a, b) => placeOf(a.name) - placeOf(b.name));
   if (withMember) shown.unshift({ name: 'repo', type: 'text' });
   return shown.map((column) => {
     const header = titleOf(column.name);
-    const fitsHeader = Math.max(60, Math.ceil(header.length * 6.2) + 30);
+    const fitsHeader = Math.max(64, Math.ceil(header.length * 6.2) + 30);
     const numeric = column.type === 'integer' || column.type === 'real';
     const widths: Partial<Record<typeof column.type, Width>> = {
       path: { width: 170, grow: 3 },
       text: { width: Math.max(fitsHeader, 100), grow: 1.5 },
       list: { width: 140, grow: 2 },
-      commit: { width: 80 },
-      time: { width: Math.max(fitsHeader, 96) },
+      commit: { width: Math.max(fitsHeader, 80) },
+      time: { width: Math.max(fitsHeader, 104) },
     };
     return {
       id: column.name,

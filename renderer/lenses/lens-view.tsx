@@ -94,7 +94,7 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
     <Pane panel={commit && <CommitPanel row={commit} onClose={() => setCommit(undefined)} />}>
       <PaneHeader title={titleOf(name)} summary={fold.question}>
         {fold.estimate && (
-          <Badge title="Estimated from the source: nothing was built or run">Static estimate</Badge>
+          <Badge title="Estimated from the source and its history: nothing was built or run">Estimate</Badge>
         )}
         <FreshnessBadge cells={cells} />
       </PaneHeader>
@@ -145,7 +145,9 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
         </Button>
       </Toolbar>
       {/* Only after the first rows, which would otherwise wait behind its slower query. */}
-{Picture && !hidePicture && (pages.total ?? 0) > 0 && <Picture selection={selection} version={version} />}
+      {Picture && !hidePicture && (pages.total ?? 0) > 0 && (
+        <Picture selection={selection} version={version} />
+      )}
       {pages.error !== null && pages.total === undefined ? (
         <ErrorState error={pages.error} onRetry={pages.reload} />
       ) : pages.total === undefined ? (

@@ -27,7 +27,8 @@ export function Bars({
   const columns = Math.max(1, Math.min(Math.floor(size.width / columnWidth), Math.ceil(bars.length / rows)));
   const shown = bars.slice(0, rows * columns);
   const most = Math.max(1, ...shown.map(({ value }) => value));
-  const gridTemplate = `repeat(${Math.ceil(shown.length / columns)}, ${ROW_HEIGHT}px) / repeat(${columns}, minmax(0, 1fr))`;
+  const used = Math.ceil(shown.length / columns);
+  const gridTemplate = `repeat(${used}, ${Math.min(1.5 * ROW_HEIGHT, size.height / used)}px) / repeat(${columns}, minmax(0, 1fr))`;
   return (
     <div className={styles.bars} style={{ gridTemplate }}>
       {shown.map(({ label, value, tip, color, onPick }, index) => (
@@ -36,7 +37,9 @@ export function Bars({
           <span className={styles.track}>
             {value > 0 && <span style={{ width: `${(100 * value) / most}%`, background: color }} />}
           </span>
-          <span className={styles.barValue}>{formatNumber(value)}</span>
+          <span className={styles.barValue} style={{ width: `${formatNumber(most).length}ch` }}>
+            {formatNumber(value)}
+          </span>
         </button>
       ))}
     </div>

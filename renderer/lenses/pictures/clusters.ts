@@ -7,7 +7,7 @@ export interface FileNode {
 }
 
 export interface Clusters {
-  /** The files of a cluster stand together, so that no arc crosses another cluster's. */
+  /** A member's files stand together, and so do a cluster's, so that no arc crosses another cluster's. */
   nodes: FileNode[];
   links: { a: FileNode; b: FileNode; row: Row }[];
 }
@@ -34,6 +34,7 @@ export function clusterPairs(rows: readonly Row[], maxNodes: number): Clusters {
     nodes.push(node);
     for (const { a, b } of links) if (a === node || b === node) visit(a === node ? b : a, cluster);
   }
-  for (const node of files.values()) visit(node, (nodes.at(-1)?.cluster ?? -1) + 1);
+  const byMember = Map.groupBy(files.values(), ({ repo }) => repo);
+  for (const node of [...byMember.values()].flat()) visit(node, (nodes.at(-1)?.cluster ?? -1) + 1);
   return { nodes, links };
 }

@@ -32,9 +32,20 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
       role="img"
       aria-label="Files that change together, joined by arcs"
     >
+      {[...Map.groupBy(nodes, ({ repo }) => repo)].map(([repo, ofMember]) => {
+        const [from, to] = [Math.min(...ofMember.map(xOf)) - 8, Math.max(...ofMember.map(xOf)) + 8];
+        return (
+          <g key={repo}>
+            <text x={from} y={10}>
+              {shorten(repo, Math.floor((to - from + step - 16) / 6.2))}
+            </text>
+            <path d={`M${from},15.5H${to}`} stroke="var(--border-strong)" />
+          </g>
+        );
+      })}
       {links.map(({ a, b, row }, index) => {
         const [from, to] = [Math.min(xOf(a), xOf(b)), Math.max(xOf(a), xOf(b))];
-        const rise = Math.min(1.2 * (to - from), (base - 6) * Math.sqrt((to - from) / widest));
+        const rise = Math.min(1.2 * (to - from), (base - 24) * Math.sqrt((to - from) / widest));
         return (
           <path
             key={index}

@@ -13,18 +13,17 @@ const MAX_BARS = 40;
 
 interface FileTotalsProps extends PictureProps {
   caption: string;
-  column: string;
+  /** What is added up. Without it, rows are counted. */
+  column?: string | undefined;
   /** What a row of the lens is. */
   noun: string;
 }
 
 function FileTotals({ caption, column, noun, ...props }: FileTotalsProps): ReactNode {
+  const rowCount = { take: 'count', column: 'path' } as const;
   const files = useGroups(props, {
     by: [{ column: 'repo' }, { column: 'path' }],
-    measures: [
-      { take: 'sum', column },
-      { take: 'count', column },
-    ],
+    measures: [column === undefined ? rowCount : { take: 'sum', column }, rowCount],
     limit: MAX_BARS,
   });
   return (
@@ -47,7 +46,7 @@ function FileTotals({ caption, column, noun, ...props }: FileTotalsProps): React
   );
 }
 
-function fileTotals(caption: string, column: string, noun: string): (props: PictureProps) => ReactNode {
+function fileTotals(caption: string, noun: string, column?: string): (props: PictureProps) => ReactNode {
   return (props) => (
     <Figures>
       <FileTotals {...props} caption={caption} column={column} noun={noun} />
@@ -55,16 +54,12 @@ function fileTotals(caption: string, column: string, noun: string): (props: Pict
   );
 }
 
-export const DuplicatesPicture = fileTotals(
-  'Files by the summed lines of their copied runs',
-  'lines',
-  'copied run',
-);
-export const DeadCodePicture = fileTotals('Files by lines in unused functions', 'lines', 'unused function');
+export const DuplicatesPicture = fileTotals('Files with the most copied runs', 'copied run');
+export const DeadCodePicture = fileTotals('Files by lines in unused functions', 'unused function', 'lines');
 export const TestGapsPicture = fileTotals(
   'Files by the summed score of their unreached functions',
-  'score',
   'unreached function',
+  'score',
 );
 
 const CCN_BANDS = [
@@ -119,7 +114,10 @@ export function GenericCostPicture(props: PictureProps): ReactNode {
             return {
               label: (
                 <span className="truncate">
-                  <code>{row.function}</code> <span className="muted">{splitPath(path).name}</span>
+                  <code>{row.function}</code>{' '}
+                  <span className="muted">
+                    {repo} · {splitPath(path).name}
+                  </span>
                 </span>
               ),
               value: Number(row.cost),

@@ -1,4 +1,4 @@
-import { type Markish, type PlotOptions, pointerX, rectY, ruleY, tip } from '@observablehq/plot';
+import { type Markish, type PlotOptions, pointerX, rectY, ruleY, text, tip } from '@observablehq/plot';
 import { type ReactNode, useCallback } from 'react';
 import type { Result } from '../../../shared/contract.ts';
 import type { Group, Period } from '../../../shared/contract/lenses.ts';
@@ -31,6 +31,12 @@ interface TimelineProps {
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
+/** Where bars are cut off, so that one import of test data does not flatten every other period. */
+function axisLimit(heights: number[]): number {
+  const sorted = heights.filter((height) => height > 0).sort((a, b) => a - b);
+  return 2.5 * (sorted[Math.floor(0.95 * sorted.length)] ?? Infinity);
+}
+
 function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNode {
   const period = data.period ?? 'week';
   const options = useCallback(
@@ -42,8 +48,18 @@ function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNo
           return { start, end: periodEnd(period, start), amounts };
         },
       );
+      const limit = axisLimit(spans.map(({ amounts }) => Math.max(...amounts.map(Math.abs))));
+      const cut = spans.flatMap((span) =>
+        span.amounts
+          .filter((amount) => Math.abs(amount) > limit)
+          .map((amount) => ({ ...span, y: Math.sign(amount) * limit })),
+      );
       const layers = series.flatMap(({ color }, index) =>
-        spans.map((span) => ({ ...span, color, y: span.amounts[index] })),
+        spans.map((span) => ({
+          ...span,
+          color,
+          y: Math.max(-limit, Math.min(limit, span.amounts[index] ?? 0)),
+        })),
       );
       const times = spans.flatMap(({ start, end }) => [start.getTime(), end.getTime()]);
       const barWidth =
@@ -55,6 +71,13 @@ function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNo
         ].join('\n');
       const marks: Markish[] = [
         rectY(layers, { x1: 'start', x2: 'end', y: 'y', fill: 'color', insetRight: barWidth > 3 ? 1 : 0 }),
+        text(cut, {
+          x: ({ start, end }: Span) => (start.getTime() + end.getTime()) / 2,
+          y: 'y',
+          text: ({ y }: { y: number }) => (y > 0 ? '▲' : '▼'),
+          fontSize: 8,
+          fill: 'var(--text)',
+        }),
         ruleY([0], { stroke: 'var(--border-strong)' }),
         tip(
           spans,
@@ -133,7 +156,7 @@ export function ChurnPicture(props: PictureProps): ReactNode {
     ],
     limit: 5000,
   });
-  const caption = `Lines added and deleted per ${lines.data?.period ?? 'week'}`;
+  const caption = `Lines added and deleted per ${lines.data?.period ?? 'week'}; an arrowhead marks a bar cut short`;
   return (
     <Figures>
       <Figure caption={caption} legend={CHURN_SERIES} on={lines}>

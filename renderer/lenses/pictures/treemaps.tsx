@@ -73,7 +73,7 @@ function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: S
               data-tip={tile.tip}
               onClick={tile.onPick}
             >
-              {fits(box, 42, 18) && <span className="truncate">{tile.label}</span>}
+              {fits(box, 50, 18) && <span className="truncate">{tile.label}</span>}
             </div>
           ),
       )}
@@ -125,36 +125,36 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
   const parts = useGroups(props, {
     by: [{ column: 'repo' }, { column: 'path', bucket: byFolder ? 'folder' : undefined }],
     measures: [
-      { take: 'sum', column: 'lines' },
+      // By files across members, or one member's test data would fill the picture.
+      byFolder ? { take: 'count', column: 'path' } : { take: 'sum', column: 'lines' },
       { take: 'avg', column: 'age_days' },
-      { take: 'count', column: 'path' },
     ],
     limit: MAX_TILES,
   });
-  const tiles = (parts.data?.groups ?? []).map(({ keys, values: [lines = 0, days = 0, files = 0] }): Tile => {
+  const tiles = (parts.data?.groups ?? []).map(({ keys, values: [area = 0, days = 0] }): Tile => {
     const [repo = '', path = ''] = keys.map(String);
     const { folder, name } = splitPath(path);
     const age = plural(Math.round(days), 'day');
-    const common = { area: lines, heat: AGE_STEPS_DAYS.findLastIndex((step) => days >= step) };
+    const common = { area, heat: AGE_STEPS_DAYS.findLastIndex((step) => days >= step) };
     return name === ''
       ? {
           ...common,
           group: repo,
           label: folderLabel(folder),
-          tip: `${repo}/${folder}\n${plural(files, 'file')}, ${plural(lines, 'line')}\nUntouched for ${age} on average`,
+          tip: `${repo}/${folder}\n${plural(area, 'file')}\nUntouched for ${age} on average`,
           onPick: () => showLens(props.selection.name, repo, { filter: folder }),
         }
       : {
           ...common,
           group: folderLabel(folder),
           label: name,
-          tip: `${path}\n${plural(lines, 'line')}\nUntouched for ${age}`,
+          tip: `${path}\n${plural(area, 'line')}\nUntouched for ${age}`,
           onPick: () => navigate({ pane: 'coderoom', repo, path }),
         };
   });
   const noun = byFolder ? 'folders' : 'files';
   const which = (parts.data?.total ?? 0) > MAX_TILES ? `The ${MAX_TILES} largest ${noun}` : `All ${noun}`;
-  const caption = `${which}: area is lines, colour is age`;
+  const caption = `${which}: area is ${byFolder ? 'files' : 'lines'}, colour is age`;
   return (
     <Figures>
       <Figure caption={caption} legend={AGE_LEGEND} on={parts}>

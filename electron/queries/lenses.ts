@@ -19,6 +19,8 @@ const ORDER_ACROSS_MEMBERS: Record<string, string> = {
   change_risk: 'recent DESC, score DESC',
   hotspots: 'score DESC',
   change_coupling: 'degree * shared DESC',
+  ownership: 'json_array_length(authors) > 1, revisions DESC',
+  version_skew: `published IS NULL, scope <> 'runtime', json_array_length(conflicts_with) DESC`,
   code_age: 'age_days DESC',
   churn: 'week DESC, commits DESC',
   complexity: 'ccn DESC',

@@ -26,6 +26,8 @@ interface TimelineProps {
   data: Result<'lenses.groups'>;
   series: Series[];
   unit: string;
+  /** Only for series that are not stacked on each other. */
+  cutsOutliers?: boolean;
   onPick(period: Period, start: Date): void;
 }
 
@@ -37,7 +39,7 @@ function axisLimit(heights: number[]): number {
   return 2.5 * (sorted[Math.floor(0.95 * sorted.length)] ?? Infinity);
 }
 
-function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNode {
+function Timeline({ label, data, series, unit, cutsOutliers, onPick }: TimelineProps): ReactNode {
   const period = data.period ?? 'week';
   const options = useCallback(
     ({ width }: { width: number }): PlotOptions => {
@@ -48,7 +50,9 @@ function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNo
           return { start, end: periodEnd(period, start), amounts };
         },
       );
-      const limit = axisLimit(spans.map(({ amounts }) => Math.max(...amounts.map(Math.abs))));
+      const limit = cutsOutliers
+        ? axisLimit(spans.map(({ amounts }) => Math.max(...amounts.map(Math.abs))))
+        : Infinity;
       const cut = spans.flatMap((span) =>
         span.amounts
           .filter((amount) => Math.abs(amount) > limit)
@@ -97,7 +101,7 @@ function Timeline({ label, data, series, unit, onPick }: TimelineProps): ReactNo
         marks,
       };
     },
-    [data, series, unit, period],
+    [data, series, unit, period, cutsOutliers],
   );
   if (data.groups.length === 0) return null;
   return <Chart<Span> label={label} options={options} onPick={({ start }) => onPick(period, start)} />;
@@ -166,6 +170,7 @@ export function ChurnPicture(props: PictureProps): ReactNode {
             data={data}
             series={CHURN_SERIES}
             unit="line"
+            cutsOutliers
             onPick={(period, start) => showCommitsOf(props.selection.repo, period, start)}
           />
         )}

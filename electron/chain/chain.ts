@@ -71,13 +71,15 @@ export class Chain extends EventEmitter<{
       timeLimitMs: () => standing.workspace.foldTimeoutMs,
     });
     this.worker.on('ended', (job, { status, reason }) => {
+      if (status === 'done' || status === 'skipped') standing.inDoubt.delete(job.key);
+      else if (job.startedAtMs !== null) standing.inDoubt.add(job.key);
       if (status === 'cancelled' && reason !== null && reason !== REMOVED)
         standing.cancellations.set(job.key, reason);
     });
     this.worker.on('changed', (cell) => {
       if (cell !== undefined && this.worker.jobOf(cell.key) !== undefined)
         standing.cancellations.delete(cell.key);
-      if (this.worker.running !== null && this.worker.rearmed) standing.inDoubt.add(this.worker.running.key);
+      this.#doubtRunning();
       this.emit('changed', cell === undefined ? [] : [cell.repo]);
     });
   }
@@ -148,6 +150,19 @@ export class Chain extends EventEmitter<{
     }
   }
 
+  /** A running fold reads the warehouse, which a republish changes a moment before the engine hears of it. */
+  #doubtRunning(): void {
+    const { standing, worker } = this;
+    const cell = worker.running?.work;
+    if (cell === undefined || standing.inDoubt.has(cell.key)) return;
+    const othersUncertain = (): boolean =>
+      this.#options.machineBusy() !== null ||
+      [...standing.chains.keys()].some((repo) => standing.statusOf(repo).republishTrouble);
+    if (!worker.rearmed && !(cell.fold.across.length > 0 && othersUncertain())) return;
+    standing.inDoubt.add(cell.key);
+    this.emit('changed', [cell.repo]);
+  }
+
   async #run(cell: CellRef, signal: AbortSignal): ReturnType<Derived['fold']> {
     const { standing } = this;
     const siblings = (): CellRef[] => standing.chains.get(cell.repo) ?? [];
@@ -155,11 +170,7 @@ export class Chain extends EventEmitter<{
       return { status: 'skipped', reason: REMOVED, stamp: null };
     }
     const task = { ...standing.termsOf(cell), name: cell.fold.name, startedAtMs: this.clock.now() };
-    const outcome = await this.#options.derived.fold(task, signal).catch((error: unknown) => {
-      standing.inDoubt.add(cell.key);
-      throw error;
-    });
-    standing.inDoubt.delete(cell.key);
+    const outcome = await this.#options.derived.fold(task, signal);
     const rowsChanged = outcome.stamp?.snapshotId !== standing.stampOf(cell)?.snapshotId;
     if (outcome.stamp === null) standing.stamps.delete(cellId(cell.repo, cell.fold.name));
     else standing.setStamp(outcome.stamp);

@@ -15,6 +15,7 @@ import { pauseVerb } from './pause.ts';
 import { repopulateVerb } from './repopulate.ts';
 import { resumeVerb } from './resume.ts';
 import { retryVerb } from './retry.ts';
+import { scheduleVerb } from './schedule.ts';
 import { serveVerb } from './serve.ts';
 import { statusVerb } from './status.ts';
 import { syncVerb } from './sync.ts';
@@ -39,6 +40,7 @@ const VERBS = [
   retryVerb,
   cancelVerb,
   alertsVerb,
+  scheduleVerb,
   attachVerb,
 ];
 

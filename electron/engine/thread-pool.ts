@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Piscina } from 'piscina';
-import { fromOutcome } from '../../shared/errors.ts';
+import { fromOutcome, messageOf } from '../../shared/errors.ts';
 import type { TaskReply, Tasks } from './thread-tasks.ts';
 
 export interface ThreadPool<T extends Tasks> {
@@ -44,11 +44,22 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 24 },
   });
-  // A thread died with no task to fail. The next task starts another.
-  pool.on('error', () => undefined);
+  const open = new Set<AbortController>();
+  // A thread that dies before it takes a task would leave that task queued for ever.
+  pool.on('error', (error) => open.forEach((task) => task.abort(error)));
   return {
     async run(name, input, signal) {
-      const reply = (await pool.run({ name, input }, { signal })) as TaskReply;
+      const task = new AbortController();
+      open.add(task);
+      const reply = (await pool
+        .run(
+          { name, input },
+          { signal: signal === undefined ? task.signal : AbortSignal.any([signal, task.signal]) },
+        )
+        .catch((error: unknown) =>
+          Promise.reject(new Error(`Its thread ended: ${messageOf(task.signal.reason ?? error)}`)),
+        )
+        .finally(() => open.delete(task))) as TaskReply;
       if (!reply.ok && reply.damaged) options.onDamage?.(reply.failure.message);
       return fromOutcome(reply) as never;
     },

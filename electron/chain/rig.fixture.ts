@@ -1,0 +1,247 @@
+import type { Job } from '../../shared/contract/jobs.ts';
+import { MINUTE_MS } from '../../shared/time.ts';
+import { VirtualClock } from '../../shared/virtual-clock.fixture.ts';
+import { ControlWriter } from '../control/control-writer.ts';
+import { CONTROL_MIGRATIONS } from '../control/control.ts';
+import { MemberKeeper } from '../engine/member-keeper.ts';
+import { Faults } from '../jera/faults.ts';
+import { JobRows } from '../jera/job-rows.ts';
+import { stopOrphans } from '../jera/orphans.ts';
+import { listJobs } from '../queries/jobs.ts';
+import { fingerprintOf } from '../republish/fingerprint.ts';
+import { openDatabase } from '../warehouse/database.ts';
+import { ensureDerivedTables, readDerivedRows } from '../warehouse/derived-tables.ts';
+import { readPublication, readPublications, writePublication } from '../warehouse/publication.ts';
+import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
+import type { Mirror } from '../workspace/mirror.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { Chain } from './chain.ts';
+import type { Fold } from './define-fold.ts';
+import { clearDerived, createFolder } from './fold-cell.ts';
+import { freshnessOf } from './freshness.ts';
+import { Repopulator } from './repopulate.ts';
+import { readStamps } from './stamps.ts';
+import { Standing } from './standing.ts';
+
+// The real jera, chain and member keeper on real SQLite, with a virtual clock. Git is reduced to a head such as
+// "12/1": the number of its code, then that of its manifests. Each raw table holds just its number.
+
+function toyFold(
+  kind: Fold['kind'],
+  name: string,
+  rest: Partial<Fold>,
+  text: (input: never) => unknown,
+): Fold {
+  const base = { version: 1, question: '', howToRead: '', inputs: ['files'], feeds: [], across: [] } as const;
+  const fold = (input: never) => ({ rows: [{ text: JSON.stringify(text(input)) }], whyEmpty: '' });
+  return { kind, name, ...base, columns: { text: 'text' }, fold, ...rest };
+}
+
+/** A feed's rows move with every tenth number. `lens_1` reads the feeds, and the last lens every member's manifests. */
+export function toyFolds(feedCount: number, lensCount: number): Fold[] {
+  const feeds = Array.from({ length: feedCount }, (_, index) =>
+    toyFold('feed', `feed_${index + 1}`, {}, ({ files }: { files: string }) =>
+      Math.floor(Number(files) / 10),
+    ),
+  );
+  const lenses = Array.from({ length: lensCount }, (_, index) => {
+    const reads: Partial<Fold> =
+      index === 0 ? { feeds } : index === lensCount - 1 ? { inputs: [], across: ['manifest_deps'] } : {};
+    return toyFold('lens', `lens_${index + 1}`, reads, (input) => input);
+  });
+  return [...feeds, ...lenses];
+}
+
+export function toyWorkspace(names: string[], settings: Partial<Workspace> = {}): Workspace {
+  const members = names.map((name) => ({
+    name,
+    git: name,
+    path: null,
+    branch: null,
+    exclude: [],
+    shown: { name },
+  }));
+  return {
+    name: 'ws',
+    members,
+    lenses: {},
+    warnings: [],
+    maxDeferMs: 10 * MINUTE_MS,
+    foldTimeoutMs: 5 * MINUTE_MS,
+    ...settings,
+  } as Workspace;
+}
+
+export class Rig {
+  clock = new VirtualClock();
+  readonly control = openDatabase(':memory:', CONTROL_MIGRATIONS);
+  readonly warehouse = openDatabase(':memory:', WAREHOUSE_MIGRATIONS);
+  readonly sources = new Map<string, string>();
+  readonly mirrors = new Map<string, Mirror>();
+  /** Names of what goes wrong: `fetch:a`, `republish:a`, `reply:a` (after its commit), `a:lens_1`. */
+  readonly failing = new Set<string>();
+  /** `a:lens_1`, for each fold that was computed. */
+  readonly folded: string[] = [];
+  /** How long each step takes. A fold commits between `read` and `fold`; it is given `a:lens_1`. */
+  durationMs: Record<'fetch' | 'republish' | 'read' | 'fold', (subject: string) => number> = {
+    fetch: () => 0,
+    republish: () => 0,
+    read: () => 0,
+    fold: () => 1000,
+  };
+  /** Stands in for a republish that does not end. */
+  busy = false;
+  workspace: Workspace;
+  readonly folds: Fold[];
+  chain!: Chain;
+  keeper!: MemberKeeper;
+  repopulator!: Repopulator;
+
+  constructor(workspace: Workspace, folds: Fold[]) {
+    this.workspace = workspace;
+    this.folds = folds;
+    ensureDerivedTables(this.warehouse, folds);
+  }
+
+  boot(): void {
+    const { clock, control, warehouse, folds } = this;
+    stopOrphans(control, clock.now());
+    const writer = new ControlWriter(control, clock);
+    const faults = new Faults(writer);
+    const standing = new Standing(this.workspace, folds, control, faults.byKey);
+    standing.setWarehouse({ publications: readPublications(warehouse), stamps: readStamps(warehouse) });
+    const foldCell = createFolder(warehouse, {
+      read: (table, repo) => readPublication(warehouse, repo)!.snapshots[table]!.id as never,
+    });
+    const step = async (
+      kind: keyof Rig['durationMs'],
+      subject: string,
+      fault: string,
+      signal?: AbortSignal,
+    ) => {
+      await clock.sleep(this.durationMs[kind](subject), signal);
+      if (this.failing.has(fault)) throw new Error(`${fault} is broken`);
+    };
+    let lane: Promise<unknown> = Promise.resolve();
+    const inOrder = <T>(work: () => T | Promise<T>): Promise<T> => {
+      const result = lane.then(work);
+      lane = result.catch(() => undefined);
+      return result;
+    };
+
+    this.chain = new Chain({
+      clock,
+      writer,
+      faults,
+      standing,
+      rows: new JobRows(writer, clock),
+      machineBusy: () => (this.busy ? 0 : this.keeper.machineBusy()),
+      derived: {
+        clear: (repos) => inOrder(() => clearDerived(warehouse, folds, repos)),
+        fold: (task, signal) =>
+          inOrder(async () => {
+            const cell = `${task.repo}:${task.name}`;
+            signal.throwIfAborted();
+            await step('read', cell, cell, signal);
+            const outcome = foldCell(
+              folds.find(({ name }) => name === task.name)!,
+              task,
+            );
+            if (outcome.status === 'skipped') return outcome;
+            this.folded.push(cell);
+            await step('fold', cell, '', signal);
+            return outcome;
+          }),
+      },
+    });
+    this.keeper = new MemberKeeper(this.chain, {
+      readMirror: async ({ name }) => this.mirrors.get(name) ?? null,
+      checkSource: async ({ name }) => {
+        const head = this.sources.get(name) ?? '0/0';
+        await step('fetch', name, `fetch:${name}`);
+        return { head, branch: 'main' };
+      },
+      fetchMirror: async ({ name }, tip) => this.mirrors.set(name, { ...tip, boundary: null }).get(name)!,
+      republish: async (member, mirror) => {
+        const { name } = member;
+        const { head } = mirror;
+        await step('republish', name, `republish:${name}`);
+        const [code, manifests] = head!.split('/');
+        const snapshots = { files: { id: code!, head }, manifest_deps: { id: manifests!, head } };
+        const publication = {
+          repo: name,
+          head,
+          fingerprint: fingerprintOf(member, mirror),
+          partialHistory: false,
+          snapshots,
+        };
+        writePublication(warehouse, publication);
+        await step('read', name, `reply:${name}`);
+        return publication;
+      },
+    });
+    this.repopulator = new Repopulator(this.chain);
+    this.chain.start();
+    for (const { name } of this.workspace.members) void this.keeper.catchUp(name, { cause: 'boot' });
+  }
+
+  /** The process dies, and a new one starts on the same files. */
+  async crash(): Promise<void> {
+    await this.clock.advance(0);
+    this.clock.dropTimers();
+    this.boot();
+  }
+
+  /** The source moves, and a poll sees it. */
+  push(repo: string, head: string): void {
+    this.sources.set(repo, head);
+    void this.keeper.fetch(repo, { cause: 'push' });
+  }
+
+  setBusy(busy: boolean): void {
+    this.busy = busy;
+    this.chain.worker.wake();
+  }
+
+  cell(repo: string, name: string) {
+    return this.cells().find(({ cell }) => cell.repo === repo && cell.fold.name === name)!;
+  }
+
+  cells() {
+    return this.chain.standing.workspace.members.flatMap((member) =>
+      freshnessOf(this.chain.standing, member),
+    );
+  }
+
+  allCurrent(): boolean {
+    return this.cells().every(({ state }) => state === 'current');
+  }
+
+  rowsOf(repo: string, fold: Fold) {
+    return readDerivedRows(this.warehouse, fold, repo);
+  }
+
+  /** `a:lens_1`, in run order. */
+  queue(): string[] {
+    return this.chain.worker.inRunOrder().map(({ work }) => `${work.repo}:${work.fold.name}`);
+  }
+
+  /** Oldest first. */
+  jobs(filter: Partial<Parameters<typeof listJobs>[0]> = {}): Job[] {
+    this.chain.writer.flush();
+    return listJobs({ limit: 100_000, ...filter }, this).reverse();
+  }
+}
+
+/** A booted rig with 3 feeds and 13 lenses, in which each fold takes a second, and all is current. */
+export async function currentRig(
+  members = ['a'],
+  { feeds = 3, ...settings }: Partial<Workspace> & { feeds?: number } = {},
+): Promise<Rig> {
+  const rig = new Rig(toyWorkspace(members, settings), toyFolds(feeds, 13));
+  rig.boot();
+  for (const member of members) rig.push(member, '0/0');
+  await rig.clock.advance(members.length * 30_000);
+  rig.folded.length = 0;
+  return rig;
+}

@@ -59,6 +59,11 @@ test("a method is copied for each of its receiver's types, and so are those that
   expect(counts).toEqual({ new: 2, push: 2, grow: 2, pop: 1, drop: 2 });
 });
 
+test("size counts the file's own macros as expanded", async () => {
+  const { rows } = await foldOf({ 'a.rs': 'macro_rules! m { () => { a(); b() } }\nfn f<T>() { m!() }' });
+  expect(rows).toMatchObject([{ size: 6 + 9 }]);
+});
+
 test('recursion ends', async () => {
   const counts = await countsOf({
     'a.rs':

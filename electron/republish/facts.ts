@@ -26,7 +26,7 @@ export interface SymbolFact {
   /** `value`: written where it is used, as an argument or a property. */
   kind: 'function' | 'method' | 'value';
   exposure: Exposure;
-  /** The tokens of its body. */
+  /** The tokens of its body, and of the file's own Rust macros that it expands. */
   size: number;
   /** Index of the symbol that it is nested in. */
   parent?: number;

@@ -101,6 +101,7 @@ function likeliest(functions: readonly Callable[], from: SourceFile, { scope }: 
   return named.length > 0 ? named : functions.filter(({ file }) => file === from);
 }
 
+/** Types that the syntax does not show are guessed to be the same throughout a file, and different in the next. */
 function describeUse(
   edge: CallEdge,
   generic: Generic,
@@ -118,15 +119,14 @@ function describeUse(
   const [first = '', second = ''] = edge.typeArgs?.split(';') ?? [];
   const [ofBlock, written] = generic.inherited.length > 0 ? [first, second] : ['', first];
   let inherited: Use['inherited'] = 0;
-  if (generic.inherited.length > 0)
-    inherited = varies(ofBlock) ? 'caller' : numberOf(ofBlock || edge.scope || '?');
+  if (generic.inherited.length > 0) inherited = varies(ofBlock) ? 'caller' : numberOf(ofBlock || path);
   if (generic.own.length === 0) return { caller, inherited, own: 0, ownVaries: false };
 
   const types =
     written || generic.decidedBy.length === 0
       ? [written]
       : generic.decidedBy.map((place) => edge.argTypes?.[place] ?? '');
-  // Unknown types are guessed to be the same throughout a file, and different in the next.
+
   const fixed = types.map((type) => (type.startsWith('|') ? path + type : varies(type) ? '' : type || path));
   return { caller, inherited, own: numberOf(fixed.filter(Boolean).join()), ownVaries: types.some(varies) };
 }

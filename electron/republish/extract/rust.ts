@@ -71,6 +71,8 @@ function macroName(tree: SyntaxTree, invocation: Node): string {
 function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   const file: Context = { until: tree.size, modules: [], isTest: false, isDecorated: false, block: NONE };
   const contexts: Context[] = [];
+  /** The tokens of the longest rule of each macro defined so far. */
+  const macroSizes = new Map<string, number>();
   for (const name of [...PRELUDE_TYPES, ...STANDARD_CRATES]) facts.origins.set(name, null);
 
   function contextAt(node: Node): Context {
@@ -229,9 +231,16 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     macro_invocation(node) {
       const isDecorated = contextAt(node).isDecorated || !/^(cfg_|feature$)/.test(macroName(tree, node));
       enterItem(node, { isDecorated });
+      const symbol = facts.current;
+      if (symbol) symbol.size += macroSizes.get(macroName(tree, node)) ?? 0;
       return tree.child(node, 'token_tree');
     },
     macro_definition(node) {
+      const sizes = tree.children(node).map((rule) => tree.tokenCount(tree.field(rule, 'right')));
+      macroSizes.set(
+        tree.text(tree.field(node, 'name')),
+        sizes.reduce((a, b) => Math.max(a, b), 0),
+      );
       for (const each of tree.descendants(node, 'identifier').slice(1))
         if (isLowerCase(tree.text(each)) && tree.type(each + 1) !== '"!"')
           facts.refer(each, { name: tree.text(each), via: 'text' });

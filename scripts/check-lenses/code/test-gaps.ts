@@ -1,0 +1,79 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { callGraph } from '../../../electron/feeds/call-graph.ts';
+import { importGraph } from '../../../electron/feeds/import-graph.ts';
+import { isTestPath } from '../../../electron/feeds/test-path.ts';
+import { testGaps } from '../../../electron/lenses/test-gaps.ts';
+import { tablesOf } from '../../../electron/republish/extract/source.fixture.ts';
+import { type Check, type Disagreement, share } from '../check.ts';
+import { readSources } from './sources.ts';
+
+const BAR = 0.9;
+const ROOT = join(import.meta.dirname, '../../..');
+const FOLDERS = ['electron', 'renderer', 'shared'];
+
+/** Istanbul's format, by absolute path. */
+type Coverage = Record<
+  string,
+  { fnMap: Record<string, { decl: { start: { line: number } } }>; f: Record<string, number> }
+>;
+
+function runUnitTests(output: string): Coverage {
+  const include = FOLDERS.map((folder) => `--coverage.include=${folder}/**/*.{ts,tsx}`);
+  const report = ['--coverage', '--coverage.reporter=json', `--coverage.reportsDirectory=${output}`];
+  execFileSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...report, ...include], {
+    cwd: ROOT,
+    maxBuffer: 2 ** 30,
+  });
+  return JSON.parse(readFileSync(join(output, 'coverage-final.json'), 'utf8')) as Coverage;
+}
+
+export const testGapsCheck: Check = {
+  name: 'test_gaps',
+  against: "the coverage of this project's unit tests",
+  async run({ cached, scratch }) {
+    const sources = readSources(ROOT, FOLDERS);
+    const coverage = cached(`coverage ${ROOT} ${JSON.stringify(sources)}`, () => runUnitTests(scratch()));
+    const tables = await tablesOf(sources);
+    const feeds = {
+      call_graph: callGraph.fold(tables, {}).rows,
+      import_graph: importGraph.fold({ ...tables, manifest_deps: [] }, {}).rows,
+      git_heat: [],
+    };
+    const listed = new Set(
+      testGaps.fold({ ...tables, ...feeds }, {}).rows.map(({ path, line }) => `${path}:${line}`),
+    );
+
+    const total = { functions: 0, listed: 0, neverRun: 0, both: 0 };
+    const disagreements: Disagreement[] = [];
+    for (const { path, facts } of tables.symbol_facts) {
+      const file = coverage[join(ROOT, path)];
+      if (!file || isTestPath(path)) continue;
+      for (const { name, line, kind, parent } of facts) {
+        const counts = Object.entries(file.fnMap).flatMap(([id, { decl }]) =>
+          decl.start.line === line ? [file.f[id]] : [],
+        );
+        if (counts.length === 0 || (kind === 'value' && parent !== undefined)) continue;
+        const [isListed, neverRan] = [listed.has(`${path}:${line}`), counts.every((count) => count === 0)];
+        total.functions++;
+        total.listed += Number(isListed);
+        total.neverRun += Number(neverRan);
+        total.both += Number(isListed && neverRan);
+        if (isListed !== neverRan)
+          disagreements.push({
+            kind: isListed ? 'listed, but a test ran it' : "not listed, and never run on a test's own thread",
+            example: `${path}:${line} ${name}`,
+          });
+      }
+    }
+    return {
+      agreement: [
+        `${share(total.both, total.listed)} of the listed functions never ran`,
+        `${share(total.both, total.neverRun)} of those that never ran are listed, among ${total.functions} functions`,
+      ],
+      disagreements,
+      passed: total.listed > 0 && total.both >= BAR * total.listed,
+    };
+  },
+};

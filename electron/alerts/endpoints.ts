@@ -85,7 +85,7 @@ export function checkWebhookEnvironment(
 ): void {
   const problems = workspace.alerts.webhooks.flatMap((settings, index) => {
     const target = readTarget(settings, env);
-    return 'problem' in target ? [`${workspace.file}: alerts.webhooks[${index}].${target.problem}`] : [];
+    return 'problem' in target ? [`${workspace.file}: alerts.webhooks.${index}.${target.problem}`] : [];
   });
   if (problems.length > 0) throw new ConsoleError('usage', problems.join('\n'));
 }

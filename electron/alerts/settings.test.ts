@@ -70,15 +70,15 @@ describe('the environment', () => {
   });
 
   test.each([
-    ['[0].url_env: HOOK_URL is not set', { HOOK_URL: undefined }],
-    ['[0].url_env: HOOK_URL has the wrong form', { HOOK_URL: 'example.org/hunter2' }],
-    ['[0].secret_env: HOOK_SECRET has the wrong form', { HOOK_SECRET: 'hunter2' }],
-    ['[0].secret_env: HOOK_SECRET has the wrong form', { HOOK_SECRET: 'whsec_hunter2A' }],
-    ['[0].secret_env: HOOK_SECRET has the wrong form', { HOOK_SECRET: `whsec_${'hunter2!'.repeat(8)}` }],
-    ['[1].secret_env: PAGER_KEY has the wrong form', { PAGER_KEY: 'hunter2' }],
+    ['0.url_env: HOOK_URL is not set', { HOOK_URL: undefined }],
+    ['0.url_env: HOOK_URL has the wrong form', { HOOK_URL: 'example.org/hunter2' }],
+    ['0.secret_env: HOOK_SECRET has the wrong form', { HOOK_SECRET: 'hunter2' }],
+    ['0.secret_env: HOOK_SECRET has the wrong form', { HOOK_SECRET: 'whsec_hunter2A' }],
+    ['0.secret_env: HOOK_SECRET has the wrong form', { HOOK_SECRET: `whsec_${'hunter2!'.repeat(8)}` }],
+    ['1.secret_env: PAGER_KEY has the wrong form', { PAGER_KEY: 'hunter2' }],
   ])('is refused by name and not by value: %s (%#)', (problem, change) => {
     const check = () => checkWebhookEnvironment(workspace, { ...good, ...change });
-    expect(check).toThrow(`team.toml: alerts.webhooks${problem}`);
+    expect(check).toThrow(`team.toml: alerts.webhooks.${problem}`);
     expect(check).not.toThrow('hunter2');
   });
 });

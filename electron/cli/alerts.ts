@@ -7,17 +7,20 @@ import { wholeNumber } from './arguments.ts';
 import { report, table } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
-function deliveryTable(deliveries: Delivery[]): string {
-  return table(
-    ['delivery', 'to', 'event', 'status', 'outcome'],
-    deliveries.map((delivery) => [
-      delivery.id,
-      delivery.to,
-      EVENT_NAMES[delivery.event],
-      deliveryStatus(delivery),
-      [delivery.attempts.at(-1)?.outcome, describeWait(delivery, String)].filter(Boolean).join('. '),
-    ]),
+function deliveryTable(alerts: Alert[], isShown: (delivery: Delivery) => boolean): string | null {
+  const rows = alerts.flatMap(({ id, deliveries }) =>
+    deliveries
+      .filter(isShown)
+      .map((delivery) => [
+        id,
+        delivery.id,
+        delivery.to,
+        EVENT_NAMES[delivery.event],
+        deliveryStatus(delivery),
+        [delivery.attempts.at(-1)?.outcome, describeWait(delivery, String)].filter(Boolean).join('. '),
+      ]),
   );
+  return rows.length === 0 ? null : table(['alert', 'delivery', 'to', 'event', 'status', 'outcome'], rows);
 }
 
 function describeFiring({ id, severity, title, since, why, remedy, acknowledged, silenced }: Alert): string {
@@ -38,15 +41,13 @@ function describeFiring({ id, severity, title, since, why, remedy, acknowledged,
 function describeAlerts(alerts: Alert[]): string {
   const firing = alerts.filter((alert) => alert.state === 'firing');
   const resolved = alerts.filter((alert) => alert.state === 'resolved');
-  const undelivered = alerts
-    .flatMap((alert) => alert.deliveries)
-    .filter(({ state }) => state !== 'done' && state !== 'cancelled');
+  const undelivered = deliveryTable(alerts, ({ state }) => state !== 'done' && state !== 'cancelled');
   const history = resolved.map(({ id, since, resolvedAt, title }) => [id, since, resolvedAt, title]);
   return [
     ...(firing.length === 0 ? ['No alert is firing.'] : firing.map(describeFiring)),
     history.length > 0 && table(['alert', 'since', 'resolved', 'what'], history),
-    undelivered.length > 0 && `Not delivered:\n${deliveryTable(undelivered)}`,
-    undelivered.some(({ state }) => state === 'dead') &&
+    undelivered !== null && `Not delivered:\n${undelivered}`,
+    alerts.some(({ deliveries }) => deliveries.some(({ state }) => state === 'dead')) &&
       'Send a dead one again with `nornir-console alerts resend DELIVERY`.',
   ]
     .filter(Boolean)
@@ -54,7 +55,7 @@ function describeAlerts(alerts: Alert[]): string {
 }
 
 function reportDeliveries(options: CommonOptions, alert: Alert, deliveries: Delivery[]): void {
-  report(options, alert, () => deliveryTable(deliveries));
+  report(options, alert, () => deliveryTable([alert], (delivery) => deliveries.includes(delivery)) ?? '');
   if (deliveries.some(({ state }) => state !== 'done')) process.exitCode = 1;
 }
 

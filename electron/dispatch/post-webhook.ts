@@ -36,14 +36,14 @@ export async function postWebhook(
   });
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request.on('response', resolve).on('error', reject).end(body);
+      request.on('response', resolve).on('error', reject).on('close', reject).end(body);
     });
     return await judge(response, target, clock);
   } catch (error) {
     if (timeout.signal.aborted)
       return { ok: false, outcome: `No answer within ${formatDuration(POST_TIMEOUT_MS)}` };
     // Only the code: the message names the host.
-    const { code = 'no code' } = error as NodeJS.ErrnoException;
+    const { code = 'no code' } = (error ?? {}) as NodeJS.ErrnoException;
     return { ok: false, outcome: `${NETWORK_FAULTS[code] ?? 'The connection failed'} (${code})` };
   } finally {
     cancelTimeout();

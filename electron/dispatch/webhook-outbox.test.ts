@@ -125,6 +125,19 @@ describe('answers', () => {
     expect(receiver.posts.map(({ at }) => at - BOOT)).toEqual([0, 30_000, 30_000]);
   });
 
+  test.each([
+    ['nothing', ''],
+    ['something other than HTTP', 'SSH-2.0-OpenSSH_9.6\r\n'],
+    [
+      'a change of protocol',
+      'HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n',
+    ],
+    ['half an error', 'HTTP/1.1 500 Oops\r\nContent-Length: 100\r\n\r\nhalf'],
+  ])('a connection that ends after %s is retried', async (_, bytes) => {
+    const { rig } = await fire((response) => response.socket!.end(bytes));
+    expect(await posted(rig)).toMatchObject([{ state: 'pending', dueAt: toIso(BOOT + 1000) }]);
+  });
+
   test('a redirect is not followed', async () => {
     const elsewhere = await listen();
     const { rig } = await fire((response) => response.writeHead(307, { location: elsewhere.url }).end());

@@ -50,7 +50,7 @@ export function AlertList({ firing, latest, dead, selectedId }: AlertListProps):
           </ul>
         </Section>
       )}
-      {rows('Over, but not delivered', undelivered)}
+      {rows('Resolved, with dead deliveries', undelivered)}
       {rows('Resolved', past)}
       {latest.length === HISTORY_SHOWN && (
         <p className="muted">
@@ -82,7 +82,6 @@ function FiringCard({ alert, selected }: { alert: Alert; selected: boolean }): R
       <div className={styles.heading}>
         <AlertIcon alert={alert} />
         <h3>{alert.title}</h3>
-        <AlertMarks alert={alert} />
         <span className={styles.when}>
           since <Time at={alert.since} /> · <Since at={alert.since} />
         </span>
@@ -98,8 +97,10 @@ function FiringCard({ alert, selected }: { alert: Alert; selected: boolean }): R
         <Button small variant="ghost" onClick={() => navigate({ pane: 'alerts', id: alert.id })}>
           Deliveries
         </Button>
-        <span className="spacer" />
-        <PlaceLink place={alert.place} />
+        <AlertMarks alert={alert} />
+        <span className={styles.place}>
+          <PlaceLink place={alert.place} />
+        </span>
       </div>
     </li>
   );

@@ -10,7 +10,7 @@ import {
   UserCheck,
 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Alert } from '../../shared/contract/alerts.ts';
+import { type Alert, isUnderWay } from '../../shared/contract/alerts.ts';
 import { parseTime } from '../../shared/parse-time.ts';
 import type { Place } from '../../shared/place.ts';
 import { toIso } from '../../shared/time.ts';
@@ -39,14 +39,14 @@ export function AlertIcon({ alert }: { alert: Alert }): ReactNode {
 export function AlertMarks({ alert }: { alert: Alert }): ReactNode {
   const { acknowledged, silenced, deliveries, state } = alert;
   const dead = deliveries.filter((delivery) => delivery.state === 'dead').length;
-  const isRetrying = deliveries.some(({ state, attempts }) => state === 'pending' && attempts.length > 0);
+  const isRetrying = deliveries.some((delivery) => isUnderWay(delivery) && delivery.attempts.length > 0);
   return (
     <>
-      {acknowledged && state === 'firing' && <Badge icon={UserCheck}>{acknowledged.by}</Badge>}
-      {silenced && <Badge icon={BellOff}>until {formatTime(silenced.until)}</Badge>}
+      {acknowledged && state === 'firing' && <Badge icon={UserCheck}>{acknowledged.by} is on it</Badge>}
+      {silenced && <Badge icon={BellOff}>silenced until {formatTime(silenced.until)}</Badge>}
       {isRetrying && (
         <Badge tone="warn" icon={RefreshCw}>
-          retrying
+          still sending
         </Badge>
       )}
       {dead > 0 && (

@@ -49,8 +49,8 @@ export function Endpoints(): ReactNode {
           <Section title="Add a webhook">
             <p className="muted">
               Add a table like this to{' '}
-              <code className={styles.text}>{workspace?.file ?? 'the workspace file'}</code>, then send a
-              test.
+              <code className={styles.text}>{workspace?.file ?? 'the workspace file'}</code>, start the engine
+              with that variable set, and send a test.
             </p>
             <div className={styles.example}>
               <pre>{EXAMPLE}</pre>

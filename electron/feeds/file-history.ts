@@ -1,3 +1,4 @@
+import { skipByPath } from '../republish/skip-rules.ts';
 import type { Commit, FileChange, RawTables } from '../warehouse/raw-tables.ts';
 
 export type History = Pick<RawTables, 'commits' | 'file_changes'>;
@@ -14,11 +15,27 @@ export function commitOf({ commits }: History, change: FileChange): Commit {
 }
 
 /** The changes of each file at the head, by today's path, oldest first. */
-export function changesByPath({ file_changes }: History): Map<string, FileChange[]> {
+export function changesByPath({ file_changes }: Pick<History, 'file_changes'>): Map<string, FileChange[]> {
   return Map.groupBy(
     file_changes.filter((change) => change.atHead),
     (change) => change.path,
   );
+}
+
+/** The files whose changes stay out of the lenses. One that is gone from the head is judged by its last path. */
+export function skippedFiles({
+  files,
+  file_changes,
+}: Pick<RawTables, 'files' | 'file_changes'>): Set<number> {
+  const skippedAtHead = new Set(files.filter((file) => file.skipped !== null).map(({ path }) => path));
+  const seen = new Set<number>();
+  const skipped = new Set<number>();
+  for (const { file, path, atHead } of file_changes) {
+    if (seen.has(file)) continue;
+    seen.add(file);
+    if (atHead ? skippedAtHead.has(path) : skipByPath(path) !== null) skipped.add(file);
+  }
+  return skipped;
 }
 
 /** Counted back from the head. A commit dated after it has age 0. */

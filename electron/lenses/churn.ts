@@ -1,6 +1,6 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
 import { defineLens } from '../chain/define-fold.ts';
-import { NO_COMMITS, commitOf } from '../feeds/file-history.ts';
+import { NO_COMMITS, commitOf, skippedFiles } from '../feeds/file-history.ts';
 
 const WEEK_MS = 7 * DAY_MS;
 /** 1970 began on a Thursday. */
@@ -36,7 +36,7 @@ export const churn = defineLens({
     skipped_lines: 'integer',
   },
   fold(input) {
-    const skipped = new Set(input.files.filter((file) => file.skipped !== null).map(({ path }) => path));
+    const skipped = skippedFiles(input);
     const commitsByWeek = Map.groupBy(input.commits, (commit) => mondayOf(commit.committedAtMs));
     const changesByWeek = Map.groupBy(input.file_changes, (change) =>
       mondayOf(commitOf(input, change).committedAtMs),
@@ -54,8 +54,8 @@ export const churn = defineLens({
           merges: commits.filter((commit) => commit.isMerge).length,
           skipped_lines: 0,
         };
-        for (const { path, added, deleted } of changesByWeek.get(mondayMs) ?? []) {
-          if (skipped.has(path)) {
+        for (const { file, added, deleted } of changesByWeek.get(mondayMs) ?? []) {
+          if (skipped.has(file)) {
             row.skipped_lines += (added ?? 0) + (deleted ?? 0);
           } else {
             row.added += added ?? 0;

@@ -1,13 +1,14 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
 import { defineLens } from '../chain/define-fold.ts';
 import { ageMs, changesByPath, lastCommit, whyNoRows } from '../feeds/file-history.ts';
+import { isProductCode, productFirst } from '../feeds/product-code.ts';
 
 export const codeAge = defineLens({
   name: 'code_age',
   version: 1,
   question: 'What has not been touched?',
   howToRead:
-    "Age is the days from a file's last change to the head commit; old code is either finished or forgotten.",
+    "Age is the days from a file's last change to the head commit; product code comes first, the oldest at the top.",
   inputs: ['commits', 'file_changes', 'files'],
   columns: {
     path: 'path',
@@ -16,6 +17,7 @@ export const codeAge = defineLens({
     lines: 'integer',
     last_author: 'text',
     last_commit: 'commit',
+    product: 'boolean',
   },
   fold(input) {
     const byPath = changesByPath(input);
@@ -30,9 +32,10 @@ export const codeAge = defineLens({
           lines: lines ?? 0,
           last_author: last.authorName,
           last_commit: last.id,
+          product: isProductCode(path),
         };
       })
-      .sort((a, b) => b.age_days - a.age_days || b.lines - a.lines);
+      .sort((a, b) => productFirst(a, b) || b.age_days - a.age_days || b.lines - a.lines);
     return { rows, whyEmpty: whyNoRows(input, 'The head has no files but skipped ones.') };
   },
 });

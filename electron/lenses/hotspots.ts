@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { duration } from '../../shared/duration.ts';
 import { defineLens } from '../chain/define-fold.ts';
 import { changesByPath, countRecent, whyNoRows } from '../feeds/file-history.ts';
+import { isProductCode, productFirst } from '../feeds/product-code.ts';
 
 export const hotspots = defineLens({
   name: 'hotspots',
   version: 1,
   question: 'Where do change and complexity meet?',
   howToRead:
-    "The score is a file's recent revisions times the complexity of its functions, so simplifying the top files pays back soonest.",
+    "The score is a file's recent revisions times the complexity of its functions, so simplifying the top files pays back soonest; tests and examples follow the product code.",
   inputs: ['commits', 'file_changes', 'files', 'symbol_facts'],
   params: z.object({ window: duration.prefault('365d') }),
   columns: {
@@ -18,6 +19,7 @@ export const hotspots = defineLens({
     complexity: 'integer',
     lines: 'integer',
     score: 'integer',
+    product: 'boolean',
   },
   fold(input, { window }) {
     const byPath = changesByPath(input);
@@ -35,9 +37,13 @@ export const hotspots = defineLens({
           complexity,
           lines: lines ?? 0,
           score: recent * complexity,
+          product: isProductCode(path),
         };
       })
-      .sort((a, b) => b.score - a.score || b.revisions * b.complexity - a.revisions * a.complexity);
+      .sort(
+        (a, b) =>
+          productFirst(a, b) || b.score - a.score || b.revisions * b.complexity - a.revisions * a.complexity,
+      );
     return {
       rows,
       whyEmpty: whyNoRows(input, 'It has no Rust, TypeScript, JavaScript, Python or Go source.'),

@@ -1,5 +1,6 @@
 import { defineLens } from '../chain/define-fold.ts';
 import { type History, changesByPath, commitOf, whyNoRows } from '../feeds/file-history.ts';
+import { isProductCode, productFirst } from '../feeds/product-code.ts';
 import type { FileChange } from '../warehouse/raw-tables.ts';
 
 const BASE_DEGREE = 3.293;
@@ -52,7 +53,7 @@ export const ownership = defineLens({
   version: 1,
   question: "Who knows this, and who can't we lose?",
   howToRead:
-    'The truck factor is how many top authors must leave before most files have none; the busiest files that rest on one author, or none, come first.',
+    'The truck factor is how many top authors must leave before most files have none; the busiest product code that rests on one author, or none, comes first.',
   inputs: ['commits', 'file_changes', 'files'],
   columns: {
     path: 'path',
@@ -65,6 +66,7 @@ export const ownership = defineLens({
     at_risk: 'boolean',
     truck_factor: 'integer',
     key_people: 'list',
+    product: 'boolean',
   },
   fold(input) {
     const byPath = changesByPath(input);
@@ -88,9 +90,13 @@ export const ownership = defineLens({
         at_risk: authors.every(({ email }) => gone.has(email)),
         truck_factor: gone.size,
         key_people,
+        product: isProductCode(path),
       }))
       .sort(
-        (a, b) => Number(a.authors.length > 1) - Number(b.authors.length > 1) || b.revisions - a.revisions,
+        (a, b) =>
+          productFirst(a, b) ||
+          Number(a.authors.length > 1) - Number(b.authors.length > 1) ||
+          b.revisions - a.revisions,
       );
     return { rows, whyEmpty: whyNoRows(input, 'The head has no files but skipped ones.') };
   },

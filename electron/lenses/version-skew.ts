@@ -1,4 +1,5 @@
 import { type RowOf, defineLens } from '../chain/define-fold.ts';
+import { isSidePath, isTestPath } from '../feeds/test-path.ts';
 import type { ManifestDep } from '../republish/manifests/manifest-dep.ts';
 import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './version-skew/ranges.ts';
 
@@ -24,6 +25,11 @@ function packageOf({ ecosystem, name }: ManifestDep): string {
 /** What Go lists as indirect is another module's choice. */
 function isRequirement({ role, scope }: ManifestDep): boolean {
   return role === 'requires' && scope !== 'indirect';
+}
+
+/** Whatever a benchmark or an example requires, it requires for development. */
+function scopeOf({ scope, path }: ManifestDep): ManifestDep['scope'] {
+  return isSidePath(path) || isTestPath(path) ? 'dev' : scope;
 }
 
 /** A private package below the top is an example or a fixture, whose name may be anybody's. */
@@ -76,30 +82,30 @@ export const versionSkew = defineLens({
 
     const rows: RowOf<typeof columns>[] = [];
     for (const same of Map.groupBy(own, keyOf).values()) {
-      const dep = same.find(({ scope }) => scope === 'runtime') ?? (same[0] as ManifestDep);
+      const dep = same.find((one) => scopeOf(one) === 'runtime') ?? (same[0] as ManifestDep);
       const stated = elsewhere.get(packageOf(dep));
       const range = stated && rangeOf(dep);
       if (!range) continue;
       const excluded = excludedVersions(range, stated);
-      const clashing = [...Map.groupBy(stated.filter(isRequirement), keyOf).values()].filter(([first]) => {
-        const other = rangeOf(first as Stated);
-        return other && !overlap(range, other);
+      const clashing = stated.filter((other) => {
+        const theirs = isRequirement(other) && rangeOf(other);
+        return theirs && !overlap(range, theirs);
       });
-      const conflicts = new Set([
+      const conflicts = [
         ...excluded.map((other) => `${other.repo} publishes ${other.version}`),
-        ...clashing
-          .flat()
-          .map((other) => `${other.repo} requires ${other.requirement}`)
-          .sort(),
-      ]);
-      if (conflicts.size === 0) continue;
+        ...[...Map.groupBy(clashing, (other) => other.repo)].map(
+          ([member, theirs]) =>
+            `${member} requires ${[...new Set(theirs.map((other) => other.requirement))].join(' and ')}`,
+        ),
+      ];
+      if (conflicts.length === 0) continue;
       rows.push({
         ecosystem: dep.ecosystem,
         dependency: dep.name,
         requirement: dep.requirement,
         path: dep.path,
-        conflicts_with: [...conflicts],
-        scope: dep.scope,
+        conflicts_with: conflicts,
+        scope: scopeOf(dep),
         manifests: new Set(same.map(({ path }) => path)).size,
         published: excluded[0]?.version ?? null,
       });

@@ -1,6 +1,6 @@
-import { languageOf } from '../../republish/extract/languages.ts';
+import { skippedFiles } from '../../feeds/file-history.ts';
+import { isProductCode } from '../../feeds/product-code.ts';
 import type { Commit, RawTables } from '../../warehouse/raw-tables.ts';
-import { isSidePath, isTestPath } from '../../feeds/test-path.ts';
 
 const FIX = /\b(fix(e[sd]|ing)?|(bug|hot)fix(es)?|bugs?|regression|crash(es)?)\b/i;
 /** Added to a file's revisions, so that one fix in two is not taken for a habit. */
@@ -19,7 +19,7 @@ export interface Measures {
   productAdded: number;
   deleted: number;
   folders: number;
-  /** Of the files that it adds lines to, the one whose earlier commits were most often fixes. */
+  /** Of the product code that it adds lines to, the file whose earlier commits were most often fixes. */
   mostFixed: { path: string; fixes: number; revisions: number; rate: number } | null;
   /** Earlier revisions of its most revised file. */
   revisions: number;
@@ -28,53 +28,76 @@ export interface Measures {
   isFix: boolean;
 }
 
-function folderOf(path: string): string {
-  return path.slice(0, path.lastIndexOf('/') + 1);
+/** What has happened to a file so far. */
+interface Past {
+  path: string;
+  folder: string;
+  isProduct: boolean;
+  fixes: number;
+  revisions: number;
 }
 
 /** One for each commit that is not a merge, oldest first. */
 export function measureCommits(input: Pick<RawTables, 'commits' | 'file_changes' | 'files'>): Measures[] {
-  const skipped = new Set(input.files.filter((file) => file.skipped !== null).map(({ path }) => path));
-  const byCommit = Map.groupBy(
-    input.file_changes.filter(({ path }) => !skipped.has(path)),
-    (change) => change.commit,
-  );
-  const pasts = new Map<number, { fixes: number; revisions: number }>();
+  const skipped = skippedFiles(input);
+  const pasts = new Map<number, Past>();
   const experience = new Map<string, number>();
-  const product = new Map<string, boolean>();
-  const isProduct = (path: string): boolean => {
-    if (!product.has(path))
-      product.set(path, languageOf(path) !== null && !isTestPath(path) && !isSidePath(path));
-    return product.get(path) === true;
-  };
 
-  return input.commits.flatMap((commit, index) => {
-    if (commit.isMerge) return [];
-    const changes = byCommit.get(index) ?? [];
+  function pastOf(file: number, path: string): Past {
+    const known = pasts.get(file);
+    if (known?.path === path) return known;
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    const past = {
+      path,
+      folder,
+      isProduct: isProductCode(path),
+      fixes: known?.fixes ?? 0,
+      revisions: known?.revisions ?? 0,
+    };
+    pasts.set(file, past);
+    return past;
+  }
+
+  const all: Measures[] = [];
+  const folders = new Set<string>();
+  let next = 0;
+  input.commits.forEach((commit, index) => {
     const measures: Measures = {
       commit,
-      files: changes.length,
+      files: 0,
       added: 0,
       productAdded: 0,
       deleted: 0,
-      folders: new Set(changes.map(({ pathThen }) => folderOf(pathThen))).size,
+      folders: 0,
       mostFixed: null,
       revisions: 0,
       experience: experience.get(commit.authorEmail) ?? 0,
       isFix: isFix(commit.subject),
     };
-    experience.set(commit.authorEmail, measures.experience + 1);
-    for (const { file, pathThen: path, added, deleted } of changes) {
-      const { fixes, revisions } = pasts.get(file) ?? { fixes: 0, revisions: 0 };
-      pasts.set(file, { fixes: fixes + Number(measures.isFix), revisions: revisions + 1 });
-      measures.deleted += deleted ?? 0;
+    folders.clear();
+    for (
+      let change = input.file_changes[next];
+      change?.commit === index;
+      change = input.file_changes[++next]
+    ) {
+      if (skipped.has(change.file)) continue;
+      const past = pastOf(change.file, change.pathThen);
+      const { path, fixes, revisions } = past;
+      past.fixes += Number(measures.isFix);
+      past.revisions++;
+      measures.files++;
+      measures.folders = folders.add(past.folder).size;
+      measures.added += change.added ?? 0;
+      measures.deleted += change.deleted ?? 0;
       measures.revisions = Math.max(measures.revisions, revisions);
-      if (!added) continue;
-      measures.added += added;
-      if (isProduct(path)) measures.productAdded += added;
+      if (!change.added || !past.isProduct) continue;
+      measures.productAdded += change.added;
       const rate = fixes / (revisions + PRIOR_REVISIONS);
       if (rate > (measures.mostFixed?.rate ?? 0)) measures.mostFixed = { path, fixes, revisions, rate };
     }
-    return measures;
+    if (commit.isMerge) return;
+    experience.set(commit.authorEmail, measures.experience + 1);
+    all.push(measures);
   });
+  return all;
 }

@@ -40,7 +40,7 @@ export const FACTORS: readonly Factor[] = [
     name: 'fixRate',
     value: (m) => m.mostFixed?.rate ?? 0,
     reason: ({ mostFixed: file }) =>
-      `${file?.path} was fixed in ${file?.fixes} of its ${file?.revisions} commits`,
+      `${file?.path} was fixed in ${file?.fixes} of its ${file?.revisions} earlier commits`,
   },
   { name: 'revisions', value: (m) => Math.log1p(m.revisions), reason: () => 'its files are young' },
   {

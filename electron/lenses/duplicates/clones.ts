@@ -37,13 +37,13 @@ function placesAmong(occurrences: readonly number[], width: number): number[] {
   if (apart.length > 1) return apart;
   const [first = 0] = occurrences;
   const half = ((occurrences.at(-1) as number) + width - first) / 2;
-  const second = occurrences.findLast((at) => at - first <= half) as number;
+  const second = occurrences.find((at) => at - first >= half) ?? first;
   return second - first >= width ? [first, second] : [];
 }
 
 /** How far all seeds agree before and from their positions, without leaving a file or running into each other. */
 function extend(
-  { tokens, first }: Windows,
+  { tokens, kinds }: Windows,
   seeds: readonly Seed[],
   width: number,
 ): { before: number; after: number } {
@@ -54,16 +54,18 @@ function extend(
     maxLength = Math.min(maxLength, (seeds[index + 1]?.at ?? Infinity) - at);
   });
   const lead = (seeds[0] as Seed).at;
-  const agree = (values: Int32Array | Uint32Array, offset: number): boolean =>
+  const agree = (values: Int32Array, offset: number): boolean =>
     seeds.every(({ at }) => values[at + offset] === values[lead + offset]);
+
+  const agreeOnWindow = (offset: number): boolean => kinds[lead + offset] !== 0 && agree(kinds, offset);
 
   // A whole window at a step while that holds, then token by token.
   let [before, after] = [0, width];
   maxBefore = Math.min(maxBefore, maxLength - after);
-  while (before + width <= maxBefore && agree(first, -before - width)) before += width;
+  while (before + width <= maxBefore && agreeOnWindow(-before - width)) before += width;
   while (before < maxBefore && agree(tokens, -before - 1)) before++;
   maxAfter = Math.min(maxAfter, maxLength - before);
-  while (after + width <= maxAfter && agree(first, after)) after += width;
+  while (after + width <= maxAfter && agreeOnWindow(after)) after += width;
   while (after < maxAfter && agree(tokens, after)) after++;
   return { before, after };
 }
@@ -77,14 +79,10 @@ export function findClones(files: readonly OfFile<Tokens>[], minTokens: number, 
     files.map(({ facts }) => facts.hashes),
     minTokens,
   );
-  const { repeats, next } = windows;
-  const origins: number[] = [];
-  for (let at = 0; at < repeats.length; at++) if (repeats[at] !== 0) origins.push(at);
-  origins.sort((a, b) => (repeats[b] as number) - (repeats[a] as number));
-
-  const covered = new Uint8Array(repeats.length);
+  const { next, repeated } = windows;
+  const covered = new Uint8Array(next.length);
   const clones: Clone[] = [];
-  for (const origin of origins) {
+  for (const { origin } of repeated.toSorted((a, b) => b.count - a.count || a.origin - b.origin)) {
     let unseen = origin;
     while (covered[unseen] && next[unseen]) unseen = next[unseen] as number;
     if (covered[unseen]) continue;
@@ -105,12 +103,12 @@ export function findClones(files: readonly OfFile<Tokens>[], minTokens: number, 
     const isListed = places.length > 1;
     if (isListed) clones.push({ tokens: before + after, places });
     const slack = isListed ? SLACK : 0;
-    for (const { at, start, end } of seeds)
-      covered.fill(
-        1,
-        Math.max(start, at - before - slack),
-        Math.min(end, at + after - minTokens + slack + 1),
-      );
+    seeds.forEach(({ at, start, end }, index) => {
+      // Across the seam of copies that follow each other lies the same run, rotated.
+      const following = (seeds[index + 1]?.at ?? Infinity) - before;
+      const to = following <= at + after ? following : at + after - minTokens + slack + 1;
+      covered.fill(1, Math.max(start, at - before - slack), Math.min(end, to));
+    });
     // The other windows of a stretch that repeats itself are this one, shifted.
     occurrences.forEach((at, index) => {
       const following = occurrences[index + 1] ?? Infinity;

@@ -1,5 +1,7 @@
+import { changesByPath } from '../../../electron/feeds/file-history.ts';
 import { changeCoupling } from '../../../electron/lenses/change-coupling.ts';
 import { type Check, type Disagreement, type Member, UNEXPLAINED, exactOrExplained } from '../check.ts';
+import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
 import { plainLog } from './plain-log.ts';
 
 /** Each commit's files under today's paths. It walks the log as one line, and knows nothing of branches. */
@@ -46,11 +48,15 @@ export const couplingCheck: Check = {
           .rows(changeCoupling)
           .map((row) => [`${row.path_a}\0${row.path_b}`, `${row.shared} at ${row.degree}`]),
       );
+      const byPath = changesByPath({ file_changes: member.table('file_changes') });
+      const namesOf = (path: string): string[] => (byPath.get(path) ?? []).map(({ pathThen }) => pathThen);
+      let hasBranchRename: ReturnType<typeof findBranchRenames> | undefined;
       for (const pair of new Set([...ours.keys(), ...theirs.keys()])) {
         compared++;
         if (ours.get(pair) === theirs.get(pair)) continue;
+        hasBranchRename ??= findBranchRenames(member);
         disagreements.push({
-          kind: UNEXPLAINED,
+          kind: pair.split('\0').map(namesOf).some(hasBranchRename) ? RENAMED_ON_A_BRANCH : UNEXPLAINED,
           example: `${member.repo} ${pair.replace('\0', ' and ')}: ${ours.get(pair) ?? 'unlisted'}, git ${theirs.get(pair) ?? 'unlisted'}`,
         });
       }

@@ -5,6 +5,7 @@ import { duplicates } from '../../../electron/lenses/duplicates.ts';
 import { type Check, type Disagreement, share } from '../check.ts';
 
 const BAR = 0.9;
+const NEAR = 1.4;
 const FORMATS = 'rust,typescript,tsx,javascript,jsx,python,go';
 
 interface Place {
@@ -43,7 +44,7 @@ export const duplicatesCheck: Check = {
     const disagreements: Disagreement[] = [];
     const total = { ours: 0, theirs: 0, both: 0 };
     for (const member of members) {
-      const tokenLines = new Map(member.table('tokens').map(({ path, facts }) => [path, facts.lines]));
+      const sources = new Set(member.table('tokens').map(({ path }) => path));
       const ours = new Set(
         member.rows(duplicates).flatMap(({ path, line, lines }) => linesOf(path, line, line + lines - 1)),
       );
@@ -56,16 +57,15 @@ export const duplicatesCheck: Check = {
       )) {
         for (const { name, start, end } of [firstFile, secondFile]) {
           // jscpd also reads the code blocks of Markdown.
-          const own = tokenLines.get(name)?.filter((line) => line >= start && line <= end).length;
-          if (own === undefined) continue;
+          if (!sources.has(name)) continue;
           const lines = linesOf(name, start, end);
           for (const line of lines) theirs.add(line);
           if (lines.filter((line) => ours.has(line)).length >= lines.length / 2) continue;
           disagreements.push({
             kind:
-              own < tokens
-                ? 'a place mostly missed, where jscpd counts more tokens than its lines have'
-                : 'a place mostly missed, otherwise',
+              tokens < NEAR * min_tokens
+                ? `missed place near the threshold (jscpd splits such tokens as :: and ->)`
+                : 'missed place well over the threshold',
             example: `${member.repo} ${name}:${start}-${end}, ${tokens} tokens, like ${firstFile.name}:${firstFile.start} ${secondFile.name}:${secondFile.start}`,
           });
         }

@@ -1,0 +1,14 @@
+import { languageOf } from '../republish/extract/languages.ts';
+import { isSidePath, isTestPath } from './test-path.ts';
+
+/**
+ * Source that is no test, example, benchmark or build script. Lenses list it first: otherwise fixtures, licences and
+ * release chores fill their top rows.
+ */
+export function isProductCode(path: string): boolean {
+  return languageOf(path) !== null && !isTestPath(path) && !isSidePath(path);
+}
+
+export function productFirst(a: { product: boolean }, b: { product: boolean }): number {
+  return Number(b.product) - Number(a.product);
+}

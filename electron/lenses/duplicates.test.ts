@@ -1,0 +1,122 @@
+import * as fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { extract } from '../republish/extract/extract.ts';
+import { duplicates } from './duplicates.ts';
+
+/** Files of plain numbers, ten tokens a line unless told otherwise. */
+function fold(files: Record<string, number[]>, params = {}, perLine = 10) {
+  const tokens = Object.entries(files).map(([path, hashes]) => ({
+    path,
+    language: 'rust' as const,
+    facts: {
+      hashes: Uint32Array.from(hashes),
+      lines: Uint32Array.from(hashes, (_, index) => 1 + Math.floor(index / perLine)),
+    },
+  }));
+  return duplicates.fold({ tokens }, duplicates.params!.parse(params)).rows;
+}
+const places = (...args: Parameters<typeof fold>) =>
+  fold(...args).map((row) => `${row.group} ${row.path}:${row.line}+${row.lines} ${row.tokens}`);
+const run = (from: number, length: number) => Array.from({ length }, (_, index) => from + index);
+
+it('finds a pasted function under other comments and spacing', async () => {
+  const body = run(1, 9).map((n) => `    total = total + step(${n}, total)`);
+  const sources = {
+    'a.py': ['def sum(total):', ...body].join('\n'),
+    'b.py': [
+      'import os',
+      'def sum( total ):  # pasted',
+      ...body.map((line) => line.replace(' + ', '+')),
+    ].join('\n\n'),
+  };
+  const tokens = await Promise.all(
+    Object.entries(sources).map(async ([path, text]) => ({
+      path,
+      language: 'python' as const,
+      facts: (await extract('python', text)).tokens,
+    })),
+  );
+  expect(duplicates.fold({ tokens }, duplicates.params!.parse({})).rows).toMatchObject([
+    { group: 1, path: 'a.py', line: 1, lines: 10, tokens: 96 },
+    { group: 1, path: 'b.py', line: 3, lines: 19, tokens: 96 },
+  ]);
+});
+
+it('starts at 50 tokens and 5 lines', () => {
+  expect(places({ a: run(0, 50), b: run(0, 50) })).toEqual(['1 a:1+5 50', '1 b:1+5 50']);
+  expect(places({ a: run(0, 49), b: run(0, 49) })).toEqual([]);
+  expect(places({ a: run(0, 80), b: run(0, 80) }, {}, 20)).toEqual([]);
+});
+
+it('lets no run cross from one file into the next', () => {
+  expect(places({ a: run(0, 30), b: run(30, 30), c: run(0, 60) })).toEqual([]);
+});
+
+it('makes one group of three copies, although two agree on a little more', () => {
+  expect(places({ a: run(0, 60), b: run(0, 63), c: run(0, 63) })).toEqual([
+    '1 a:1+6 60',
+    '1 b:1+6 60',
+    '1 c:1+6 60',
+  ]);
+});
+
+it('also lists the whole of a much longer run that only two share', () => {
+  expect(places({ a: run(70, 60), b: run(0, 200), c: run(0, 200) })).toEqual([
+    '1 b:1+20 200',
+    '1 c:1+20 200',
+    '2 a:1+6 60',
+    '2 b:8+6 60',
+    '2 c:8+6 60',
+  ]);
+});
+
+it('keeps copies that follow each other apart', () => {
+  expect(places({ a: [run(0, 60), run(0, 60), run(0, 60)].flat() })).toEqual([
+    '1 a:1+6 60',
+    '1 a:7+6 60',
+    '1 a:13+6 60',
+  ]);
+});
+
+it('gives few rows for highly repetitive input', () => {
+  const table = run(0, 400_000).map((index) => index % 4);
+  expect(places({ a: table })).toEqual(['1 a:1+20000 200000', '1 a:20001+20000 200000']);
+  expect(places({ a: table, b: table })).toEqual(['1 a:1+40000 400000', '1 b:1+40000 400000']);
+  const copies = fold(Object.fromEntries(run(0, 3000).map((index) => [`f${index}`, run(0, 100)])));
+  expect([copies.length, copies.at(-1)?.group]).toEqual([3000, 1]);
+});
+
+it('lists only equal runs that cannot grow, and leaves no repeat far from a listed one', () => {
+  const piece = fc
+    .tuple(fc.nat(60), fc.integer({ min: 1, max: 40 }))
+    .map(([from, length]) => run(from, length));
+  // No token stands twice in a file, so only the files bound a run.
+  const file = fc.array(piece, { maxLength: 4 }).map((pieces) => [...new Set(pieces.flat())]);
+  fc.assert(
+    fc.property(fc.array(file, { minLength: 2, maxLength: 5 }), (files) => {
+      const rows = fold({ ...files } as never, { min_tokens: 12, min_lines: 1 }, 1);
+      for (const group of Map.groupBy(rows, (row) => row.group).values()) {
+        const differ = (offset: number) => {
+          const seen = new Set(group.map(({ path, line }) => files[Number(path)]![line - 1 + offset]));
+          return seen.size > 1 || seen.has(undefined);
+        };
+        expect(run(-1, group[0]!.tokens + 2).filter(differ)).toEqual([-1, group[0]!.tokens]);
+      }
+      const windows = files.flatMap((tokens, path) =>
+        run(0, Math.max(0, tokens.length - 11)).map((at) => ({
+          path,
+          at,
+          text: tokens.slice(at, at + 12).join(),
+        })),
+      );
+      for (const same of Map.groupBy(windows, ({ text }) => text).values())
+        for (const { path, at } of same.length > 1 ? same : [])
+          expect(
+            rows.some(
+              (row) => row.path === `${path}` && at >= row.line - 11 && at + 12 <= row.line + row.tokens + 9,
+            ),
+          ).toBe(true);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});

@@ -33,7 +33,7 @@ test.each([
 test('a nested function has its own row and count, and the hardest comes first', async () => {
   const source = 'def outer(a, *, b=1):\n  def inner():\n    return x and y or z\n  if a: inner()\n';
   expect(await rowsOf({ 'a.py': source })).toMatchObject([
-    { function: 'inner', line: 2, ccn: 3, lines: 2, params: 0 },
+    { function: 'inner', owner: 'outer', line: 2, ccn: 3, lines: 2, params: 0 },
     { function: 'outer', line: 1, ccn: 2, lines: 4, params: 2 },
   ]);
 });
@@ -49,6 +49,11 @@ test('a method has its bare name and its owner, at the line of the name, and tes
     { function: 'pushes', owner: null, line: 6, is_test: true },
     { function: 'pop', owner: 'Queue', params: 3, is_test: true },
   ]);
+});
+
+test('tests come after all other code, however hard they are', async () => {
+  const rows = await rowsOf({ 'a_test.py': 'def hard(): return a or b', 'b.py': 'def easy(): pass' });
+  expect(rows.map((row) => row.function)).toEqual(['easy', 'hard']);
 });
 
 test('a signature without a body is no function', async () => {

@@ -1,12 +1,13 @@
 import { defineLens } from '../chain/define-fold.ts';
 import { isTestPath } from '../feeds/test-path.ts';
+import { ANONYMOUS, type SymbolFact } from '../republish/facts.ts';
 
 export const complexity = defineLens({
   name: 'complexity',
   version: 1,
   question: 'Which functions are hard?',
   howToRead:
-    'ccn is 1 plus each branch, loop, catch and short-circuit operator, and so about the number of tests that a function needs: over 10 is hard to follow, over 20 hard to change safely.',
+    'ccn is 1 plus each branch, loop, catch and short-circuit operator, and so about the number of tests that a function needs: over 10 is hard to follow, over 20 hard to change safely. Tests come last.',
   inputs: ['symbol_facts'],
   columns: {
     path: 'path',
@@ -21,10 +22,11 @@ export const complexity = defineLens({
   fold(input) {
     const rows = input.symbol_facts.flatMap(({ path, facts }) => {
       const inTestFile = isTestPath(path);
-      return facts.map(({ name, owner, line, endLine, ccn, params, isTest }) => ({
+      const owners = ownersOf(facts);
+      return facts.map(({ name, line, endLine, ccn, params, isTest }, index) => ({
         path,
         function: name,
-        owner,
+        owner: owners[index] ?? null,
         line,
         ccn,
         lines: endLine - line + 1,
@@ -32,7 +34,17 @@ export const complexity = defineLens({
         is_test: isTest || inTestFile,
       }));
     });
-    rows.sort((a, b) => b.ccn - a.ccn || b.lines - a.lines);
+    rows.sort((a, b) => Number(a.is_test) - Number(b.is_test) || b.ccn - a.ccn || b.lines - a.lines);
     return { rows, whyEmpty: 'This member has no functions in Rust, TypeScript, JavaScript, Python or Go.' };
   },
 });
+
+/** A method's type; for a nested function, the nearest named one round it. */
+function ownersOf(symbols: readonly SymbolFact[]): (string | null)[] {
+  const owners: (string | null)[] = [];
+  for (const { owner, parent = -1 } of symbols) {
+    const around = symbols[parent]?.name;
+    owners.push(owner ?? (around === ANONYMOUS ? owners[parent] : around) ?? null);
+  }
+  return owners;
+}

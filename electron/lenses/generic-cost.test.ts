@@ -22,6 +22,7 @@ test('cost is size times the distinct types, and a repeated type counts once', a
       instantiations: 3,
       cost: 21,
       type_parameters: ['T'],
+      is_test: false,
     },
   ]);
 });

@@ -19,13 +19,14 @@ export const genericCost = defineLens({
     instantiations: 'integer',
     cost: 'integer',
     type_parameters: 'list',
+    is_test: 'boolean',
   },
   fold(input) {
     const index = indexFunctions(input.symbol_facts);
     const counts = countInstantiations(index, input.call_edges);
     const rows = [];
     for (const each of index.byLabel.values()) {
-      const { name, owner, line, size, generic } = each.symbol;
+      const { name, owner, line, size, generic, isTest } = each.symbol;
       if (!generic) continue;
       // Whoever wrote it meant it to be used once at least, if only by another crate.
       const instantiations = Math.max(1, counts.get(each) ?? 0);
@@ -38,9 +39,10 @@ export const genericCost = defineLens({
         instantiations,
         cost: size * instantiations,
         type_parameters: [...generic.inherited, ...generic.own],
+        is_test: isTest || each.file.isTest,
       });
     }
-    rows.sort((a, b) => b.cost - a.cost);
+    rows.sort((a, b) => Number(a.is_test) - Number(b.is_test) || b.cost - a.cost);
     return {
       rows,
       whyEmpty:

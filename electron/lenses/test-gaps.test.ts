@@ -80,6 +80,18 @@ test('Python: a name like a test is none outside test files, and a main guard do
   expect(gaps).toEqual(['main', 'test_client']);
 });
 
+test('what the compiler or a framework calls is no gap: macros, guards and overrides', async () => {
+  const gaps = await gapsOf({
+    'macros/src/lib.rs': '#[proc_macro] pub fn select() { expand() }\nfn expand() {}',
+    'src/lib.rs':
+      'fn enter() { Guard {}; }\nimpl Drop for Guard { fn drop(&mut self) {} }\n#[test] fn t() { enter() }',
+    'cli.py':
+      'class Cli(click.Group):\n  def __init__(self): pass\n  def invoke(self): super().invoke()\n  def own(self): pass',
+    'test_cli.py': 'from cli import Cli\ndef test_cli(): Cli()',
+  });
+  expect(gaps).toEqual(['own']);
+});
+
 test("Go: a package's tests run its init", async () => {
   const gaps = await gapsOf({
     'a/a.go': 'package a\nfunc init() { register() }\nfunc register() {}\nfunc Untested() {}',

@@ -9,9 +9,11 @@ export type Exposure =
   /** A decorator, an attribute or a macro has hold of it, or its author says that it may be unused. */
   | 'decorated';
 
-/** A function or a method with a body. A file's symbols are in the order of their first token. */
+/** The name of a Go or JavaScript function that has none. */
+export const ANONYMOUS = '(anonymous)';
+
+/** A function or a method with a body. Rust's closures and Python's lambdas are part of the one that holds them. */
 export interface SymbolFact {
-  /** `(anonymous)` for a Go or JavaScript function without one. Rust closures and lambdas are not symbols. */
   name: string;
   /** The type, class or trait that it belongs to. */
   owner: string | null;

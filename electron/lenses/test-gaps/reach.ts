@@ -20,6 +20,7 @@ export function reachedByTests(
     ({ symbol }) => symbol.owner,
   );
   const followed = new Set<string>();
+  const used = new Set<SourceFile>();
 
   // A set's loop also visits what is added during it.
   const reached = new Set<Place>(files.filter((file) => file.isTest));
@@ -32,6 +33,9 @@ export function reachedByTests(
     const file = 'symbol' in place ? place.file : place;
     if ('symbol' in place) {
       reached.add(file);
+      // A Rust guard is made by a struct literal, which is no call.
+      if (!used.has(file)) reach(file.functions.filter(({ symbol }) => symbol.trait === 'Drop'));
+      used.add(file);
       // Operators, `drop` and formatting call a type's methods without naming them.
       reach(implicitByOwner.get(place.symbol.owner));
       implicitByOwner.delete(place.symbol.owner);

@@ -31,8 +31,6 @@ type Reference = Omit<CallEdge, 'from' | 'line'>;
 /** What an imported name stands for. Null for the standard library's. */
 type Origin = { name: string; module: string } | null;
 
-export const ANONYMOUS = '(anonymous)';
-
 export function collect(tree: SyntaxTree, extractor: Extractor): ParsedSource {
   const facts = new Collector(tree);
   const visitors = new Map(Object.entries(extractor.visitors(tree, facts)));

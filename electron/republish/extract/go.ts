@@ -1,5 +1,5 @@
-import type { Exposure, Generic } from '../facts.ts';
-import { ANONYMOUS, type Collector, type Extractor, type ValueType, type Visitors } from './collector.ts';
+import { ANONYMOUS, type Exposure, type Generic } from '../facts.ts';
+import type { Collector, Extractor, ValueType, Visitors } from './collector.ts';
 import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
 
 const LITERAL_TYPES: Record<string, string> = {

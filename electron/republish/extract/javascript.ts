@@ -1,5 +1,5 @@
-import type { Exposure, Import, SymbolFact } from '../facts.ts';
-import { ANONYMOUS, type Collector, type Extractor, type Visitors } from './collector.ts';
+import { ANONYMOUS, type Exposure, type Import, type SymbolFact } from '../facts.ts';
+import type { Collector, Extractor, Visitors } from './collector.ts';
 import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
 
 const WRAPPER = /^(parenthesized|as|satisfies)_expression$/;

@@ -148,6 +148,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         return void facts.refer(node, { name, via: inClassBody ? 'text' : 'name' });
       }
       const object = tree.first(tree.parent(node));
+      // A method that extends its base class's is called by whoever calls that one, which may be a framework.
+      if (facts.current?.name === name && tree.text(tree.first(object)) === 'super')
+        facts.current.exposure = 'implicit';
       const qualifier = tree.type(object) === 'identifier' ? tree.text(object) : '';
       // `module.function` and `package.module.function`.
       const outer = tree.type(object) === 'attribute' ? tree.first(object) : object;

@@ -202,6 +202,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       else if (tree.text(tree.child(node, 'visibility_modifier')) === 'pub') exposure = 'public';
       else if (context.isDecorated || name.startsWith('_')) exposure = 'decorated';
 
+      // The compiler calls it wherever the macro is used.
+      if (attributeItems(node).some((item) => attributeText(item).startsWith('proc_macro')))
+        facts.refer(named, { name, via: 'name' });
       const symbol = facts.enter(node, named, {
         name,
         owner: block === NONE ? null : (ownerOf(block)?.name ?? '_'),

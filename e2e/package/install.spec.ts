@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -8,25 +9,49 @@ import { expect, test } from '../console.fixture.ts';
 import { createTeam, TEAM_FUNCTIONS } from '../team.fixture.ts';
 import { builtProgram } from './copy-app.fixture.ts';
 
+// Installing takes minutes on a slow line.
+test.slow();
+
 const root = join(import.meta.dirname, '..', '..');
 
 /** A user's shell: the machine's own Node, no display, and nothing that npm or our set-up added. */
-function runAsUser(folder: string, program: string, ...args: string[]): string {
+function asUser(folder: string) {
   const kept = Object.entries(process.env).filter(
-    ([name]) => !/^(npm_|DISPLAY$|ELECTRON_|NODE$|INIT_CWD$)/.test(name),
+    ([name]) => !/^(npm_|DISPLAY$|ELECTRON_OVERRIDE|NODE$|INIT_CWD$)/.test(name),
   );
   const path = process.env
     .NORNIR_TEST_HOST_PATH!.split(':')
     .filter((entry) => !entry.includes('node_modules'));
   const env = { ...Object.fromEntries(kept), PATH: path.join(':'), XDG_CACHE_HOME: join(folder, 'cache') };
-  return execFileSync(program, args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
+  return { cwd: folder, env, encoding: 'utf8' } as const;
 }
 
-function expectToSync(folder: string, command: string): void {
+function runAsUser(folder: string, program: string, ...args: string[]): string {
+  return execFileSync(program, args, { ...asUser(folder), stdio: 'pipe' });
+}
+
+async function expectToWork(folder: string, command: string): Promise<void> {
   const where = ['--workspace', createTeam(folder).workspaceFile, '--data', join(folder, 'data'), '--json'];
   expect(JSON.parse(runAsUser(folder, command, 'sync', ...where)).lenses).toEqual({ current: 13, total: 13 });
   const rows = runAsUser(folder, command, 'lens', 'complexity', ...where);
   for (const name of TEAM_FUNCTIONS) expect(rows).toContain(name);
+  expect(spawnSync(command, ['lens', 'no_such_lens', ...where], asUser(folder)).status).toBe(2);
+
+  // On an old Node the command is a relay, whose engine must end with it, however it ends.
+  const chainState = () => JSON.parse(runAsUser(folder, command, 'status', ...where)).chain.state;
+  for (const [signal, ending] of [
+    ['SIGTERM', [0, null]],
+    ['SIGKILL', [null, 'SIGKILL']],
+  ] as const) {
+    const serve = spawn(command, ['serve', ...where], { ...asUser(folder), stdio: 'ignore' });
+    const ended = once(serve, 'exit');
+    await expect
+      .poll(chainState)
+      .toBe('idle')
+      .finally(() => serve.kill(signal));
+    expect(await ended).toEqual(ending);
+    await expect.poll(chainState).toBe('offline');
+  }
 }
 
 function install(folder: string, what: string): string {
@@ -45,19 +70,18 @@ test('the package has its fuses set', async () => {
   expect(isOn(FuseV1Options.OnlyLoadAppFromAsar)).toBe(true);
 });
 
-test("the package's command syncs with no display, through a link", ({ folder }) => {
+test("the package's command syncs with no display, through a link", async ({ folder }) => {
   mkdirSync(join(folder, 'bin'));
   symlinkSync(cliCommand[0], join(folder, 'bin', 'nornir-console'));
-  expectToSync(folder, join(folder, 'bin', 'nornir-console'));
+  await expectToWork(folder, join(folder, 'bin', 'nornir-console'));
 });
 
-test("the command syncs when installed from npm pack's tarball", ({ folder }) => {
+test("the command syncs when installed from npm pack's tarball", async ({ folder }) => {
   runAsUser(folder, 'npm', 'pack', root);
   const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'))!;
-  expectToSync(folder, install(folder, join(folder, tarball)));
+  await expectToWork(folder, install(folder, join(folder, tarball)));
 });
 
-test('the command syncs when installed from a git URL', ({ folder }) => {
-  test.slow();
-  expectToSync(folder, install(folder, `git+${pathToFileURL(root).href}`));
+test('the command syncs when installed from a git URL', async ({ folder }) => {
+  await expectToWork(folder, install(folder, `git+${pathToFileURL(root).href}`));
 });

@@ -40,7 +40,7 @@ export function FindingsList({ repo, path, findings, cells }: FindingsListProps)
               <Button
                 small
                 variant="ghost"
-                aria-label={`Open ${titleOf(lens)} for this file`}
+                title={`This file in ${titleOf(lens)}`}
                 onClick={() => open(finding)}
               >
                 {total > SHOWN_ROWS ? `All ${total}` : 'Open'}

@@ -79,6 +79,11 @@ export function SourceView({ path, text, line, current, notes, onPickLine }: Sou
       element.scrollTop = (line - 1 - LINES_ABOVE) * LINE_HEIGHT;
   }, [line]);
 
+  // The link or row that led here is gone, and took the focus with it.
+  useEffect(() => {
+    if (document.activeElement === document.body) scroller.current?.focus();
+  }, []);
+
   const style = {
     height: virtualizer.getTotalSize(),
     '--digits': Math.max(3, String(spans.length).length),

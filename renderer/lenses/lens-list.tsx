@@ -25,7 +25,7 @@ function LensItem({ fold, selected, repo }: Omit<LensListProps, 'folds'> & { fol
     <li>
       <button
         type="button"
-        aria-label={`${titleOf(fold.name)}, ${shown}`}
+
         aria-current={fold.name === selected ? 'page' : undefined}
         tabIndex={fold.name === selected ? 0 : -1}
         title={`${fold.question} (${shown})`}
@@ -34,6 +34,7 @@ function LensItem({ fold, selected, repo }: Omit<LensListProps, 'folds'> & { fol
         <Icon aria-hidden className="toned" data-tone={tone} />
         <span className="spacer truncate">{titleOf(fold.name)}</span>
         {state !== 'missing' && <span className={styles.count}>{compact.format(rows)}</span>}
+        <span className="visually-hidden">{state === 'missing' ? shown : `rows, ${shown}`}</span>
       </button>
     </li>
   );

@@ -37,6 +37,10 @@ test('every lens of the demo shows rows and a picture, and a row leads into the 
       if (fold.kind === 'lens')
         await expect(page.locator('figure').locator('[data-tip], svg rect').first()).toBeAttached();
       await expectAccessible(page);
+      if (fold.name === 'churn') {
+        await page.locator('figure svg rect').first().hover();
+        await expect(page.locator('figure').getByText(/Added: [\d,]+ lines?/)).toBeVisible();
+      }
 
       const { rows } = await app.request('lenses.rows', { name: fold.name, limit: 10_000 });
       for (const [repo, ofMember] of Map.groupBy(rows, (row) => String(row.repo))) {

@@ -11,24 +11,24 @@ import { type SelectedRows, ofMembers, requireColumn, selectRows } from './lense
 import type { QueryContext } from './query-context.ts';
 
 /**
- * What ranks rows of different members against each other. It must agree with the fold's own order, which
+ * What ranks rows of different members against each other. It repeats the fold's own order, as
  * e2e/lenses.spec.ts checks. A lens that is not here shows each member's first row, then each one's second.
  */
 const ORDER_ACROSS_MEMBERS: Record<string, string> = {
   git_heat: 'commits_90d DESC, commits_total DESC',
   change_risk: 'recent DESC, score DESC',
-  hotspots: 'score DESC',
-  change_coupling: 'degree * shared DESC',
-  ownership: 'json_array_length(authors) > 1, revisions DESC',
+  hotspots: 'product DESC, score DESC',
+  change_coupling: 'product DESC, degree * shared DESC',
+  ownership: 'product DESC, json_array_length(authors) > 1, revisions DESC',
   version_skew: `published IS NULL, scope <> 'runtime', json_array_length(conflicts_with) DESC`,
-  code_age: 'age_days DESC',
+  code_age: 'product DESC, age_days DESC',
   churn: 'week DESC, commits DESC',
-  complexity: 'ccn DESC',
-  duplicates: 'tokens * (places - 1) DESC',
+  complexity: 'is_test, ccn DESC',
+  duplicates: 'product DESC, tokens * (places - 1) DESC',
   import_cycles: 'files DESC',
   dead_code: 'lines DESC',
   test_gaps: 'score DESC',
-  generic_cost: 'cost DESC',
+  generic_cost: 'is_test, cost DESC',
 };
 
 /** Always ends in the primary key, so that pages neither overlap nor leave a row out. */
@@ -100,17 +100,15 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
     const selected = selectRows(selection, context);
     const { fold, where } = selected;
     const order = orderOf(selected, sort);
-    // In the default order a member's rows keep their own, so only its first few can reach the page.
-    const reach = sort === undefined && !selected.narrowed ? offset + limit : Number.MAX_SAFE_INTEGER;
     // Only keys go through the sorter: whole rows are read for the page alone.
     const page = context.warehouse.prepare<unknown[], Row>(
       `SELECT repo, ${selectList(fold)}
-       FROM (SELECT repo, ord FROM "${fold.name}" WHERE ${where.sql} AND ord < ? ORDER BY ${order} LIMIT ? OFFSET ?)
+       FROM (SELECT repo, ord FROM "${fold.name}" WHERE ${where.sql} ORDER BY ${order} LIMIT ? OFFSET ?)
        CROSS JOIN "${fold.name}" USING (repo, ord) ORDER BY ${order}`,
     );
     return context.warehouse.transaction(() => ({
       ...measureRows(context.warehouse, selected),
-      rows: decodeRows(fold, page.all(...where.params, reach, limit, offset)),
+      rows: decodeRows(fold, page.all(...where.params, limit, offset)),
     }))();
   },
 

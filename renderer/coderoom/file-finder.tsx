@@ -114,6 +114,7 @@ export function FileFinder(): ReactNode {
       <div className={styles.bar}>
         <SearchField
           label="Search files and functions"
+          placeholder="File or function"
           value={text}
           maxLength={MAX_FILTER_LENGTH}
           onChange={(next) => useSearch.setState({ text: next })}

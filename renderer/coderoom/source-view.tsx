@@ -8,6 +8,7 @@ import styles from './source-view.module.css';
 import { type LineSpan, lineSpans, parseSyntax, tokensOf } from './syntax.ts';
 
 const LINE_HEIGHT = 20;
+const PADDING = 8;
 const LINES_ABOVE = 4;
 const MAX_LINE_LENGTH = 4000;
 
@@ -59,7 +60,7 @@ export function SourceView({ path, text, line, current, notes, onPickLine }: Sou
     count: spans.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => LINE_HEIGHT,
-    paddingStart: 8,
+    paddingStart: PADDING,
     paddingEnd: 24,
     overscan: 20,
   });
@@ -76,7 +77,7 @@ export function SourceView({ path, text, line, current, notes, onPickLine }: Sou
     const below = (line - 1) * LINE_HEIGHT - element.scrollTop;
     // A line that is in view, as one just clicked is, stays where it is.
     if (below < -LINE_HEIGHT || below > element.clientHeight - 2 * LINE_HEIGHT)
-      element.scrollTop = (line - 1 - LINES_ABOVE) * LINE_HEIGHT;
+      element.scrollTop = PADDING + (line - 1 - LINES_ABOVE) * LINE_HEIGHT;
   }, [line]);
 
   // The link or row that led here is gone, and took the focus with it.

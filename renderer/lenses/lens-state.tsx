@@ -23,6 +23,13 @@ export function FreshnessBadge({ cells }: { cells: Cell[] }): ReactNode {
   );
 }
 
+function describeBehind({ repo, state, foldedAt, reason }: Cell, others: number): string {
+  const more = others === 0 ? '' : ` (and ${plural(others, 'more member')} not current)`;
+  if (state === 'missing') return `${repo} is not folded yet${more}.`;
+  const rows = foldedAt === null ? '' : ' These are its last rows.';
+  return `${repo} ${state === 'failed' ? 'failed' : 'is stale'}${more}.${rows} ${reason ?? ''}`;
+}
+
 /** What the rows on show are worth. It is always one line, so that the table stays still as cells come and go. */
 export function FreshnessLine({ cells, children }: { cells: Cell[]; children: ReactNode }): ReactNode {
   const { state, behind } = freshnessOf(cells);
@@ -31,12 +38,7 @@ export function FreshnessLine({ cells, children }: { cells: Cell[]; children: Re
     .flatMap((cell) => cell.foldedAt ?? [])
     .sort()
     .at(-1);
-  const others =
-    behind.length > 1
-      ? `, and ${plural(behind.length - 1, 'more member is', 'more members are')} behind`
-      : '';
-  const rows = worst?.foldedAt === null ? 'It has no rows yet.' : 'These are its last rows.';
-  const text = worst && `${worst.repo} is ${worst.state}${others}. ${rows} ${worst.reason ?? ''}`;
+  const text = worst && describeBehind(worst, behind.length - 1);
   return (
     <div className={styles.status} data-tone={worst && STATE_LOOKS[state].tone}>
       {children}

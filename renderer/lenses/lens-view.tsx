@@ -1,4 +1,4 @@
-import { ChartNoAxesColumn, Download, X } from 'lucide-react';
+import { ChartNoAxesColumn, Download, Hourglass, X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { type FoldInfo, MAX_FILTER_LENGTH, type Row, type Selection } from '../../shared/contract/lenses.ts';
 import { plural } from '../../shared/describe.ts';
@@ -79,6 +79,7 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
   }
 
   function save(): void {
+    if (exporting) return;
     setExporting(true);
     exportCsv(fold, selection, sort)
       .catch((error: unknown) => toast(messageOf(error), { tone: 'bad' }))
@@ -106,12 +107,14 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
           options={[{ value: '', label: 'All members' }, ...ledger.members.map((member) => member.name)]}
           onChange={(member) => showLens(name, member === '' ? undefined : member, view)}
         />
-        <SearchField
-          label="Filter rows"
-          value={view.filter}
-          maxLength={MAX_FILTER_LENGTH}
-          onChange={(text) => change({ filter: text })}
-        />
+        <span className={styles.filter}>
+          <SearchField
+            label="Filter rows"
+            value={view.filter}
+            maxLength={MAX_FILTER_LENGTH}
+            onChange={(text) => change({ filter: text })}
+          />
+        </span>
         {focus && (
           <button
             type="button"
@@ -129,19 +132,21 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
             variant="ghost"
             icon={ChartNoAxesColumn}
             aria-label={hidePicture ? 'Show picture' : 'Hide picture'}
+            title={hidePicture ? 'Show picture' : 'Hide picture'}
             onClick={togglePicture}
           >
             <span className={styles.optional}>{hidePicture ? 'Show picture' : 'Hide picture'}</span>
           </Button>
         )}
         <Button
-          icon={Download}
+          icon={exporting ? Hourglass : Download}
           aria-label="Export CSV"
+          title="Export every row of this table as CSV"
           aria-busy={exporting}
-          disabled={exporting || !pages.total}
+          disabled={!pages.total}
           onClick={save}
         >
-          <span className={styles.optional}>{exporting ? 'Exporting…' : 'Export CSV'}</span>
+          <span className={styles.optional}>Export CSV</span>
         </Button>
       </Toolbar>
       {/* Only after the first rows, which would otherwise wait behind its slower query. */}

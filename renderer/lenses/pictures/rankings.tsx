@@ -65,9 +65,9 @@ export const TestGapsPicture = fileTotals(
 const CCN_BANDS = [
   { label: '1 to 5', from: 1, to: 5, color: 'var(--chart-other)' },
   { label: '6 to 10', from: 6, to: 10, color: 'var(--chart-other)' },
-  { label: '11 to 20', from: 11, to: 20, color: 'var(--heat-3)' },
-  { label: '21 to 50', from: 21, to: 50, color: 'var(--heat-4)' },
-  { label: 'over 50', from: 51, to: Number.MAX_SAFE_INTEGER, color: 'var(--heat-5)' },
+  { label: '11 to 20', from: 11, to: 20, color: 'var(--chart-2)' },
+  { label: '21 to 50', from: 21, to: 50, color: 'var(--bad)' },
+  { label: 'over 50', from: 51, to: Number.MAX_SAFE_INTEGER, color: 'var(--bad)' },
 ];
 
 export function ComplexityPicture(props: PictureProps): ReactNode {
@@ -149,7 +149,7 @@ function TruckFactors(props: PictureProps): ReactNode {
           .map(({ keys: [member], values: [value = 0] }): Bar => ({
             label: <span className="truncate">{member}</span>,
             value,
-            color: value <= 1 ? 'var(--heat-5)' : 'var(--chart-3)',
+            color: value <= 1 ? 'var(--chart-2)' : 'var(--chart-3)',
             tip: `${member}\n${meaning(value)}`,
             onPick: () => showLens(name, String(member), {}),
           }))

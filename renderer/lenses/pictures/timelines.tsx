@@ -85,7 +85,13 @@ function Timeline({ label, data, series, unit, cutsOutliers, onPick }: TimelineP
         ruleY([0], { stroke: 'var(--border-strong)' }),
         tip(
           spans,
-          pointerX({ x1: 'start', x2: 'end', title: describe, maxRadius: Math.max(20, barWidth / 2) }),
+          pointerX({
+            frameAnchor: 'top',
+            x1: 'start',
+            x2: 'end',
+            title: describe,
+            maxRadius: Math.max(20, barWidth / 2),
+          }),
         ),
       ];
       const tickFormat = (value: number): string =>
@@ -113,9 +119,9 @@ const scoring =
     Number(score) >= from && Number(score) <= to ? count : 0;
 
 const RISK_SERIES: Series[] = [
-  { label: 'Score 50 and up', color: 'var(--heat-5)', amount: scoring(50, 100) },
-  { label: '20 to 49', color: 'var(--heat-3)', amount: scoring(20, 49) },
-  { label: 'Under 20', color: 'var(--border-strong)', amount: scoring(0, 19) },
+  { label: 'Score 50 and up', color: 'var(--bad)', amount: scoring(50, 100) },
+  { label: '20 to 49', color: 'var(--chart-2)', amount: scoring(20, 49) },
+  { label: 'Under 20', color: 'var(--chart-other)', amount: scoring(0, 19) },
 ];
 
 export function ChangeRiskPicture(props: PictureProps): ReactNode {

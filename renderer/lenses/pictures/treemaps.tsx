@@ -93,7 +93,7 @@ export function HotspotsPicture(props: PictureProps): ReactNode {
   // Scores have a long tail, so the steps grow with the square.
   const most = Math.max(25, ...rows.map((row) => Number(row.score)));
   const steps = HEAT_COLORS.map((_, heat) => Number(Math.round(most * (heat / 5) ** 2).toPrecision(2)));
-  const which = (top.data?.total ?? 0) > MAX_TILES ? `The ${MAX_TILES} hottest files` : 'Files';
+  const which = (top.data?.total ?? 0) > MAX_TILES ? `The top ${MAX_TILES} files` : 'Files';
   const tiles = rows.map((row): Tile => {
     const [repo, path] = [String(row.repo), String(row.path)];
     const { folder, name } = splitPath(path);

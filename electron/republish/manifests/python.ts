@@ -48,7 +48,7 @@ function fromPep508(
   for (const text of list ?? []) {
     // PDM writes an editable install as `-e ADDRESS`.
     if (typeof text !== 'string' || text.startsWith('-e ')) continue;
-    const [, written, address, versions, marker] = REQUIREMENT.exec(text.trim()) ?? [];
+    const [, written, address, versions, marker] = REQUIREMENT.exec(text.trim().replace(/\s+/g, ' ')) ?? [];
     if (written === undefined) report(`one of its ${scope} dependencies is not a PEP 508 requirement`);
     if (written === undefined || address) continue;
     const entry: Entry = {

@@ -4,6 +4,27 @@ import { type Check, type Disagreement, UNEXPLAINED, exactOrExplained } from '..
 import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
 import { plainLog } from './plain-log.ts';
 
+/** Where `--follow` passes to another file, by git's own account of the whole commit. Up to there it must list our commits. */
+function explainDeparture(
+  gitDir: string,
+  followed: ReturnType<typeof plainLog>,
+  ours: ReadonlySet<string>,
+): string | undefined {
+  const renamesIn = (id: string): { path: string; from?: string }[] =>
+    plainLog(gitDir, '-M', '--diff-filter=R', '--no-walk', id)[0]?.changes ?? [];
+  for (const { id, changes } of followed) {
+    const [{ status, path, from } = { status: '', path: '' }] = changes;
+    if (!ours.has(id)) {
+      const wasRenamed = status === 'D' && renamesIn(id).some((rename) => rename.from === path);
+      return wasRenamed ? 'git goes on into an earlier file of that path, which was renamed away' : undefined;
+    }
+    if (status === 'C') return 'git goes on into the file that this one was copied from';
+    if (status === 'R' && !renamesIn(id).some((rename) => rename.path === path && rename.from === from))
+      return 'git takes a look-alike for its source, which git log -M pairs with another file';
+  }
+  return undefined;
+}
+
 export const hotspotsCheck: Check = {
   name: 'hotspots',
   against: 'git log --follow',
@@ -25,20 +46,13 @@ export const hotspotsCheck: Check = {
 
         const changes = byPath.get(path) ?? [];
         const ours = new Set(changes.map((change) => commitOf(history, change).id));
-        // Where git's walk first leaves the file: it must list exactly our commits up to there.
-        const left = followed.findIndex(({ id }) => !ours.has(id));
-        const [lastOwn] = followed[left - 1]?.changes ?? [];
-        const names = [
-          ...changes.map(({ pathThen }) => pathThen),
-          ...followed.flatMap((one) => one.changes.map((change) => change.path)),
-        ];
-        let kind = UNEXPLAINED;
-        if (left === revisions && lastOwn?.status === 'C')
-          kind = 'git goes on into the file that this one was copied from';
-        else if (left === revisions && lastOwn?.status === 'A')
-          kind = 'git goes on into an earlier file of that path, which was renamed away';
-        else if ((hasBranchRename ??= findBranchRenames(member))(names)) kind = RENAMED_ON_A_BRANCH;
-        disagreements.push({ kind, example: `${repo} ${path}: ${revisions}, git ${followed.length}` });
+        const names = changes.map(({ pathThen }) => pathThen);
+        disagreements.push({
+          kind:
+            explainDeparture(gitDir, followed, ours) ??
+            ((hasBranchRename ??= findBranchRenames(member))(names) ? RENAMED_ON_A_BRANCH : UNEXPLAINED),
+          example: `${repo} ${path}: ${revisions}, git ${followed.length}`,
+        });
       }
     }
     return exactOrExplained("files' revisions", compared, disagreements);

@@ -86,7 +86,7 @@ function backlogSection(ledger: Ledger): Content {
   ]);
   return rows.length === 0
     ? ''
-    : tags`<h2>Not current</h2>${table(['Member', 'Cells', 'State', 'For', 'Why'], rows)}`;
+    : tags`<h2>Not current</h2>${table(['Member', 'Cells', 'State', 'For', 'Main reason'], rows)}`;
 }
 
 function gridSection({ cells }: Ledger): Markup {

@@ -33,7 +33,7 @@ export function renderMarkdown(snapshot: Snapshot): string {
   const backlog = listBacklog(ledger);
   const lines = backlog.slice(0, MOST_BACKLOG_LINES).map(({ repo, cells, state, staleFor, reason }) => {
     const age = staleFor === '' ? '' : ` for ${staleFor}`;
-    return `- ${code(repo)} ${prose(cells)}: **${state}**${age}${reason === '' ? '' : `, ${code(reason)}`}`;
+    return `- ${code(repo)} ${cells}: **${state}**${age}${reason === '' ? '' : `, ${code(reason)}`}`;
   });
   if (backlog.length > lines.length) lines.push(`- and ${backlog.length - lines.length} more`);
   const blocks = [

@@ -1,15 +1,15 @@
 import type { Cell, Ledger, Member } from './contract/ledger.ts';
 import type { SnapshotInfo } from './contract/snapshots.ts';
-import { describeLenses, plural } from './describe.ts';
-import { formatDuration } from './time.ts';
+import { describeLenses, formatAge, oldestStaleSince, plural } from './describe.ts';
 
-/** Cells of one member that are behind for the same reason. */
+/** Cells of one member that are in the same state. */
 export interface Backlog {
   repo: string;
   state: Cell['state'];
   /** Their names, or their number when there are many. */
   cells: string;
   staleFor: string;
+  /** The commonest among them. */
   reason: string;
 }
 
@@ -44,28 +44,34 @@ export function describeOrigin({ id, origin, by, savedAt }: SnapshotInfo): strin
   return `Snapshot #${id}, rebuilt from history by ${by} at ${formatUtc(savedAt)}`;
 }
 
-/** All that is not current, failures first. */
+/** All that is not current: each distinct failure first, then one line a member and state. */
 export function listBacklog(ledger: Ledger): Backlog[] {
   return WORST_FIRST.flatMap((state) => {
-    const inState = ledger.cells.filter((cell) => cell.state === state);
-    const groups = Map.groupBy(inState, (cell) => JSON.stringify([cell.repo, cell.reason]));
-    return [...groups].map(([id, cells]) => {
-      const [repo, reason] = JSON.parse(id) as [string, string | null];
-      const since = cells.flatMap((cell) => cell.staleSince ?? []).sort()[0];
-      return {
-        repo,
-        state,
-        cells:
-          cells.length > MOST_NAMED_CELLS
-            ? plural(cells.length, 'cell')
-            : cells.map((cell) => cell.name).join(', '),
-        staleFor: since === undefined ? '' : lengthUntil(ledger, since),
-        reason: reason ?? '',
-      };
+    const byMember = Map.groupBy(
+      ledger.cells.filter((cell) => cell.state === state),
+      (cell) => cell.repo,
+    );
+    return [...byMember].flatMap(([repo, ofMember]) => {
+      const byReason = [...Map.groupBy(ofMember, (cell) => cell.reason).values()].sort(
+        (a, b) => b.length - a.length,
+      );
+      return (state === 'failed' ? byReason : [byReason.flat()]).map((cells) => {
+        const since = oldestStaleSince({ ...ledger, cells });
+        return {
+          repo,
+          state,
+          cells:
+            cells.length > MOST_NAMED_CELLS
+              ? plural(cells.length, 'cell')
+              : cells.map((cell) => cell.name).join(', '),
+          staleFor: since === null ? '' : lengthUntil(ledger, since),
+          reason: cells[0]?.reason ?? '',
+        };
+      });
     });
   });
 }
 
 function lengthUntil(ledger: Ledger, since: string): string {
-  return formatDuration(Date.parse(ledger.takenAt) - Date.parse(since));
+  return formatAge(Date.parse(ledger.takenAt) - Date.parse(since));
 }

@@ -223,6 +223,7 @@ describe('lag', () => {
       p95Ms: 19_000,
       worstMs: 20_000,
     });
+    expect(lag.buckets).toEqual([{ ...lag.overall, at: toIso(T), worstAt: toIso(T + 19_999) }]);
     expect(lag.members.map(({ repo }) => repo)).toEqual(['even', 'odd']);
   });
 });

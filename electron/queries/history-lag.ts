@@ -9,6 +9,7 @@ export function readLag(control: Database, period: LagPeriod, targetMs: number, 
   const fromMs = nowMs - LAG_PERIOD_MS[period];
   const byBucket = new Map<number, number[]>();
   const byMember = new Map<string, number[]>();
+  const worst = new Map<number, { lagMs: number; atMs: number }>();
   const openSince = new Map<string, number>();
   const episodes = control
     .prepare(
@@ -20,8 +21,12 @@ export function readLag(control: Database, period: LagPeriod, targetMs: number, 
   for (const [repo, startMs, endedMs] of episodes) {
     const endMs = endedMs ?? Math.max(nowMs, startMs);
     if (endedMs === null) openSince.set(repo, startMs);
-    append(byBucket, Math.floor(Math.min(endMs, nowMs) / bucketMs) * bucketMs, endMs - startMs);
-    append(byMember, repo, endMs - startMs);
+    const lagMs = endMs - startMs;
+    const slotMs = Math.floor(Math.min(endMs, nowMs) / bucketMs) * bucketMs;
+    if (lagMs >= (worst.get(slotMs)?.lagMs ?? 0))
+      worst.set(slotMs, { lagMs, atMs: Math.max(startMs, endMs - 1) });
+    append(byBucket, slotMs, lagMs);
+    append(byMember, repo, lagMs);
   }
   return {
     from: toIso(fromMs),
@@ -29,7 +34,11 @@ export function readLag(control: Database, period: LagPeriod, targetMs: number, 
     targetMs,
     bucketMs,
     overall: episodes.length === 0 ? null : figuresOf([...byMember.values()].flat(), targetMs),
-    buckets: [...byBucket].map(([atMs, lags]) => ({ at: toIso(atMs), ...figuresOf(lags, targetMs) })),
+    buckets: [...byBucket].map(([atMs, lags]) => ({
+      at: toIso(atMs),
+      worstAt: toIso(worst.get(atMs)?.atMs ?? atMs),
+      ...figuresOf(lags, targetMs),
+    })),
     members: [...byMember]
       .map(([repo, lags]) => ({
         repo,

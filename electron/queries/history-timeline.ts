@@ -1,4 +1,11 @@
-import { type Bucket, type Lane, lane, type Span, type Timeline } from '../../shared/contract/history.ts';
+import {
+  type Bucket,
+  HOLD_LANES,
+  type Lane,
+  lane,
+  type Span,
+  type Timeline,
+} from '../../shared/contract/history.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { LONG_SPAN_MS } from '../control/history-schema.ts';
 import type { Database } from '../warehouse/database.ts';
@@ -29,7 +36,6 @@ const HOLDS = {
   columns: `hold ->> 'jobId' AS jobId, iif(ended_at IS NULL, 'running', 'done') AS status,
     nullif(hold ->> 'reason', '') AS reason, coalesce(hold ->> 'command', hold ->> 'by', '') AS label`,
 };
-const HOLD_LANES: readonly Lane[] = ['yielding', 'exclusive', 'paused'];
 
 interface Range {
   lane: Lane;

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../shared/describe.ts';
-import { formatDuration } from '../../shared/time.ts';
+import { formatDuration, SECOND_MS } from '../../shared/time.ts';
 import { useRequest } from '../store/index.ts';
 import { Stat } from '../ui/index.ts';
 
 const AFTER_HOLD = { yielding: 'after the yield', exclusive: 'once the gate opens', paused: 'once resumed' };
 
 /** How long the queue will take, by each cell's own last duration. A hold's length is not guessed at. */
-export function DrainStat({ version }: { version: string }): ReactNode {
+export function DrainStat({ version }: { version: string | null }): ReactNode {
   const { data: queue, error } = useRequest(
     'jera.queue',
     {},
@@ -39,7 +39,7 @@ export function DrainStat({ version }: { version: string }): ReactNode {
       label={label}
       hint={queue.hold === null ? `${jobs} left` : `${jobs}, ${AFTER_HOLD[queue.hold.state]}`}
     >
-      about {formatDuration(queue.drainMs)}
+      about {formatDuration(Math.max(SECOND_MS, queue.drainMs))}
     </Stat>
   );
 }

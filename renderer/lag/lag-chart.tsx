@@ -13,8 +13,9 @@ const P50 = 'var(--chart-1)';
 const P95 = 'color-mix(in srgb, var(--chart-1) 55%, var(--surface))';
 const WORST = 'color-mix(in srgb, var(--chart-1) 25%, var(--surface))';
 /** A quick fold and an hour's outage lie orders apart, so the axis is logarithmic, with round lengths. */
-const FLOOR_MS = 10;
+
 const LEVELS_MS = [
+  10,
   100,
   SECOND_MS,
   10 * SECOND_MS,
@@ -34,7 +35,7 @@ export function LagLegend(): ReactNode {
 export function LagChart({ lag, onPick }: { lag: Lag; onPick(at: string): void }): ReactNode {
   const options = useCallback((size: Size) => plotLag(lag, size), [lag]);
   const label = `Lag over time, against a target of ${formatDuration(lag.targetMs)}`;
-  return <Chart<Bar> label={label} options={options} height={240} onPick={(bar) => onPick(bar.at)} />;
+  return <Chart<Bar> label={label} options={options} height={240} onPick={(bar) => onPick(bar.worstAt)} />;
 }
 
 function plotLag({ from, to, targetMs, bucketMs, buckets, overall }: Lag, { width }: Size): PlotOptions {
@@ -43,14 +44,16 @@ function plotLag({ from, to, targetMs, bucketMs, buckets, overall }: Lag, { widt
     Math.floor(Date.parse(to) / bucketMs + 1) * bucketMs,
   ];
   const topMs = 2 * Math.max(targetMs, overall?.worstMs ?? 0, SECOND_MS);
-  const levels = LEVELS_MS.filter((ms) => ms <= topMs);
+  const leastMs = Math.min(targetMs, ...buckets.map((bar) => bar.p50Ms));
+  const floorMs = LEVELS_MS.findLast((ms) => ms <= leastMs / 2) ?? 10;
+  const levels = LEVELS_MS.filter((ms) => ms >= floorMs && ms <= topMs);
   const ticks = new Map(ticksOf(fromMs, toMs, width / 110).map(({ atMs, label }) => [atMs, label]));
   const height = (figure: 'p50Ms' | 'p95Ms' | 'worstMs') => (bar: Bar) =>
-    Math.max(bar[figure], 1.3 * FLOOR_MS);
+    Math.max(bar[figure], 1.3 * floorMs);
   const stretch = {
     x1: (bar: Bar) => Date.parse(bar.at),
     x2: (bar: Bar) => Date.parse(bar.at) + bucketMs,
-    y1: FLOOR_MS,
+    y1: floorMs,
     insetLeft: 1,
     insetRight: 1,
   };
@@ -68,14 +71,14 @@ function plotLag({ from, to, targetMs, bucketMs, buckets, overall }: Lag, { widt
       tickSize: 3,
       label: null,
     },
-    y: { type: 'log', domain: [FLOOR_MS, topMs], label: null },
+    y: { type: 'log', domain: [floorMs, topMs], label: null },
     marks: [
       gridY(levels, { stroke: 'var(--border)', strokeOpacity: 1 }),
-      axisY(levels, { tickFormat: formatDuration, tickSize: 0 }),
+      axisY(levels, { text: formatDuration, tickSize: 0 }),
       rectY(buckets, { ...stretch, y2: height('worstMs'), fill: WORST }),
       rectY(buckets, { ...stretch, y2: height('p95Ms'), fill: P95 }),
       rectY(buckets, { ...stretch, y2: height('p50Ms'), fill: P50 }),
-      ruleY([FLOOR_MS], { stroke: 'var(--border-strong)' }),
+      ruleY([floorMs], { stroke: 'var(--border-strong)' }),
       ruleY([targetMs], { stroke: 'var(--bad)', strokeDasharray: '4 3' }),
       text([targetMs], {
         y: (ms: number) => ms,
@@ -90,7 +93,7 @@ function plotLag({ from, to, targetMs, bucketMs, buckets, overall }: Lag, { widt
         buckets.filter((bar) => bar.overTarget > 0),
         { ...peak, r: 3, fill: 'var(--bad)' },
       ),
-      tip(buckets, pointerX({ ...peak, title: describeBar })),
+      tip(buckets, pointerX({ ...peak, title: describeBar, lineWidth: 40, lineHeight: 1.4 })),
     ],
   };
 }
@@ -99,6 +102,6 @@ function describeBar({ at, episodes, overTarget, p50Ms, p95Ms, worstMs }: Bar): 
   return [
     `From ${formatTime(at)}: ${plural(episodes, 'push', 'pushes')}, ${overTarget} over target`,
     `Median ${formatDuration(p50Ms)}, 95th ${formatDuration(p95Ms)}, worst ${formatDuration(worstMs)}`,
-    'Click for the ledger as it stood then',
+    'Click for the ledger at the worst of it',
   ].join('\n');
 }

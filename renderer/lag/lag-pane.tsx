@@ -15,6 +15,7 @@ import {
   Stat,
   StateBadge,
   Table,
+  Time,
   type Column,
 } from '../ui/index.ts';
 import { DrainStat } from './drain-stat.tsx';
@@ -60,13 +61,9 @@ const COLUMNS: Column<MemberLag>[] = [
 
 export function LagPane(): ReactNode {
   const [period, setPeriod] = useState<LagPeriod>('hour');
-  // Not `ledger.changed`, which every poll raises: lag moves only with heads, cells and the chain.
-  const version = useLedger(({ cells, members, chain }) =>
-    [
-      chain.state,
-      cells.filter((cell) => cell.state !== 'current').length,
-      ...members.map((m) => m.head),
-    ].join(),
+  // An open episode grows, so any change is a reason to read again. With all current, a poll is none.
+  const version = useLedger(({ cells, takenAt }) =>
+    cells.every((cell) => cell.state === 'current') ? null : takenAt,
   );
   const total = useLedger((ledger) => ledger.lenses.total);
   const lag = useRequest(
@@ -93,7 +90,13 @@ export function LagPane(): ReactNode {
             ) : (
               <>
                 <div className={styles.chart}>
-                  <LagLegend />
+                  <div className="inline">
+                    <LagLegend />
+                    <span className="spacer" />
+                    <span className="muted">
+                      As of <Time at={data.to} />
+                    </span>
+                  </div>
                   <LagChart lag={data} onPick={showLedgerAt} />
                 </div>
                 <Table

@@ -26,7 +26,7 @@ export function LedgerSummary({
         </strong>
         <p className="muted">{describeChain(ledger.chain, Date.parse(ledger.takenAt))}</p>
       </div>
-      {note && <Callout>{note}</Callout>}
+
       {ledger.notices.map(({ text }) => (
         <Callout key={text} tone="warn">
           {text}
@@ -40,6 +40,7 @@ export function LedgerSummary({
           , {describeLastSeen(member, ledger)}: {member.error}
         </p>
       ))}
+      {note && <Callout>{note}</Callout>}
     </div>
   );
 }

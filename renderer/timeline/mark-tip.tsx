@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { HOLD_LANES } from '../../shared/contract/history.ts';
 import { plural } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { formatTime, StateBadge } from '../ui/index.ts';
@@ -37,7 +38,7 @@ export function MarkTip({
         <strong className="spacer">
           {one} {jobId !== null && `#${jobId}`}
         </strong>
-        <StateBadge state={status} />
+        {(endedAt === null || !HOLD_LANES.includes(mark.lane)) && <StateBadge state={status} />}
       </div>
       {label !== '' && <span className="truncate">{label}</span>}
       <span className="muted">

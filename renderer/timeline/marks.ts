@@ -4,6 +4,7 @@ const PENNANT_PX = 10;
 const FOOT_PX = 5;
 const LEAST_WIDTH = 2;
 const REACH_PX = 6;
+const MOST_LEVELS = 6;
 
 export const ROWS = ['Fetch', 'Republish', 'Feeds', 'Lenses', 'Repopulate', 'Yields', 'Holds'];
 export const LANES: Record<Lane, { row: number; one: string; many: string; color: string }> = {
@@ -61,12 +62,14 @@ export function layOutMarks({ lanes, bucketMs }: Timeline, frame: Frame): Mark[]
       const startMs = Date.parse(bucket.at);
       return place(startMs, startMs + bucketMs, 1).map((at) => ({ lane, bucket, ...look, ...at }));
     });
-    const strips = spans.flatMap((span) => {
+    const levels = stack(spans);
+    const levelHeight = tallest / (Math.max(...levels) + 1);
+    const strips = spans.flatMap((span, index) => {
       const failed = span.status === 'failed' || span.status === 'stopped';
       const idle = span.status === 'skipped' || span.status === 'cancelled';
       const look = {
-        foot,
-        height: idle ? tallest / 3 : tallest,
+        foot: foot - (levels[index] ?? 0) * levelHeight,
+        height: idle ? levelHeight / 3 : levelHeight - 1,
         color: failed ? 'var(--bad)' : color,
         failed,
       };
@@ -74,6 +77,17 @@ export function layOutMarks({ lanes, bucketMs }: Timeline, frame: Frame): Mark[]
       return place(Date.parse(span.startedAt), endMs, 0.5).map((at) => ({ lane, span, ...look, ...at }));
     });
     return [...bars, ...strips];
+  });
+}
+
+/** Fetches and republishes run side by side. Each span, in order of start, gets the lowest level that is free. */
+function stack(spans: Span[]): number[] {
+  const freeFromMs = Array<number>(MOST_LEVELS).fill(0);
+  return spans.map(({ startedAt, endedAt }) => {
+    const free = freeFromMs.findIndex((atMs) => atMs <= Date.parse(startedAt));
+    const level = free >= 0 ? free : freeFromMs.indexOf(Math.min(...freeFromMs));
+    freeFromMs[level] = endedAt === null ? Infinity : Date.parse(endedAt);
+    return level;
   });
 }
 
@@ -90,10 +104,16 @@ export function pathsOf(marks: Mark[]): { color: string; path: string }[] {
 }
 
 /** The mark that a pointer means: the nearest in its row, a failure before its neighbours. */
-export function markAt(marks: Mark[], x: number, row: number): Mark | undefined {
-  const distance = (mark: Mark): number => Math.max(0, mark.x - x, x - mark.x - mark.width);
-  const rank = (mark: Mark): number => distance(mark) - (mark.failed && 'span' in mark ? REACH_PX / 2 : 0);
+export function markAt(
+  marks: Mark[],
+  { x, y }: { x: number; y: number },
+  rowHeight: number,
+): Mark | undefined {
+  const aside = (mark: Mark): number => Math.max(0, mark.x - x, x - mark.x - mark.width);
+  const above = (mark: Mark): number => Math.max(0, y - mark.foot, mark.foot - mark.height - y);
+  const rank = (mark: Mark): number =>
+    aside(mark) + above(mark) / 4 - (mark.failed && 'span' in mark ? REACH_PX / 4 : 0);
   return marks
-    .filter((mark) => LANES[mark.lane].row === row && distance(mark) <= REACH_PX)
+    .filter((mark) => LANES[mark.lane].row === Math.floor(y / rowHeight) && aside(mark) <= REACH_PX)
     .sort((a, b) => rank(a) - rank(b) || a.width - b.width)[0];
 }

@@ -26,7 +26,7 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
   const { fromMs, toMs } = rangeOf(view, nowMs);
   const rowHeight = height / ROWS.length;
   const marks = timeline && width > 0 ? layOutMarks(timeline, { fromMs, toMs, nowMs, width, rowHeight }) : [];
-  const pointed = pointer && markAt(marks, pointer.x, Math.floor(pointer.y / rowHeight));
+  const pointed = pointer && markAt(marks, pointer, rowHeight);
   const selected = marks.find((mark) => 'span' in mark && mark.span.jobId === id);
 
   function follow(event: MouseEvent): void {
@@ -39,8 +39,7 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
   }
 
   function release(event: MouseEvent): void {
-    const { x, y } = pointOf(event);
-    const mark = drag.current?.moved === false ? markAt(marks, x, Math.floor(y / rowHeight)) : undefined;
+    const mark = drag.current?.moved === false ? markAt(marks, pointOf(event), rowHeight) : undefined;
     drag.current = null;
     if (mark === undefined) return;
     if ('bucket' in mark) onView((old) => zoom(old, 1 / 12, (mark.x + mark.width / 2) / width, nowMs));
@@ -109,6 +108,21 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
         {selected && <Outline mark={selected} />}
         {pointed && <Outline mark={pointed} />}
       </svg>
+      {marks
+        .filter((mark) => mark.width > 56 && mark.height > 22)
+        .map(
+          (mark, index) =>
+            'span' in mark &&
+            mark.span.label !== '' && (
+              <span
+                key={index}
+                className={styles.name}
+                style={{ left: mark.x + 3, top: mark.foot - 21, maxWidth: mark.width - 6 }}
+              >
+                {mark.span.label}
+              </span>
+            ),
+        )}
       {timeline && width > 0 && marks.length === 0 && (
         <p className={styles.nothing}>Nothing ran in this stretch of time</p>
       )}

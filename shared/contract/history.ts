@@ -17,6 +17,7 @@ export const lane = z.enum([
   'paused',
 ]);
 export type Lane = z.infer<typeof lane>;
+export const HOLD_LANES: readonly Lane[] = ['yielding', 'exclusive', 'paused'];
 
 export const span = z.object({
   /** The job itself, or the one that caused a hold. */
@@ -61,7 +62,8 @@ export const lag = z.object({
   bucketMs: z.number(),
   /** Null when no push was seen. */
   overall: lagFigures.nullable(),
-  buckets: z.array(lagFigures.extend({ at: time })),
+  /** `worstAt` is the last instant of the longest episode. */
+  buckets: z.array(lagFigures.extend({ at: time, worstAt: time })),
   /** Worst first. */
   members: z.array(lagFigures.extend({ repo: z.string(), openSince: time.nullable() })),
 });

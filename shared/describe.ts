@@ -35,12 +35,16 @@ export function describeLenses(ledger: Ledger, nowMs: number): string {
   return oldest === null ? count : `${count}, oldest stale ${formatAge(nowMs - Date.parse(oldest))}`;
 }
 
+function nameOrCount(members: Member[]): string {
+  return members.length === 1 && members[0] ? members[0].name : plural(members.length, 'member');
+}
+
 /** Of members with an error: "engine cannot be fetched", "2 members cannot be republished". */
 export function describeFailing(members: Member[]): string {
   const fetched = members.filter(({ head, publishedHead }) => head !== null && head !== publishedHead).length;
   const step =
     fetched === 0 ? 'fetched' : fetched === members.length ? 'republished' : 'fetched or republished';
-  return `${members.length === 1 ? members[0]?.name : plural(members.length, 'member')} cannot be ${step}`;
+  return `${nameOrCount(members)} cannot be ${step}`;
 }
 
 export function describeHold(hold: Hold, nowMs: number): string {
@@ -68,4 +72,12 @@ export function describeChain(chain: Chain, nowMs: number): string {
     return chain.queued === 0 ? 'Idle, nothing queued' : `${plural(chain.queued, 'job')} waiting`;
   const [, , repo, name] = chain.running.key.split(':');
   return `Folding ${name} of ${repo}, ${chain.queued.toLocaleString('en')} queued`;
+}
+
+/** The same, but that an idle chain tells of the republish that will give it work. */
+export function describeWork({ chain, members }: Ledger, nowMs: number): string {
+  const busy = members.filter(({ activity }) => activity === 'republishing');
+  return chain.state === 'idle' && busy.length > 0
+    ? `Republishing ${nameOrCount(busy)}`
+    : describeChain(chain, nowMs);
 }

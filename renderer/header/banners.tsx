@@ -55,10 +55,11 @@ export function Banners(): ReactNode {
   const session = useSessionStore((state) => state.session);
   const notices = useLedger((ledger) => ledger.notices);
   if (session?.state === 'disconnected') return <LostConnection session={session} />;
+  const warnings = session?.warning ? [{ level: 'warning', text: session.warning }] : [];
   return (
     <>
       {session?.demo && <Demo />}
-      {notices.map(({ level, text }) => (
+      {[...warnings, ...notices].map(({ level, text }) => (
         <div key={text} className={styles.banner} role="alert" data-tone={level === 'error' ? 'bad' : 'warn'}>
           {level === 'error' ? <TriangleAlert aria-label="Error" /> : <CircleAlert aria-label="Warning" />}
           <span className={styles.text}>{text}</span>

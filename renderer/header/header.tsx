@@ -10,7 +10,7 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeChain, describeFailing, describeLenses, plural } from '../../shared/describe.ts';
+import { describeFailing, describeLenses, describeWork, plural } from '../../shared/describe.ts';
 import type { Place } from '../../shared/place.ts';
 import { CHAIN_COMMANDS, WORKSPACE_COMMANDS } from '../shell/commands.ts';
 import { navigate, useLedger, useLive, useNow, useWorkspace } from '../store/index.ts';
@@ -71,7 +71,7 @@ function Headline(): ReactNode {
             data-held={ledger.chain.hold !== null || undefined}
             title="Open Jera"
           >
-            {describeChain(ledger.chain, now)}
+            {describeWork(ledger, now)}
           </Link>
         </div>
       ) : (

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
+import Database from 'better-sqlite3';
 import { pane, type Place } from '../shared/place.ts';
 import { type App, expect, expectAccessible, expectAllCurrent, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
@@ -48,7 +49,8 @@ test('every pane passes axe in both themes, and sends no request while idle', as
     await expectLoaded(page);
     for (const theme of ['light', 'dark'] as const) {
       await app.setTheme(theme);
-      await expectAccessible(page);
+      // Soft, so that one run reports on every pane.
+      await expect.soft(expectAccessible(page), theme).resolves.toBeUndefined();
     }
   };
   await expectAllCurrent(page);
@@ -80,7 +82,7 @@ test('every pane passes axe in both themes, and sends no request while idle', as
   }
 });
 
-test("Repopulate, export, a cell's detail and the palette work by keyboard alone", async ({
+test("Repopulate, export, a cell's detail, the palette and the history work by keyboard alone", async ({
   folder,
   launch,
 }) => {
@@ -122,4 +124,26 @@ test("Repopulate, export, a cell's detail and the palette work by keyboard alone
   await expect(page.getByRole('main', { name: 'Jera' })).toBeVisible();
   await keyboard.press('Alt+ArrowLeft');
   await expect(panelOf(page)).toHaveAccessibleName('hotspots of beta');
+
+  await test.step('End pages back to the first job, with each job once', async () => {
+    const control = new Database(join(app.options.dataDir!, 'control.db'), { timeout: 60_000 });
+    const again = `INSERT INTO jobs (kind, key, repo, status, cause, queued_at, started_at, ended_at)
+      SELECT kind, key, repo, status, cause, queued_at, started_at, ended_at FROM jobs WHERE status = 'done';`;
+    const count = control
+      .exec(again.repeat(3))
+      .prepare<[], number>('SELECT count(*) FROM jobs')
+      .pluck()
+      .get()!;
+    control.close();
+    expect(count, 'more than two pages').toBeGreaterThan(400);
+
+    await keyboard.press('ControlOrMeta+2');
+    const history = page.getByRole('grid', { name: 'Job history' });
+    await tabTo(page, history);
+    await expect(async () => {
+      await keyboard.press('End');
+      expect(await history.getByRole('row').last().getByRole('gridcell').first().innerText()).toBe('1');
+    }).toPass({ intervals: [200] });
+    await expect(history).toHaveAttribute('aria-rowcount', String(count + 1));
+  });
 });

@@ -59,7 +59,7 @@ export function describeHold(hold: Hold, nowMs: number): string {
       return `Held by \`${hold.command}\` (${hold.by}) for ${held}`;
     case 'paused': {
       const left = hold.until === null ? '' : `, ${formatAge(Date.parse(hold.until) - nowMs)} left`;
-      return `Paused by ${hold.by} for ${held}${left}${hold.reason === '' ? '' : `: ${hold.reason}`}`;
+      return `Paused by ${hold.by} ${held} ago${left}${hold.reason === '' ? '' : `: ${hold.reason}`}`;
     }
   }
 }

@@ -53,9 +53,12 @@ function Demo(): ReactNode {
 
 export function Banners(): ReactNode {
   const session = useSessionStore((state) => state.session);
+  const ledgerError = useSessionStore((state) => state.ledgerError);
   const notices = useLedger((ledger) => ledger.notices);
   if (session?.state === 'disconnected') return <LostConnection session={session} />;
-  const warnings = session?.warning ? [{ level: 'warning', text: session.warning }] : [];
+  const warnings = [session?.warning, ledgerError].flatMap((text) =>
+    text ? { level: 'warning', text } : [],
+  );
   return (
     <>
       {session?.demo && <Demo />}

@@ -40,8 +40,8 @@ export function JeraPane(): ReactNode {
           </Button>
         )}
       </PaneHeader>
-      {/* Yielding comes and goes with every push: the header and the defer budget tell of it. */}
-      {live && (state === 'paused' || state === 'exclusive') && (
+      {/* The gate is the one hold that nothing in the window ends, so it is explained. */}
+      {live && state === 'exclusive' && (
         <div className={styles.held}>
           <HoldCallout />
         </div>

@@ -29,8 +29,15 @@ const COLUMNS: Column<Job>[] = [
   { id: 'status', header: 'Status', width: 104, cell: (job) => <StateBadge state={job.status} /> },
   { id: 'work', header: 'Work', width: 124, grow: 1, cell: (job) => foldOf(job) ?? KIND_NAMES[job.kind] },
   { id: 'repo', header: 'Member', width: 90, grow: 1, cell: (job) => job.repo },
-  { id: 'cause', header: 'Cause', width: 76, grow: 1, cell: causeOf },
-  { id: 'queued', header: 'Queued', width: 132, align: 'end', cell: (job) => <Time at={job.queuedAt} /> },
+  { id: 'cause', header: 'Cause', optional: true, width: 76, grow: 1, cell: causeOf },
+  {
+    id: 'queued',
+    header: 'Queued',
+    optional: true,
+    width: 132,
+    align: 'end',
+    cell: (job) => <Time at={job.queuedAt} />,
+  },
   {
     id: 'took',
     header: 'Took',

@@ -18,6 +18,12 @@ import {
 import styles from './jera.module.css';
 import { cancelJob, retryCell } from './job-actions.ts';
 
+const HELD = {
+  paused: 'The chain is paused',
+  exclusive: 'The gate is held',
+  yielding: 'Yielding to a republish',
+};
+
 export function QueueStats({ queue }: { queue: QueueView }): ReactNode {
   const { running, pending, hold, defer, drainMs, totals } = queue;
   const now = useNow();
@@ -33,7 +39,7 @@ export function QueueStats({ queue }: { queue: QueueView }): ReactNode {
           running
             ? `${running.repo}, for ${formatAge(now - Date.parse(running.startedAt))}`
             : hold
-              ? 'The chain is held'
+              ? HELD[hold.state]
               : 'The worker is idle'
         }
       >
@@ -115,14 +121,28 @@ function RowActions({ row }: { row: Row }): ReactNode {
 }
 
 const COLUMNS: Column<Row>[] = [
-  { id: 'place', header: 'Place', width: 56, align: 'end', cell: ({ place }) => place || 'now' },
-  { id: 'state', header: 'State', width: 190, cell: (row) => <RowState row={row} /> },
+  { id: 'place', header: 'Place', width: 76, align: 'end', cell: ({ place }) => place || 'now' },
+  { id: 'state', header: 'State', width: 180, cell: (row) => <RowState row={row} /> },
   { id: 'name', header: 'Feed or lens', width: 120, grow: 1, cell: (row) => row.name },
   { id: 'repo', header: 'Member', width: 90, grow: 1, cell: (row) => row.repo },
-  { id: 'cause', header: 'Cause', width: 76, grow: 1, cell: (row) => row.cause },
-  { id: 'age', header: 'Queued for', width: 100, align: 'end', cell: (row) => <Since at={row.queuedAt} /> },
+  { id: 'cause', header: 'Cause', optional: true, width: 76, grow: 1, cell: (row) => row.cause },
+  {
+    id: 'age',
+    header: 'Queued for',
+    optional: true,
+    width: 100,
+    align: 'end',
+    cell: (row) => <Since at={row.queuedAt} />,
+  },
   { id: 'duplicates', header: 'Duplicates', width: 88, align: 'end', cell: (row) => row.duplicates || '' },
-  { id: 'actions', header: 'Actions', width: 76, align: 'end', cell: (row) => <RowActions row={row} /> },
+  {
+    id: 'actions',
+    header: 'Actions',
+    optional: true,
+    width: 76,
+    align: 'end',
+    cell: (row) => <RowActions row={row} />,
+  },
 ];
 
 export function QueueTable({ queue }: { queue: QueueView }): ReactNode {

@@ -138,7 +138,7 @@ export function CellPanel(props: { cell: Cell; member: Member; onClose(): void }
           Next: live && detail.data ? <Outlook detail={detail.data} /> : '…',
           'Stale for': cell.staleSince && <Since at={cell.staleSince} />,
           Generation: <Generation id={cell.generation} />,
-          'Folded at': <Generation id={cell.foldedGeneration} />,
+          'Rows are of': <Generation id={cell.foldedGeneration} />,
           'Last fold': cell.foldedAt && (
             <>
               <Ago at={cell.foldedAt} />

@@ -8,7 +8,7 @@ import { gridModel, shortAge } from './grid-model.ts';
 import styles from './ledger-grid.module.css';
 
 const ROW_HEIGHT = 29;
-const HEADER_HEIGHT = 72;
+const HEADER_HEIGHT = 80;
 /** The column of the members' names. */
 const NAMES = -1;
 

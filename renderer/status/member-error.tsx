@@ -12,7 +12,10 @@ export function MemberError({ member }: { member: Member }): ReactNode {
         <p>{error}</p>
         {remedy !== null && (
           <p>
-            <strong>What to do:</strong> {remedy}
+            <strong>What to do:</strong>{' '}
+            {remedy
+              .split('`')
+              .map((part, index) => (index % 2 === 0 ? part : <code key={index}>{part}</code>))}
           </p>
         )}
         {checkedAt !== null && (

@@ -32,7 +32,7 @@ const COLUMNS: Column<Member>[] = [
   {
     id: 'source',
     header: 'Source or error',
-    width: 110,
+    width: 200,
     grow: 4,
     cell: ({ source, error }) => (
       <span className="toned" data-tone={error === null ? 'neutral' : 'bad'} title={error ?? source}>
@@ -41,8 +41,22 @@ const COLUMNS: Column<Member>[] = [
     ),
     sortBy: ({ source }) => source,
   },
-  { id: 'branch', header: 'Branch', width: 76, grow: 0.8, cell: (m) => m.branch, sortBy: (m) => m.branch },
-  { id: 'head', header: 'Head', width: 80, cell: ({ head }) => head && <code>{shortCommit(head)}</code> },
+  {
+    id: 'branch',
+    header: 'Branch',
+    optional: true,
+    width: 76,
+    grow: 0.8,
+    cell: (m) => m.branch,
+    sortBy: (m) => m.branch,
+  },
+  {
+    id: 'head',
+    header: 'Head',
+    optional: true,
+    width: 80,
+    cell: ({ head }) => head && <code>{shortCommit(head)}</code>,
+  },
   {
     id: 'checked',
     header: 'Last check',
@@ -78,6 +92,7 @@ export function StatusPane(): ReactNode {
         rows={members}
         columns={COLUMNS}
         rowHeight={32}
+        revealSelected
         isSelected={(member) => member.name === repo}
         onOpen={({ name }) => navigate({ pane: 'status', repo: name })}
         empty={

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { pane, type Place } from '../../shared/place.ts';
+import { useSessionStore } from './session.ts';
 
 const PANE_KEY = 'pane';
 const MAX_HISTORY = 100;
@@ -17,6 +18,12 @@ export const usePlaceStore = create<PlaceState>(() => ({
 }));
 
 usePlaceStore.subscribe(({ place }) => localStorage.setItem(PANE_KEY, place.pane));
+
+// Members and ids mean nothing in the next workspace.
+useSessionStore.subscribe(({ ledger }, before) => {
+  if (ledger === null && before.ledger !== null)
+    usePlaceStore.setState(({ place }) => ({ place: { pane: place.pane }, back: [], forward: [] }));
+});
 
 export function usePlace(): Place {
   return usePlaceStore((state) => state.place);

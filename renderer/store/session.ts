@@ -35,7 +35,7 @@ export async function readLedger(): Promise<void> {
     useSessionStore.setState({ ledger, live: true });
   } catch (error) {
     if (early !== changes) return;
-    useSessionStore.setState({ ledger: null, ledgerError: messageOf(error) });
+    useSessionStore.setState({ ledgerError: messageOf(error) });
   }
   early = null;
 }

@@ -1,9 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useSize } from './use-size.ts';
 import styles from './virtual-table.module.css';
 
 const HEADER_HEIGHT = 30;
+const SIDE_PADDING = 16;
 
 export interface Column<Row> {
   id: string;
@@ -13,6 +15,8 @@ export interface Column<Row> {
   /** Its share of the width that is left. */
   grow?: number;
   align?: 'end';
+  /** Left out, from the right, while the table is too narrow. */
+  optional?: boolean;
   /** A string is cut to fit, and is whole in a tooltip. */
   cell(row: Row): ReactNode;
   /** For a VirtualTable, whose owner sorts. */
@@ -42,6 +46,8 @@ interface VirtualTableProps<Row> extends CommonProps<Row> {
   /** Undefined while that row loads. */
   rowAt(index: number): Row | undefined;
   onRange?(first: number, last: number): void;
+  /** Scrolls to this row whenever the number changes. */
+  revealIndex?: number;
   sort?: Sort | undefined;
   onSort?(sort: Sort | undefined): void;
 }
@@ -67,20 +73,22 @@ export function rowAfterKey(key: string, row: number, count: number, pageRows: n
   return move === undefined ? undefined : Math.max(0, Math.min(count - 1, row + move));
 }
 
+function leastWidth<Row>(columns: Column<Row>[]): number {
+  return columns.reduce((sum, column) => sum + column.width, SIDE_PADDING);
+}
+
+function columnsThatFit<Row>(columns: Column<Row>[], width: number): Column<Row>[] {
+  const spare = columns.findLastIndex((column) => column.optional);
+  const fits = spare === -1 || width === 0 || leastWidth(columns) <= width;
+  return fits ? columns : columnsThatFit(columns.toSpliced(spare, 1), width);
+}
+
 /** Draws only the rows in view. It takes the height that is left in a flex column. */
 export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
-  const {
-    label,
-    columns,
-    rowHeight = 30,
-    rowCount,
-    rowAt,
-    onRange,
-    onOpen,
-    isSelected,
-    sort,
-    onSort,
-  } = props;
+  const { label, rowHeight = 30, rowCount, rowAt, onRange, onOpen, isSelected, sort, onSort } = props;
+  const { revealIndex = -1 } = props;
+  const [measure, { width }] = useSize();
+  const columns = columnsThatFit(props.columns, width);
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [wantedCursor, setCursor] = useState(0);
@@ -97,6 +105,11 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
   const first = items[0]?.index ?? 0;
   const last = items.at(-1)?.index ?? 0;
   useEffect(() => onRange?.(first, last), [onRange, first, last]);
+  useEffect(() => {
+    if (revealIndex === -1) return;
+    setCursor(revealIndex);
+    virtualizer.scrollToIndex(revealIndex);
+  }, [revealIndex, virtualizer]);
 
   if (rowCount === 0 && props.empty) return props.empty;
 
@@ -116,7 +129,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
   const gridTemplateColumns = columns
     .map(({ width, grow }) => (grow === undefined ? `${width}px` : `minmax(${width}px, ${grow}fr)`))
     .join(' ');
-  const minWidth = columns.reduce((sum, column) => sum + column.width, 16);
+  const minWidth = leastWidth(columns);
 
   return (
     <div
@@ -129,6 +142,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
+      <div ref={measure} />
       <div role="rowgroup" className={styles.rows} style={{ height: virtualizer.getTotalSize(), minWidth }}>
         <div
           role="row"
@@ -208,8 +222,9 @@ function sortRows<Row>(rows: readonly Row[], valueOf: Column<Row>['sortBy'], sig
 export function Table<Row>({
   rows,
   initialSort,
+  revealSelected = false,
   ...props
-}: CommonProps<Row> & { rows: readonly Row[]; initialSort?: Sort }): ReactNode {
+}: CommonProps<Row> & { rows: readonly Row[]; initialSort?: Sort; revealSelected?: boolean }): ReactNode {
   const [sort, setSort] = useState(initialSort);
   const valueOf = props.columns.find((column) => column.id === sort?.column)?.sortBy;
   const sorted = useMemo(() => sortRows(rows, valueOf, sort?.descending ? -1 : 1), [rows, valueOf, sort]);
@@ -218,6 +233,7 @@ export function Table<Row>({
       {...props}
       rowCount={sorted.length}
       rowAt={(index) => sorted[index]}
+      revealIndex={revealSelected && props.isSelected ? sorted.findIndex(props.isSelected) : -1}
       sort={sort}
       onSort={setSort}
     />

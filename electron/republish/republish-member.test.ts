@@ -41,6 +41,10 @@ test('a snapshot id moves only when its rows do', async () => {
 
   expect(await movedBy(() => undefined)).toEqual([]);
   expect(await movedBy(push({}))).toEqual(['commits']);
+  repository.git('checkout', '-b', 'side', 'HEAD^');
+  repository.commit('Nothing');
+  repository.git('checkout', 'main');
+  expect(await movedBy(() => repository.merge('side'))).toEqual(['commits']);
   expect(await movedBy(push({ 'notes.md': 'b\n' }))).toEqual(history);
   expect(await movedBy(() => repository.git('commit', '--amend', '-m', 'Reworded'))).toEqual(['commits']);
   expect(await movedBy(push({ 'lib.rs': `${LIB}// A comment.\n` }))).toEqual(history);

@@ -39,6 +39,7 @@ test.each([
   ['fixtures', ['fixtures/a.rs', 'src/fixtures/a.rs'], ['fixtures.rs']],
   ['/fixtures/', ['fixtures/a.rs'], ['src/fixtures/a.rs']],
   ['./docs/*.{md,txt}', ['docs/a.md'], ['docs/a/b.md', 'a.md']],
+  ['app/(auth)/[id]', ['app/(auth)/[id]/page.tsx'], ['app/auth/[id]/page.tsx']],
   ['*.snap', ['a.snap', 'x/y/a.snap'], ['a.snap.rs']],
 ])('the pattern %s excludes what it should', (pattern, excluded, kept) => {
   expect([...excluded, ...kept].filter((path) => matchExcluded([pattern])(path))).toEqual(excluded);

@@ -32,7 +32,8 @@ const GENERATED_MARK =
 /** Patterns are globs from the repository's root. One that names a folder covers it; one without a slash, any depth. */
 export function matchExcluded(patterns: readonly string[]): (path: string) => boolean {
   const globs = patterns.flatMap((pattern) => {
-    const bare = pattern.replace(/\/+$/, '');
+    // To picomatch these would be a regular expression's, but `app/(auth)` is a folder.
+    const bare = pattern.replace(/\/+$/, '').replace(/(?<!\\)[()|]/g, '\\$&');
     const glob = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
     return [glob, `${glob}/**`];
   });
@@ -64,10 +65,10 @@ export function inspectContent(
   if (content.subarray(0, BINARY_PROBE_BYTES).includes(0)) return { lines: null, skipped: 'binary' };
   const lines = countLines(content);
   if (linguist.generated === false) return { lines, skipped: null };
-  const header = OPENING_COMMENTS.exec(content.toString('utf8', 0, HEADER_BYTES))?.[0] ?? '';
   // In Markdown "#" opens a heading, which is prose.
-  if (GENERATED_MARK.test(header) && !/^#.*\.md$/s.test(header + path))
-    return { lines, skipped: 'generated' };
+  const isProse = path.endsWith('.md') && content[0] === '#'.charCodeAt(0);
+  const header = OPENING_COMMENTS.exec(content.toString('utf8', 0, HEADER_BYTES))?.[0] ?? '';
+  if (!isProse && GENERATED_MARK.test(header)) return { lines, skipped: 'generated' };
   const isDense = content.length > Math.max(lines * MINIFIED_MEAN_LINE_BYTES, MINIFIED_LEAST_BYTES);
   return { lines, skipped: isDense && MINIFIABLE_PATH.test(path) ? 'minified' : null };
 }

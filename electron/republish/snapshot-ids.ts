@@ -1,23 +1,28 @@
 import type { Database } from '../warehouse/database.ts';
 import { digest } from '../warehouse/digest.ts';
-import { followFiles } from '../warehouse/follow-files.ts';
 import type { RawTable } from '../warehouse/raw-tables.ts';
 import { type StoredFile, toFile } from '../warehouse/stored-files.ts';
-import { type StoredCommit, toCommit } from '../warehouse/stored-history.ts';
+import type { StoredCommit } from '../warehouse/stored-history.ts';
 import { FACT_TABLES, type FactTable } from '../warehouse/stored-parses.ts';
 import type { ManifestDep } from './manifests/manifest-dep.ts';
 
 const ROWS_A_SLICE = 1000;
 
-function digestRows<Row>(rows: readonly Row[], valuesOf: (row: Row) => unknown): string {
+function digestRows<Row>(rows: readonly Row[], textOf: (row: Row) => string): string {
   let id = digest('');
   for (let at = 0; at < rows.length; at += ROWS_A_SLICE) {
-    id = digest(id + JSON.stringify(rows.slice(at, at + ROWS_A_SLICE).map(valuesOf)));
+    id = digest(
+      id +
+        rows
+          .slice(at, at + ROWS_A_SLICE)
+          .map(textOf)
+          .join('\n'),
+    );
   }
   return id;
 }
 
-/** Each id is a hash of the rows as a fold will see them, so it moves exactly when they do. */
+/** Each id is a hash of just what decides the rows that a fold will see, so it moves only when they do. */
 export function snapshotIds(
   db: Database,
   history: readonly StoredCommit[],
@@ -36,13 +41,17 @@ export function snapshotIds(
     table,
     digest(JSON.stringify(sources.map(({ path, language }, at) => [path, language, digests[at]?.[column]]))),
   ]);
-  const paths = files.map(({ path }) => path);
+  // Empty commits and merges after the last change give no row, and alter no file's identity.
+  const changing = history.slice(0, history.findLastIndex(({ changes }) => changes !== '[]') + 1);
 
   return {
-    commits: digestRows(history, (commit) => Object.values(toCommit(commit))),
-    file_changes: digestRows(followFiles(history, paths), Object.values),
-    files: digestRows(files, (file) => Object.values(toFile(file))),
+    commits: digestRows(history, ({ id, parents, author }) => id + parents + author),
+    file_changes: digest(
+      digestRows(changing, ({ parents, changes }) => parents + changes) +
+        JSON.stringify(files.map(({ path }) => path)),
+    ),
+    files: digestRows(files, (file) => JSON.stringify(Object.values(toFile(file)))),
     ...(Object.fromEntries(facts) as Record<FactTable, string>),
-    manifest_deps: digestRows(deps, Object.values),
+    manifest_deps: digest(JSON.stringify(deps)),
   };
 }

@@ -48,6 +48,14 @@ export function followFiles(
 
   function stayAt(path: string, commit: number): Stay {
     const ofPath = turns.get(path) ?? [];
+    const last = ofPath.at(-1);
+    if (
+      last?.stay &&
+      (ofPath.length === 1 || reachesAllBefore(last.commit)) &&
+      reaches(commit, last.commit)
+    ) {
+      return last.stay;
+    }
     const latest: number[] = [];
     const seen: Stay[] = [];
     for (let at = ofPath.length - 1; at >= 0; at--) {
@@ -102,25 +110,29 @@ interface Ancestry {
 }
 
 function ancestryOf(parents: readonly number[][]): Ancestry {
-  // A commit reaches every commit from its floor up to itself. On the main line that is all before it.
-  const floors: number[] = [];
+  // A commit reaches all from its floor up to itself, and all up to its base: where its branch left the main line.
+  // On the main line the floor is 0. Only a question about what lies between the two needs a search.
+  const floors = new Int32Array(parents.length);
+  const bases = new Int32Array(parents.length);
   parents.forEach((ofCommit, commit) => {
-    let floor = commit;
-    for (const parent of ofCommit.toSorted((a, b) => b - a)) {
+    let [floor, base] = [commit, -1];
+    for (const parent of ofCommit.length > 1 ? ofCommit.toSorted((a, b) => b - a) : ofCommit) {
       if (parent >= floor - 1) floor = Math.min(floor, floors[parent] as number);
+      base = Math.max(base, bases[parent] as number);
     }
-    floors.push(floor);
+    floors[commit] = base >= floor - 1 ? 0 : floor;
+    bases[commit] = floors[commit] === 0 ? commit : base;
   });
-  const spans = (commit: number, target: number): boolean =>
-    target <= commit && target >= (floors[commit] ?? 0);
+  const surelyReaches = (commit: number, target: number): boolean =>
+    target <= (bases[commit] as number) || (target <= commit && target >= (floors[commit] as number));
 
   return {
     reachesAllBefore: (commit) => floors[commit] === 0,
     reaches(commit, target) {
-      if (spans(commit, target)) return true;
+      if (surelyReaches(commit, target)) return true;
       const visited = new Set([commit]);
       for (const next of visited) {
-        if (spans(next, target)) return true;
+        if (surelyReaches(next, target)) return true;
         for (const parent of parents[next] ?? []) if (parent >= target) visited.add(parent);
       }
       return false;

@@ -124,6 +124,7 @@ fetch_timeout = "1h 30m"
 describe('a bad file is refused with the key and the fix', () => {
   test.each([
     ['', /workspace: start the file with \[workspace\]/],
+    [HEAD.replaceAll('\n', '\r'), /line 1.*LF or CRLF/],
     ['[workspace]\nname = 3', /workspace\.name: give the workspace a name/],
     ['[workspace]\nname = "a/b"', /workspace\.name: choose a name without/],
     [`${HEAD}[repos.a]\nurl = "x"`, /repos\.a: give it git = .*\n.*repos\.a\.url: unknown key/],

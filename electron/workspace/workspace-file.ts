@@ -89,6 +89,7 @@ export function parseToml(file: string, text: string): Table {
 
 function syntaxFix(problem: string, line: string): string {
   if (/redefine/.test(problem)) return 'Give each table and each key once.';
+  if (/\r./.test(line)) return 'Save the file with LF or CRLF line ends.';
   if (/[“”‘’]/.test(line)) return 'Use straight quotes (") in place of curly ones.';
   if (/[\u00a0\u200b\u3000]/.test(line))
     return 'Replace the invisible character on that line with a plain space.';

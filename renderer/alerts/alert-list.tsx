@@ -38,7 +38,9 @@ export function AlertList({ firing, latest, dead, selectedId }: AlertListProps):
   return (
     <Scroll label="Alerts">
       {firing.length === 0 ? (
-        <AllQuiet />
+        <div className={styles.quiet}>
+          <AllQuiet />
+        </div>
       ) : (
         <Section title="Firing">
           <ul className={styles.cards}>

@@ -93,11 +93,12 @@ function findUses(index: FunctionIndex, calls: RawTables['call_edges']): Map<Cal
 }
 
 /** Of an ambiguous name's functions: those in the module that the call names, else those beside it. */
-function likeliest(functions: readonly Callable[], from: SourceFile, { scope }: CallEdge): Callable[] {
+function likeliest(functions: readonly Callable[], from: SourceFile, { scope, via }: CallEdge): Callable[] {
+  const folder = `/${scope}/`;
   const named =
-    scope === undefined
-      ? []
-      : functions.filter(({ file }) => file.module === scope || file.folder.endsWith(`/${scope}/`));
+    via === 'path'
+      ? functions.filter(({ file }) => file.module === scope || file.folder.endsWith(folder))
+      : [];
   return named.length > 0 ? named : functions.filter(({ file }) => file === from);
 }
 

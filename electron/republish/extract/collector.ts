@@ -34,12 +34,17 @@ type Origin = { name: string; module: string } | null;
 export function collect(tree: SyntaxTree, extractor: Extractor): ParsedSource {
   const facts = new Collector(tree);
   const visitors = new Map(Object.entries(extractor.visitors(tree, facts)));
-  const branches = new Set(extractor.branches);
+  for (const type of extractor.branches) {
+    const visit = visitors.get(type);
+    visitors.set(type, (node) => {
+      facts.branch();
+      return visit?.(node);
+    });
+  }
   for (let node = 0; node < tree.size;) {
-    const type = tree.type(node);
-    facts.moveTo(node);
-    if (branches.has(type)) facts.branch();
-    node = Math.max(node + 1, visitors.get(type)?.(node) ?? NONE);
+    const visit = visitors.get(tree.type(node));
+    if (visit) facts.moveTo(node);
+    node = Math.max(node + 1, visit?.(node) ?? NONE);
   }
   return {
     hasErrors: tree.hasErrors,

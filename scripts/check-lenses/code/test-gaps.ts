@@ -19,10 +19,10 @@ type Coverage = Record<
   { fnMap: Record<string, { decl: { start: { line: number } } }>; f: Record<string, number> }
 >;
 
-function runUnitTests(output: string): Coverage {
+function runUnitTests(tests: string[], output: string): Coverage {
   const include = FOLDERS.map((folder) => `--coverage.include=${folder}/**/*.{ts,tsx}`);
   const report = ['--coverage', '--coverage.reporter=json', `--coverage.reportsDirectory=${output}`];
-  execFileSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...report, ...include], {
+  execFileSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...tests, ...report, ...include], {
     cwd: ROOT,
     maxBuffer: 2 ** 30,
   });
@@ -33,8 +33,16 @@ export const testGapsCheck: Check = {
   name: 'test_gaps',
   against: "the coverage of this project's unit tests",
   async run({ cached, scratch }) {
-    const sources = readSources(ROOT, FOLDERS);
-    const coverage = cached(`coverage ${ROOT} ${JSON.stringify(sources)}`, () => runUnitTests(scratch()));
+    // TESTS_UNDER="shared electron/jera" makes it quick: both sides then see only the tests of those folders.
+    const folders = process.env.TESTS_UNDER?.split(' ') ?? FOLDERS;
+    const isChosen = (path: string): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
+    const sources = Object.fromEntries(
+      Object.entries(readSources(ROOT, FOLDERS)).filter(([path]) => !isTestPath(path) || isChosen(path)),
+    );
+    const tests = Object.keys(sources).filter((path) => path.includes('.test.'));
+    const coverage = cached(`coverage ${ROOT} ${JSON.stringify(sources)}`, () =>
+      runUnitTests(tests, scratch()),
+    );
     const tables = await tablesOf(sources);
     const feeds = {
       call_graph: callGraph.fold(tables, {}).rows,

@@ -71,6 +71,17 @@ test('TypeScript: the top level of a file runs only if a test imports it', async
   expect(gaps).toEqual(['reset', 'start']);
 });
 
+test('TypeScript: a method is not reached by its name alone, before its file or its function has run', async () => {
+  const gaps = await gapsOf({
+    'door.ts':
+      'export class Door { close() {} }\nexport function makeGate() { return { close() { slam() } } }\nfunction slam() {}',
+    'server.ts': 'export class Server { close() { drain() } }\nfunction drain() {}',
+    'door.test.ts':
+      "import { Door } from './door.ts';\nimport type { Server } from './server.ts';\nnew Door().close();",
+  });
+  expect(gaps).toEqual(['close', 'drain', 'makeGate', 'slam']);
+});
+
 test('Python: a name like a test is none outside test files, and a main guard does not run', async () => {
   const gaps = await gapsOf({
     'app.py':

@@ -116,7 +116,9 @@ export class FunctionIndex {
     if (inModule.length === 1 || name === 'default') return { functions: inModule };
     if (file.family === 'go' || inModule.length > 0) return oneOf(free, name, file);
     // An imported object looks like an imported module.
-    return oneOf(all, `*::${name}`, file);
+    const isHidden = ({ symbol }: Callable): boolean =>
+      file.family === 'javascript' && symbol.exposure === 'private';
+    return all.every(isHidden) ? NOTHING : oneOf(all, `*::${name}`, file);
   }
 
   /** The functions behind a `Meaning`'s pattern. */

@@ -8,12 +8,15 @@ type Place = Callable | SourceFile;
 export function reachedByTests(
   index: FunctionIndex,
   calls: readonly CallGraphRow[],
-  imports: readonly { path: string; target: string }[],
+  imports: readonly { path: string; target: string; kind: string }[],
 ): ReadonlySet<Place> {
   const files = [...index.files.values()];
   const functions = [...index.byLabel.values()];
   const callsFrom = rowsByPlace(index, calls);
-  const importsFrom = Map.groupBy(imports, ({ path }) => path);
+  const importsFrom = Map.groupBy(
+    imports.filter(({ kind }) => kind !== 'type'),
+    ({ path }) => path,
+  );
   const byFolder = Map.groupBy(files, ({ folder }) => folder);
   const implicitByOwner = Map.groupBy(
     functions.filter(({ symbol }) => symbol.exposure === 'implicit' && symbol.owner !== null),
@@ -29,7 +32,19 @@ export function reachedByTests(
   // Nothing tells which test expands a Rust macro or reads a static table.
   if (reached.size > 0) reach(files.filter((file) => file.family === 'rust'));
 
+  // A name alone does not reach a function that cannot exist yet: it waits for the place that creates it.
+  const waiting = new Map<Place, Set<Callable>>();
+  const call = (callee: Callable | undefined, isGuess: boolean): void => {
+    if (!callee || reached.has(callee)) return;
+    const creator = creatorOf(callee, isGuess);
+    if (!creator || reached.has(creator)) reached.add(callee);
+    else waiting.set(creator, (waiting.get(creator) ?? new Set<Callable>()).add(callee));
+  };
+
+  const guess = (callee: Callable): void => call(callee, true);
+
   for (const place of reached) {
+    waiting.get(place)?.forEach((each) => reached.add(each));
     const file = 'symbol' in place ? place.file : place;
     if ('symbol' in place) {
       reached.add(file);
@@ -37,7 +52,7 @@ export function reachedByTests(
       if (!used.has(file)) reach(file.functions.filter(({ symbol }) => symbol.trait === 'Drop'));
       used.add(file);
       // Operators, `drop` and formatting call a type's methods without naming them.
-      reach(implicitByOwner.get(place.symbol.owner));
+      implicitByOwner.get(place.symbol.owner)?.forEach(guess);
       implicitByOwner.delete(place.symbol.owner);
     } else if (file.family !== 'rust') {
       reach(importsFrom.get(file.path)?.flatMap(({ target }) => index.files.get(target) ?? []));
@@ -48,15 +63,22 @@ export function reachedByTests(
       }
     }
     for (const row of callsFrom.get(place) ?? []) {
-      for (const label of row.calls) reached.add(index.byLabel.get(label) ?? place);
+      for (const label of row.calls) call(index.byLabel.get(label), false);
       for (const pattern of row.ambiguous) {
         const key = file.family + pattern;
-        if (!followed.has(key)) reach(index.matching(file.family, pattern));
+        if (!followed.has(key)) index.matching(file.family, pattern).forEach(guess);
         followed.add(key);
       }
     }
   }
   return reached;
+}
+
+/** The function round a nested one. Else, in Python and JavaScript, the file, which must be imported. */
+function creatorOf({ file, symbol }: Callable, isGuess: boolean): Place | undefined {
+  if (symbol.parent !== undefined) return file.functions[symbol.parent];
+  const isImportedByName = !isGuess && (symbol.kind === 'function' || symbol.alias !== undefined);
+  return isImportedByName || file.family === 'rust' || file.family === 'go' ? undefined : file;
 }
 
 /** Callbacks that start on one line cannot be told apart, so each gets the rows of them all. */

@@ -7,7 +7,7 @@ import { isTestPath } from '../../../electron/feeds/test-path.ts';
 import { testGaps } from '../../../electron/lenses/test-gaps.ts';
 import { tablesOf } from '../../../electron/republish/extract/source.fixture.ts';
 import { type Check, type Disagreement, share } from '../check.ts';
-import { readSources } from './sources.ts';
+import { type Sources, readSources } from './sources.ts';
 
 const BAR = 0.9;
 const ROOT = join(import.meta.dirname, '../../..');
@@ -29,16 +29,24 @@ function runUnitTests(tests: string[], output: string): Coverage {
   return JSON.parse(readFileSync(join(output, 'coverage-final.json'), 'utf8')) as Coverage;
 }
 
+/** The project with only some of its tests, and the fixtures that those import: a quicker check. */
+async function withTestsUnder(folders: readonly string[]): Promise<Sources> {
+  const sources = readSources(ROOT, FOLDERS);
+  const { rows } = importGraph.fold({ ...(await tablesOf(sources)), manifest_deps: [] }, {});
+  const kept = new Set(
+    Object.keys(sources).filter(
+      (path) => !isTestPath(path) || folders.some((folder) => path.startsWith(`${folder}/`)),
+    ),
+  );
+  for (const path of kept) for (const row of rows) if (row.path === path) kept.add(row.target);
+  return Object.fromEntries(Object.entries(sources).filter(([path]) => kept.has(path)));
+}
+
 export const testGapsCheck: Check = {
   name: 'test_gaps',
   against: "the coverage of this project's unit tests",
   async run({ cached, scratch }) {
-    // TESTS_UNDER="shared electron/jera" makes it quick: both sides then see only the tests of those folders.
-    const folders = process.env.TESTS_UNDER?.split(' ') ?? FOLDERS;
-    const isChosen = (path: string): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
-    const sources = Object.fromEntries(
-      Object.entries(readSources(ROOT, FOLDERS)).filter(([path]) => !isTestPath(path) || isChosen(path)),
-    );
+    const sources = await withTestsUnder(process.env.TESTS_UNDER?.split(' ') ?? FOLDERS);
     const tests = Object.keys(sources).filter((path) => path.includes('.test.'));
     const coverage = cached(`coverage ${ROOT} ${JSON.stringify(sources)}`, () =>
       runUnitTests(tests, scratch()),

@@ -14,7 +14,8 @@ test.each(['fetch', 'republish', 'fold'] as const)(
     const rig = await currentRig();
     const usual = rig.durationMs[step];
     rig.durationMs[step] = () => MINUTE_MS;
-    rig.push('a', '10/0');
+    rig.sources.set('a', '10/0');
+    void rig.keeper.fetch('a', { cause: 'operator', operator: 'hook' });
     await rig.clock.advance(SECOND_MS);
     rig.durationMs[step] = usual;
     const id = press(rig);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { seededRandom } from '../../shared/seeded-random.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { VirtualClock } from '../../shared/virtual-clock.fixture.ts';
 import { acquireExclusive } from '../jera/exclusive.ts';
@@ -29,16 +30,6 @@ const openJobs = rig.control.prepare(
 const storedRows = new Map(
   FOLDS.map(({ name }) => [name, rig.warehouse.prepare(`SELECT text FROM ${name} WHERE repo = ?`).pluck()]),
 );
-
-function randomOf(seed: number): (below: number) => number {
-  let state = seed;
-  return (below) => {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    const again = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((again ^ (again >>> 15)) >>> 0) % below;
-  };
-}
 
 function reset(): void {
   rig.control.exec(
@@ -96,7 +87,7 @@ function checkSafety(): void {
 
 /** One life of the chain: random faults, then endless pushes, then quiet. It throws if a rule is broken. */
 export async function simulate(seed: number): Promise<void> {
-  const random = randomOf(seed);
+  const random = seededRandom(seed);
   const pick = <T>(choices: readonly T[]): T => choices[random(choices.length)]!;
   const operator = { cause: 'operator', operator: 'operator' } as const;
   const step = (): number => pick([0, random(LONGEST_STEP_MS)]);

@@ -113,7 +113,8 @@ function openConnection(transport: Transport): { connection: Connection; expectH
         const id = ++lastId;
         const outcome = new Promise<Outcome<unknown>>((resolve) => pending.set(id, resolve));
         transport.output.write(encode({ id, method, params }));
-        return requests[method].result.parse(fromOutcome(await outcome)) as never;
+        const value = fromOutcome(await outcome);
+        return requests[method].result.parse(value) as never;
       },
       subscribe(listener) {
         listeners.add(listener);

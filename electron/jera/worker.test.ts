@@ -133,6 +133,8 @@ describe('the exclusive gate and pause', () => {
     await rig.clock.advance(499);
     expect(jobId).toBe(0);
     await rig.clock.advance(10 * MAX_DEFER_MS);
+    rig.push('a', '2/0');
+    await rig.clock.advance(MINUTE_MS);
     expect(rig.folded).toEqual(['a:lens_1', 'a:lens_2']);
 
     releaseExclusive(rig.chain, jobId);

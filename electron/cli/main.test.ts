@@ -1,0 +1,146 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ledger } from '../../shared/contract/ledger.ts';
+import { createWorkspace } from '../engine/engine.fixture.ts';
+
+const json = ({ stdout }: { stdout: string }) => JSON.parse(stdout);
+
+test('with no engine: sync hosts one, reading verbs read the files, and a pause is kept', async () => {
+  const { repos, write, cli } = createWorkspace(['a']);
+  repos.a.commit('\u001b[2J=1+1', { 'å 文.py': 'def f(): pass\n' });
+  write(['a', 'gone']);
+  const sync = await cli('sync', '--json');
+  expect(sync.status).toBe(1);
+  expect(ledger.parse(json(sync))).toMatchObject({
+    lenses: { current: 0 },
+    members: [{ error: null }, { error: expect.stringContaining('gone') }],
+  });
+  expect(json(sync).cells.filter(({ state }: { state: string }) => state === 'current')).toHaveLength(16);
+
+  write(['a']);
+  const [status, rows, csv, text] = await Promise.all([
+    cli('status', '--json', '--check'),
+    cli('lens', 'code_age', '--json'),
+    cli('lens', 'code_age', '--csv'),
+    cli('lens', 'change_risk'),
+  ]);
+  expect([status.status, json(status)]).toMatchObject([
+    0,
+    { lenses: { current: 13 }, chain: { state: 'offline' } },
+  ]);
+  expect(json(rows)).toMatchObject({
+    lens: 'code_age',
+    rows: expect.arrayContaining([expect.objectContaining({ repo: 'a', path: 'å 文.py' })]),
+  });
+  expect(csv.stdout).toContain('a,å 文.py,');
+  expect(text.stdout).toContain('\\u001b[2J');
+
+  await cli('pause', 'disk', 'swap');
+  expect(await cli('repopulate', '--wait')).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining('disk swap'),
+  });
+  expect(await cli('exclusive', '--', 'true')).toMatchObject({ status: 3 });
+  await cli('resume');
+  const repopulate = await cli('repopulate', '--json');
+  expect([repopulate.status, json(repopulate)]).toEqual([0, { accepted: true, jobId: expect.any(Number) }]);
+  expect(repopulate.stderr).toContain('13 of 13');
+});
+
+test('wrong usage or configuration exits 2 and names the cause', async () => {
+  const { workspaceFile, cli } = createWorkspace(['a']);
+  const [flag, lens] = await Promise.all([cli('jobs', '--limit', 'many', '--json'), cli('lens', 'hotpots')]);
+  expect([flag.status, json(flag).error.code]).toEqual([2, 'usage']);
+  expect(lens).toMatchObject({ status: 2, stderr: expect.stringContaining('hotspots') });
+  writeFileSync(workspaceFile, '[workspace]\nname = "test"\n[repos.a]\ngit = "-oops"\n');
+  expect(await cli('sync')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/nornir-workspace\.toml.*repos\.a\.git/s),
+  });
+});
+
+test('with an engine: verbs go through its socket, and a holder of the gate outlives it', async () => {
+  const { folder, dataDir, serve, cli, spawnCli } = createWorkspace(['a']);
+  const server = await serve();
+  expect(json(await cli('sync', '--json'))).toMatchObject({
+    lenses: { current: 13 },
+    chain: { state: 'idle' },
+  });
+
+  const holder = spawnCli('exclusive', '--', 'sh', '-c', 'echo holding; read line; exit 7');
+  await expect.poll(() => holder.output.stdout).toBe('holding\n');
+  const first = json(await cli('repopulate', '--json'));
+  expect(first).toMatchObject({ accepted: true, heldBy: { state: 'exclusive' } });
+  const [second, sync, queued, rival] = await Promise.all([
+    cli('repopulate', '--json'),
+    cli('sync'),
+    cli('jobs', '--status', 'queued', '--json'),
+    cli('serve'),
+  ]);
+  expect([second.status, json(second)]).toEqual([3, { accepted: false, runningJobId: first.jobId }]);
+  expect(sync).toMatchObject({ status: 3, stderr: expect.stringContaining('Held by `sh -c') });
+  expect([json(queued)[0].key, json(queued).at(-1).key]).toEqual([
+    'feed:test:a:git_heat',
+    'lens:test:a:generic_cost',
+  ]);
+  expect(rival).toMatchObject({ status: 3, stderr: expect.stringContaining(`process ${server.child.pid}`) });
+
+  server.child.kill('SIGTERM');
+  expect((await server.ended).status).toBe(0);
+  await expect.poll(() => holder.output.stderr).toContain('no longer held');
+  holder.child.stdin.end('\n');
+  expect((await holder.ended).status).toBe(7);
+  const log = readFileSync(join(dataDir, 'logs/engine.log'), 'utf8').trim().split('\n');
+  expect(log.map((line) => JSON.parse(line).msg)).toEqual(
+    expect.arrayContaining(['started', 'chain held', 'stopped']),
+  );
+  expect(existsSync(join(folder, 'data/run'))).toBe(false);
+});
+
+test('after a kill, no job is listed as live', async () => {
+  const { serve, cli } = createWorkspace(['a']);
+  await cli('pause');
+  const server = await serve();
+  await cli('fetch');
+  server.child.kill('SIGKILL');
+  await server.ended;
+  const jobs = json(await cli('jobs', '--json', '--kind', 'lens'));
+  expect(jobs).toEqual(
+    Array(13).fill(
+      expect.objectContaining({ status: 'stopped', reason: expect.stringContaining('process is gone') }),
+    ),
+  );
+});
+
+test('serve --metrics listens on loopback, and promtool accepts the metrics and the example rules', async () => {
+  const { write, serve, cli } = createWorkspace(['a']);
+  const server = await serve('--metrics', '0');
+  await expect.poll(() => server.output.stderr).toContain('serving metrics');
+  const { address, port } = JSON.parse(
+    server.output.stderr.split('\n').find((line) => line.includes('serving metrics'))!,
+  ).address;
+  expect(address).toBe('127.0.0.1');
+  const get = (path: string, method = 'GET') => fetch(`http://127.0.0.1:${port}${path}`, { method });
+  const scrape = async () => (await get('/metrics')).text();
+  await cli('sync');
+  expect(await scrape()).toContain('\nnornir_lenses_current 13\n');
+  write(['a', 'gone']);
+  await expect.poll(scrape).toMatch(/nornir_fetch_errors_total\{member="gone"\} [1-9]/);
+  expect([
+    (await get('/healthz')).status,
+    (await get('/metrics', 'POST')).status,
+    (await get('/')).status,
+  ]).toEqual([200, 405, 404]);
+
+  const metrics = await scrape();
+  const rules = join(import.meta.dirname, '../../docs/examples/nornir-rules.yml');
+  expect(spawnSync('promtool', ['check', 'metrics'], { input: metrics, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+  expect(spawnSync('promtool', ['check', 'rules', rules], { encoding: 'utf8' })).toMatchObject({ status: 0 });
+  for (const [name] of readFileSync(rules, 'utf8').matchAll(/nornir_\w+/g))
+    expect(metrics).toContain(`# TYPE ${name} `);
+});

@@ -1,0 +1,149 @@
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import type { Job } from '../../shared/contract/jobs.ts';
+import { isHealthy } from '../../shared/describe.ts';
+import { warehouseFile } from '../warehouse/warehouse.ts';
+import { createWorkspace } from './engine.fixture.ts';
+
+const manifest = (name: string, serde: string) => ({
+  'Cargo.toml': `[package]\nname = "${name}"\nversion = "1.0.0"\n[dependencies]\nserde = "${serde}"\n`,
+});
+
+test('a push refolds its member, and version_skew if its manifests changed; an empty poll writes nothing', async () => {
+  const { repos, dataDir, start } = createWorkspace(['a', 'b']);
+  repos.b.commit('Depend', manifest('b', '1'));
+  const { request } = await start('sync');
+  let seenId = 0;
+  const sync = async (): Promise<Job[]> => {
+    expect((await request('chain.sync', {})).lenses).toEqual({ current: 13, total: 13 });
+    const jobs = (await request('jobs.list', { limit: 1000 })).filter(({ id }) => id > seenId);
+    seenId = jobs[0]?.id ?? seenId;
+    return jobs;
+  };
+  await sync();
+
+  const warehouse = new Sqlite(warehouseFile(dataDir), { readonly: true });
+  onTestFinished(() => void warehouse.close());
+  const commits = () => warehouse.pragma('data_version', { simple: true });
+  const before = commits();
+  expect([await sync(), commits()]).toEqual([[], before]);
+
+  repos.a.commit('Edit', { 'src/lib.rs': 'pub fn answer(n: u32) -> u32 { if n > 1 { 42 } else { 0 } }\n' });
+  const afterEdit = await sync();
+  expect(commits()).not.toBe(before);
+  expect(new Set(afterEdit.map(({ repo }) => repo))).toEqual(new Set(['a']));
+  expect(afterEdit.find(({ key }) => key === 'lens:test:a:version_skew')?.status).toBe('skipped');
+  expect((await request('lenses.rows', { name: 'complexity', repo: 'a' })).rows).toMatchObject([
+    { function: 'answer', ccn: 2 },
+  ]);
+
+  repos.a.commit('Depend', manifest('a', '0.9'));
+  expect((await sync()).filter(({ repo }) => repo === 'b')).toMatchObject([
+    { key: 'lens:test:b:version_skew', status: 'done' },
+  ]);
+});
+
+test('an unreachable member shows its cause and keeps its rows while the others go on, and recovers by itself', async () => {
+  const { repos, start } = createWorkspace(['a', 'b'], '[console]\npoll = "1s"\n');
+  const { until, request } = await start();
+  await until(isHealthy);
+  renameSync(repos.a.dir, `${repos.a.dir}.away`);
+  const head = repos.b.commit('More', { 'more.py': 'def more(): pass\n' });
+  const ledger = await until(
+    ({ members: [a, b], lenses }) => a!.error !== null && b!.publishedHead === head && lenses.current === 13,
+  );
+  expect(ledger.members[0]).toMatchObject({
+    error: expect.stringContaining(repos.a.dir),
+    remedy: expect.any(String),
+  });
+  expect((await request('lenses.rows', { name: 'complexity', repo: 'a' })).total).toBe(1);
+  renameSync(`${repos.a.dir}.away`, repos.a.dir);
+  await until(isHealthy);
+});
+
+test('edits of the workspace file are picked up, and a broken one leaves the last good one in force', async () => {
+  const { workspaceFile, write, start } = createWorkspace(['a', 'b']);
+  write(['a']);
+  const { until } = await start();
+  await until(isHealthy);
+  appendFileSync(workspaceFile, '[console]\npoll = 60\n');
+  const broken = await until(({ notices }) => notices.length > 0);
+  expect(broken.notices[0]!.text).toMatch(/nornir-workspace\.toml.*console\.poll.*stays in force/s);
+  expect(broken.lenses.current).toBe(13);
+  write(['a', 'b'], '[lenses.hotspots]\nwindow = "90d"\n');
+  const mended = await until((ledger) => ledger.members.length === 2 && isHealthy(ledger));
+  expect([mended.notices, mended.cells.map(({ key }) => key)]).toEqual([
+    [],
+    expect.arrayContaining(['lens:test:b:hotspots:window=90d']),
+  ]);
+});
+
+test('a second engine on one data folder is refused, naming the first', async () => {
+  const { start } = createWorkspace(['a']);
+  const { until } = await start();
+  await expect(start()).rejects.toMatchObject({
+    code: 'refused',
+    message: expect.stringContaining(`serve\` (process ${process.pid}`),
+  });
+  await until(isHealthy);
+});
+
+test("another workspace's data folder, or one of a newer format, is refused and left whole", async () => {
+  const { workspaceFile, dataDir, start, write } = createWorkspace(['a']);
+  const first = await start('sync');
+  await first.request('chain.sync', {});
+  await first.engine.stop();
+  writeFileSync(workspaceFile, '[workspace]\nname = "other"\n');
+  await expect(start()).rejects.toThrow('serves the workspace "test", not "other"');
+  write(['a']);
+
+  for (const name of ['control.db', 'warehouse.db']) {
+    const setFormat = (format: number) =>
+      new Sqlite(join(dataDir, name)).exec(`PRAGMA user_version = ${format}`).close();
+    setFormat(99);
+    await expect(start()).rejects.toThrow(`${name} has format 99`);
+    setFormat(1);
+  }
+  expect((await start('verb')).engine.core.ledger().lenses.current).toBe(13);
+});
+
+test.each([
+  ['at boot', (bytes: Buffer) => bytes.fill('x')],
+  ['by a fold', (bytes: Buffer, page: number) => bytes.fill('x', (page - 1) * 4096, page * 4096)],
+])('a warehouse found damaged %s is set aside and rebuilt, with a notice', async (_, damage) => {
+  const { repos, dataDir, start } = createWorkspace(['a']);
+  const first = await start('sync');
+  await first.request('chain.sync', {});
+  await first.engine.stop();
+  const file = warehouseFile(dataDir);
+  const db = new Sqlite(file);
+  const page = db.prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'churn'`).pluck().get() as number;
+  db.close();
+  writeFileSync(file, damage(readFileSync(file), page));
+  repos.a.commit('More', { 'more.py': 'def more(): pass\n' });
+
+  const { until } = await start();
+  await until((ledger) => ledger.notices.some(({ text }) => text.includes('set aside')) && isHealthy(ledger));
+  expect(existsSync(`${file}.damaged`)).toBe(true);
+});
+
+test('a deleted mirror is cloned anew, and a damaged control.db is never overwritten', async () => {
+  const { repos, dataDir, start } = createWorkspace(['a']);
+  const first = await start('sync');
+  await first.request('chain.sync', {});
+  rmSync(join(dataDir, 'git'), { recursive: true });
+  const head = repos.a.commit('More');
+  expect(await first.request('chain.sync', {})).toMatchObject({
+    lenses: { current: 13 },
+    members: [{ head, error: null }],
+  });
+  await first.engine.stop();
+
+  const file = join(dataDir, 'control.db');
+  const damaged = readFileSync(file).fill('x', 0, 200);
+  writeFileSync(file, damaged);
+  await expect(start()).rejects.toThrow(/control\.db is damaged.*left as it is.*backup/);
+  expect(readFileSync(file).equals(damaged)).toBe(true);
+});

@@ -1,0 +1,102 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { followLedger } from '../electron/cli/progress.ts';
+import { attachTo } from '../electron/engine/open-line.ts';
+import type { Connection } from '../shared/contract.ts';
+import type { Ledger } from '../shared/contract/ledger.ts';
+import { isHealthy } from '../shared/describe.ts';
+
+const CLI = join(import.meta.dirname, '../out/main/cli.js');
+// Loaded before the program, to say at its exit how much memory it held at most.
+const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+
+export interface Folders {
+  workspaceFile: string;
+  dataDir: string;
+}
+
+/** Runs a program for its time or its effect, and throws unless it ends with an `accepted` status. */
+export async function run(
+  program: string,
+  args: string[],
+  { cwd = '.', accepted = [0] } = {},
+): Promise<void> {
+  const child = spawn(program, args, { cwd, stdio: ['ignore', 'ignore', 'pipe'] });
+  const [said] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  if (!accepted.includes(child.exitCode ?? -1)) throw new Error(`${program} ${args.join(' ')}: ${said}`);
+}
+
+export interface Verb {
+  child: ChildProcess;
+  ended: Promise<{ status: number | null; stdout: string; stderr: string; peakBytes: number }>;
+}
+
+/** Starts the built command line. */
+export function startVerb({ workspaceFile, dataDir }: Folders, verb: string, ...args: string[]): Verb {
+  const child = spawn(process.execPath, [
+    '--import',
+    REPORT_PEAK,
+    CLI,
+    verb,
+    '--workspace',
+    workspaceFile,
+    '--data',
+    dataDir,
+    ...args,
+  ]);
+  const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).then(
+    ([stdout, stderr]) => ({
+      status: child.exitCode,
+      stdout,
+      stderr,
+      peakBytes: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) * 1024,
+    }),
+  );
+  return { child, ended };
+}
+
+/** Runs `sync`, which must end with all current. */
+export async function sync(folders: Folders): Promise<{ ms: number; peakBytes: number }> {
+  const startedAt = performance.now();
+  const { stdout, stderr, status, peakBytes } = await startVerb(folders, 'sync', '--json').ended;
+  if (status !== 0 || !isHealthy(JSON.parse(stdout) as Ledger))
+    throw new Error(`sync did not reach 13 of 13:\n${stderr}`);
+  return { ms: performance.now() - startedAt, peakBytes };
+}
+
+export interface Served extends AsyncDisposable, Verb {
+  request: Connection['request'];
+  /** Resolves when the ledger, as a window sees it, has every cell current and nothing queued. */
+  untilCurrent(): Promise<void>;
+}
+
+/** A `serve` process, synced, with a connection to it. */
+export async function serve(folders: Folders): Promise<Served> {
+  const server = startVerb(folders, 'serve');
+  let line = null;
+  while (line === null) {
+    if (server.child.exitCode !== null) throw new Error((await server.ended).stderr);
+    line = await sleep(50).then(() => attachTo(folders.dataDir, 'events'));
+  }
+  const { connection } = line;
+  await connection.request('chain.sync', {});
+  let current = false;
+  let onCurrent = (): void => undefined;
+  await followLedger(connection, (ledger) => {
+    current = isHealthy(ledger) && ledger.chain.state === 'idle';
+    if (current) onCurrent();
+  });
+  return {
+    ...server,
+    request: connection.request,
+    untilCurrent: () => new Promise((resolve) => (current ? resolve() : (onCurrent = resolve))),
+    async [Symbol.asyncDispose]() {
+      connection.close();
+      server.child.kill();
+      await server.ended;
+    },
+  };
+}

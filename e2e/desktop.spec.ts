@@ -54,6 +54,11 @@ test('a broken workspace file is named, and chosen repositories make a new one',
   await app.request('desktop.newWorkspace', {});
   await expectAllCurrent(app.page);
   expect(readFileSync(newFile, 'utf8')).toContain('[repos.alpha]');
+
+  await app.answerDialog(workspaceFile);
+  await expect(app.request('desktop.openWorkspace', {})).rejects.toThrow(workspaceFile);
+  await expect(app.request('desktop.connect', { host: '-V' })).rejects.toThrow('not a host name');
+  expect(await app.request('desktop.session', {})).toMatchObject({ state: 'connected', serial: 1 });
 });
 
 test('the chain runs on with the window closed, and a second launch shows it', async ({ folder, launch }) => {

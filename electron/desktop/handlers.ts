@@ -2,8 +2,10 @@ import { basename, dirname, extname, join } from 'node:path';
 import { app, type BrowserWindow, clipboard, dialog, nativeTheme, type OpenDialogOptions } from 'electron';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { desktopRequests } from '../../shared/desktop-contract.ts';
+import { sshArguments } from '../engine/ssh.ts';
 import { saveFile } from '../snapshots/save-file.ts';
 import { createWorkspaceFile } from '../workspace/edit-workspace-file.ts';
+import { readWorkspaceFile } from '../workspace/workspace-file.ts';
 import type { Preferences } from './preferences.ts';
 import type { SessionKeeper } from './session.ts';
 
@@ -41,7 +43,10 @@ export function desktopHandlers(
         filters: WORKSPACE_FILES,
         properties: ['openFile'],
       });
-      if (workspaceFile !== undefined) session.open({ kind: 'local', workspaceFile });
+      if (workspaceFile === undefined) return {};
+      // A wrong choice is refused here, before it can stop the chain that is running.
+      readWorkspaceFile(workspaceFile);
+      session.open({ kind: 'local', workspaceFile });
       return {};
     },
     async 'desktop.newWorkspace'() {
@@ -65,6 +70,8 @@ export function desktopHandlers(
       return {};
     },
     'desktop.connect'(remote) {
+      // Refuses a wrong host name, likewise before the session is left.
+      sshArguments({ ...remote, window: true });
       session.open({ kind: 'remote', ...remote });
       return {};
     },

@@ -32,4 +32,4 @@ const tasks = {
 };
 
 export type FoldTasks = typeof tasks;
-export default serveTasks(tasks);
+serveTasks(tasks);

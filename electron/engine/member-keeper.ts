@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, formatDuration } from '../../shared/time.ts';
@@ -48,6 +49,7 @@ export class MemberKeeper {
   constructor(chain: Chain, work: MemberWork) {
     this.#chain = chain;
     this.#work = work;
+    setMaxListeners(0, this.#stopping.signal);
   }
 
   /** The oldest republish that is running. */

@@ -14,4 +14,4 @@ const tasks = {
 };
 
 export type RepublishTasks = typeof tasks;
-export default serveTasks(tasks);
+serveTasks(tasks);

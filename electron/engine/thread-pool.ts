@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
-import { Piscina } from 'piscina';
+import { Worker } from 'node:worker_threads';
+import pLimit from 'p-limit';
 import { fromOutcome, messageOf } from '../../shared/errors.ts';
 import type { TaskReply, Tasks } from './thread-tasks.ts';
 
 export interface ThreadPool<T extends Tasks> {
-  /** Aborting a task that has begun ends its thread. A thread that dies fails its tasks, and another takes its place. */
+  /** Tasks begin in order. Aborting one that has begun ends its thread, and a thread that ends fails its own tasks. */
   run<Name extends keyof T & string>(
     name: Name,
     input: Parameters<T[Name]>[0],
@@ -24,45 +25,88 @@ export interface PoolOptions {
   onDamage?(message: string): void;
 }
 
-// A thread that needs more fails its task, and the engine lives on.
-const MAX_HEAP_MB = 2048;
+interface Thread {
+  worker: Worker;
+  tasks: Map<number, (reply: TaskReply) => void>;
+  idleTimer?: NodeJS.Timeout;
+}
 
+// A thread that needs more fails its tasks, and the engine lives on.
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 2048, maxYoungGenerationSizeMb: 24 };
+
+/** Not piscina, which gives an abortable task a thread to itself, and strands its queue when its last thread dies. */
 export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPool<T> {
-  const { entry, dataDir, threads, tasksPerThread, idleMs } = options;
+  const { entry, dataDir, idleMs } = options;
   // The build puts every entry in one folder.
-  const file = import.meta.url.endsWith('.ts') ? `../${entry}.ts` : `./${basename(entry)}.js`;
-  const pool = new Piscina({
-    filename: new URL(file, import.meta.url).href,
-    workerData: { dataDir },
-    minThreads: 0,
-    maxThreads: threads,
-    concurrentTasksPerWorker: tasksPerThread,
-    idleTimeout: idleMs ?? Infinity,
-    // Otherwise an idle thread blocks its event loop, and with it the other tasks that it holds.
-    atomics: 'disabled',
-    recordTiming: false,
-    execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 24 },
-  });
-  const open = new Set<AbortController>();
-  // A thread that dies before it takes a task would leave that task queued for ever.
-  pool.on('error', (error) => open.forEach((task) => task.abort(error)));
+  const file = new URL(
+    import.meta.url.endsWith('.ts') ? `../${entry}.ts` : `./${basename(entry)}.js`,
+    import.meta.url,
+  );
+  const limit = pLimit(options.threads * options.tasksPerThread);
+  const threads = new Set<Thread>();
+  let lastId = 0;
+  let closed = false;
+
+  function start(): Thread {
+    const worker = new Worker(file, {
+      workerData: { dataDir },
+      execArgv: [],
+      resourceLimits: RESOURCE_LIMITS,
+    });
+    const thread: Thread = { worker, tasks: new Map() };
+    let cause = '';
+    worker.on('message', (reply: TaskReply) => thread.tasks.get(reply.id)?.(reply));
+    worker.on('error', (error) => (cause = `: ${messageOf(error)}`));
+    // Only now, so that nothing of a failed task is still running when the next begins.
+    worker.on('exit', () => {
+      threads.delete(thread);
+      for (const [id, settle] of thread.tasks)
+        settle({ id, ok: false, failure: { code: 'failed', message: `Its thread ended${cause}` } });
+    });
+    threads.add(thread);
+    return thread;
+  }
+
+  async function end(thread: Thread): Promise<void> {
+    threads.delete(thread);
+    clearTimeout(thread.idleTimer);
+    await thread.worker.terminate();
+  }
+
+  async function runNow(name: string, input: unknown, signal?: AbortSignal): Promise<TaskReply> {
+    signal?.throwIfAborted();
+    if (closed) throw new Error('The engine was stopped.');
+    const [leastBusy] = [...threads].sort((a, b) => a.tasks.size - b.tasks.size);
+    const thread =
+      leastBusy === undefined || (leastBusy.tasks.size > 0 && threads.size < options.threads)
+        ? start()
+        : leastBusy;
+    const id = ++lastId;
+    const abort = (): void => void end(thread);
+    clearTimeout(thread.idleTimer);
+    signal?.addEventListener('abort', abort);
+    try {
+      return await new Promise((resolve) => {
+        thread.tasks.set(id, resolve);
+        thread.worker.postMessage({ id, name, input });
+      });
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      thread.tasks.delete(id);
+      if (idleMs !== undefined && thread.tasks.size === 0)
+        thread.idleTimer = setTimeout(abort, idleMs).unref();
+    }
+  }
+
   return {
     async run(name, input, signal) {
-      const task = new AbortController();
-      open.add(task);
-      const reply = (await pool
-        .run(
-          { name, input },
-          { signal: signal === undefined ? task.signal : AbortSignal.any([signal, task.signal]) },
-        )
-        .catch((error: unknown) =>
-          Promise.reject(new Error(`Its thread ended: ${messageOf(task.signal.reason ?? error)}`)),
-        )
-        .finally(() => open.delete(task))) as TaskReply;
+      const reply = await limit(runNow, name, input, signal);
       if (!reply.ok && reply.damaged) options.onDamage?.(reply.failure.message);
       return fromOutcome(reply) as never;
     },
-    close: () => pool.destroy(),
+    async close() {
+      closed = true;
+      await Promise.all([...threads].map(end));
+    },
   };
 }

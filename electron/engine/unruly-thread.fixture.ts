@@ -1,6 +1,6 @@
 import { serveTasks } from './thread-tasks.ts';
 
-export default serveTasks({
+serveTasks({
   answer: () => 42,
   exit: () => process.exit(1),
   spin() {

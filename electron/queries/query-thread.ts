@@ -24,4 +24,4 @@ const tasks = {
 };
 
 export type QueryTasks = typeof tasks;
-export default serveTasks(tasks);
+serveTasks(tasks);

@@ -65,6 +65,26 @@ describe('lenses.rows', () => {
     expect(await ids()).toEqual([expect.not.stringMatching(all!), beta]);
   });
 
+  test('a later page, a filter and a picture follow a new fold', async () => {
+    const { store, column, groups } = open();
+    const read = async () => [
+      await column('path', { name: 'hotspots', offset: 1 }),
+      await column('path', { name: 'hotspots', filter: 'b' }),
+      (
+        await groups({
+          name: 'hotspots',
+          by: [{ column: 'repo' }],
+          measures: [{ take: 'count', column: 'path' }],
+          limit: 1,
+        })
+      ).groups[0]!.values,
+    ];
+    store('hotspots', 'alpha', [{ path: 'a' }, { path: 'b' }]);
+    expect(await read()).toEqual([['b'], ['b'], [2]]);
+    store('hotspots', 'alpha', [{ path: 'b' }, { path: 'c' }, { path: 'bb' }]);
+    expect(await read()).toEqual([['c', 'bb'], ['b', 'bb'], [3]]);
+  });
+
   test('pages through ties without a gap or a repeat', async () => {
     const { store, column } = open();
     const paths = (repo: string) => Array.from({ length: 25 }, (_, index) => `${repo}/${index}`);

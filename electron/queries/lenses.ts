@@ -1,3 +1,6 @@
+import { LRUCache } from 'lru-cache';
+import type { z } from 'zod';
+import type { Result } from '../../shared/contract.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { Period, Row, Sort, lensRequests } from '../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../shared/errors.ts';
@@ -9,6 +12,8 @@ import { decodeRows, selectList } from '../warehouse/derived-tables.ts';
 import { digest } from '../warehouse/digest.ts';
 import { type SelectedRows, ofMembers, requireColumn, selectRows } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
+
+type Asked<M extends keyof typeof lensRequests> = z.output<(typeof lensRequests)[M]['params']>;
 
 /**
  * What ranks rows of different members against each other. It repeats the fold's own order, as
@@ -45,22 +50,74 @@ function orderOf({ fold, members }: SelectedRows, sort: Sort | undefined): strin
   return fold.kind === 'lens' ? 'ord, repo' : 'repo, ord';
 }
 
-function measureRows(db: Database, selected: SelectedRows): { total: number; snapshotId: string } {
-  const { fold, members, where, narrowed } = selected;
+/** Rows and stamp commit together, so the stamps say how many rows these members have, and which, without a scan. */
+function readStamps(db: Database, { fold, members }: SelectedRows): { rowCount: number; snapshotId: string } {
   const stamped = ofMembers('repo', members);
   const stamps = db
-    .prepare<unknown[], { id: string; rows: number }>(
-      `SELECT snapshot_id AS id, row_count AS rows FROM lens_runs WHERE name = ? AND ${stamped.sql} ORDER BY repo`,
+    .prepare<unknown[], { repo: string; id: string; rows: number }>(
+      `SELECT repo, snapshot_id AS id, row_count AS rows FROM lens_runs WHERE name = ? AND ${stamped.sql} ORDER BY repo`,
     )
     .all(fold.name, stamped.params);
-  // Rows and stamp commit together, so without a filter the stamps give the count and save a scan.
-  const total = narrowed
-    ? (db
-        .prepare(`SELECT count(*) FROM "${fold.name}" WHERE ${where.sql}`)
-        .pluck()
-        .get(where.params) as number)
-    : stamps.reduce((sum, { rows }) => sum + rows, 0);
-  return { total, snapshotId: digest(JSON.stringify(stamps)) };
+  return {
+    rowCount: stamps.reduce((sum, { rows }) => sum + rows, 0),
+    snapshotId: digest(JSON.stringify(stamps)),
+  };
+}
+
+/** Rows by primary key, each as one number: its `ord` times the number of members, plus its member's index. */
+function readKeys(
+  db: Database,
+  { fold, members, where }: SelectedRows,
+  order: string,
+  limit = -1,
+): Float64Array {
+  const indexes = new Map(members.map((repo, index) => [repo, index]));
+  const keys = db
+    .prepare<unknown[], [string, number]>(
+      `SELECT repo, ord FROM "${fold.name}" WHERE ${where.sql} ORDER BY ${order} LIMIT ?`,
+    )
+    .raw()
+    .all(...where.params, limit);
+  return Float64Array.from(keys, ([repo, ord]) => ord * members.length + (indexes.get(repo) ?? 0));
+}
+
+// Both are keyed by the rows' snapshot id, so neither can go stale.
+const orderings = new LRUCache<string, Float64Array>({
+  max: 32,
+  maxSize: 32 * 2 ** 20,
+  sizeCalculation: (keys) => keys.byteLength + 1,
+});
+const groupings = new LRUCache<string, Result<'lenses.groups'>>({ max: 32 });
+
+function remembered<T extends object>(cache: LRUCache<string, T>, question: unknown[], answer: () => T): T {
+  const key = JSON.stringify(question);
+  const value = cache.get(key) ?? answer();
+  cache.set(key, value);
+  return value;
+}
+
+function readRows(
+  { sort, offset, limit, ...selection }: Asked<'lenses.rows'>,
+  context: QueryContext,
+): Result<'lenses.rows'> {
+  const db = context.warehouse;
+  const selected = selectRows(selection, context);
+  const { fold, members, where, narrowed } = selected;
+  const order = orderOf(selected, sort);
+  const { rowCount, snapshotId } = readStamps(db, selected);
+  // A first page needs no full sort. For any other, all rows are put in order once, and scrolling then costs nothing.
+  const isFirstPage = offset === 0 && !narrowed;
+  const keys = isFirstPage
+    ? readKeys(db, selected, order, limit)
+    : remembered(orderings, [fold.name, snapshotId, where, order], () => readKeys(db, selected, order));
+  const select = db.prepare<unknown[], Row>(
+    `SELECT repo, ${selectList(fold)} FROM "${fold.name}" WHERE repo = ? AND ord = ?`,
+  );
+  const rows = Array.from(
+    keys.subarray(offset, offset + limit),
+    (key) => select.get(members[key % members.length], Math.floor(key / members.length)) as Row,
+  );
+  return { total: isFirstPage ? rowCount : keys.length, snapshotId, rows: decodeRows(fold, rows) };
 }
 
 const PERIOD_START: Record<Period, (time: string) => string> = {
@@ -84,6 +141,40 @@ function measureSql(fold: Fold, take: string, column: string): string {
   return `coalesce(${take}(${sql}), 0)`;
 }
 
+function readGroups(
+  db: Database,
+  selected: SelectedRows,
+  { by, measures, limit }: Asked<'lenses.groups'>,
+): Result<'lenses.groups'> {
+  const { fold, where } = selected;
+  const timed = by.find(({ bucket }) => bucket === 'period');
+  const period = timed === undefined ? null : choosePeriod(db, selected, timed.column);
+  const keys = by.map(({ column, bucket }) => {
+    const { sql } = requireColumn(fold, column);
+    if (bucket === 'period' && period !== null) return PERIOD_START[period](sql);
+    // Trimming every character but the slash from the end leaves the folder.
+    if (bucket === 'folder') return `rtrim(${sql}, replace(${sql}, '/', ''))`;
+    return bucket === 'tens' ? `CAST(${sql} / 10 AS INTEGER) * 10` : sql;
+  });
+  const values = measures.map(({ take, column }) => measureSql(fold, take, column));
+  const keyPlaces = keys.map((_, index) => index + 2).join(', ');
+  const rows = db
+    .prepare<unknown[], [number, ...(string | number | null)[]]>(
+      `SELECT count(*) OVER (), ${[...keys, ...values].join(', ')} FROM "${fold.name}" WHERE ${where.sql}
+         GROUP BY ${keyPlaces} ORDER BY ${keys.length + 2} DESC, ${keyPlaces} LIMIT ?`,
+    )
+    .raw()
+    .all(...where.params, limit);
+  return {
+    total: rows[0]?.[0] ?? 0,
+    period,
+    groups: rows.map(([, ...cells]) => ({
+      keys: cells.slice(0, keys.length),
+      values: cells.slice(keys.length) as number[],
+    })),
+  };
+}
+
 export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
   'lenses.list': () =>
     FOLDS.map((fold) => ({
@@ -96,50 +187,15 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
       columns: columnsOf(fold),
     })),
 
-  'lenses.rows': ({ sort, offset, limit, ...selection }, context) => {
-    const selected = selectRows(selection, context);
-    const { fold, where } = selected;
-    const order = orderOf(selected, sort);
-    // Only keys go through the sorter: whole rows are read for the page alone.
-    const page = context.warehouse.prepare<unknown[], Row>(
-      `SELECT repo, ${selectList(fold)}
-       FROM (SELECT repo, ord FROM "${fold.name}" WHERE ${where.sql} ORDER BY ${order} LIMIT ? OFFSET ?)
-       CROSS JOIN "${fold.name}" USING (repo, ord) ORDER BY ${order}`,
-    );
-    return context.warehouse.transaction(() => ({
-      ...measureRows(context.warehouse, selected),
-      rows: decodeRows(fold, page.all(...where.params, limit, offset)),
-    }))();
-  },
+  'lenses.rows': (params, context) => context.warehouse.transaction(readRows)(params, context),
 
-  'lenses.groups': ({ by, measures, limit, ...selection }, context) => {
-    const selected = selectRows(selection, context);
-    const { fold, where } = selected;
-    const timed = by.find(({ bucket }) => bucket === 'period');
-    const period = timed === undefined ? null : choosePeriod(context.warehouse, selected, timed.column);
-    const keys = by.map(({ column, bucket }) => {
-      const { sql } = requireColumn(fold, column);
-      if (bucket === 'period' && period !== null) return PERIOD_START[period](sql);
-      // Trimming every character but the slash from the end leaves the folder.
-      if (bucket === 'folder') return `rtrim(${sql}, replace(${sql}, '/', ''))`;
-      return bucket === 'tens' ? `CAST(${sql} / 10 AS INTEGER) * 10` : sql;
-    });
-    const values = measures.map(({ take, column }) => measureSql(fold, take, column));
-    const keyPlaces = keys.map((_, index) => index + 2).join(', ');
-    const rows = context.warehouse
-      .prepare<unknown[], [number, ...(string | number | null)[]]>(
-        `SELECT count(*) OVER (), ${[...keys, ...values].join(', ')} FROM "${fold.name}" WHERE ${where.sql}
-         GROUP BY ${keyPlaces} ORDER BY ${keys.length + 2} DESC, ${keyPlaces} LIMIT ?`,
-      )
-      .raw()
-      .all(...where.params, limit);
-    return {
-      total: rows[0]?.[0] ?? 0,
-      period,
-      groups: rows.map(([, ...cells]) => ({
-        keys: cells.slice(0, keys.length),
-        values: cells.slice(keys.length) as number[],
-      })),
-    };
+  'lenses.groups'(params, context) {
+    const db = context.warehouse;
+    const selected = selectRows(params, context);
+    return db.transaction(() =>
+      remembered(groupings, [params, readStamps(db, selected).snapshotId], () =>
+        readGroups(db, selected, params),
+      ),
+    )();
   },
 };

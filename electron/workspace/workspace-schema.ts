@@ -100,7 +100,7 @@ const memberNames = z.unknown().superRefine((repos, context) => {
   }
 });
 
-const wait = (byDefault: string): z.ZodType<number> =>
+const wait = (byDefault: string): z.ZodPrefault<typeof duration> =>
   duration
     .refine(
       (ms) => !(ms < SHORTEST_WAIT_MS || ms > LONGEST_WAIT_MS),

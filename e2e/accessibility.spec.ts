@@ -106,7 +106,8 @@ test("Repopulate, export, a cell's detail, the palette and the history work by k
 
   const { cells } = await app.request('ledger.get', {});
   const grid = page.getByRole('grid', { name: 'Ledger' });
-  await tabTo(page, grid);
+  await keyboard.press('ArrowDown');
+  await expect(grid).toBeFocused();
   for (const key of ['ArrowDown', 'ArrowRight', 'Enter']) await keyboard.press(key);
   await expect(panelOf(page)).toHaveAccessibleName(`${cells[1]!.name} of beta`);
   await keyboard.press('ArrowUp');

@@ -17,8 +17,10 @@ export function gridModel({ members, cells }: Ledger): GridModel {
   return { columns: [...kinds].map(([name, kind]) => ({ name, kind })), rows: [...rows.values()] };
 }
 
-/** An age in three characters or so: "42s", "7m", "3h", "2d". */
-export function shortAge(ms: number): string {
+/** "42s", "7m", "3h", "2d". Missing cells have none: they come by the hundred, all of one age. */
+export function ageOf({ state, staleSince }: Cell, nowMs: number): string | undefined {
+  if (staleSince === null || state === 'missing') return undefined;
+  const ms = nowMs - Date.parse(staleSince);
   if (ms >= DAY_MS) return `${Math.floor(ms / DAY_MS)}d`;
   if (ms >= HOUR_MS) return `${Math.floor(ms / HOUR_MS)}h`;
   if (ms >= MINUTE_MS) return `${Math.floor(ms / MINUTE_MS)}m`;

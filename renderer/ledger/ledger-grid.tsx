@@ -4,7 +4,7 @@ import { memo, useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, 
 import type { Cell, Ledger, Member } from '../../shared/contract/ledger.ts';
 import { rowAfterKey } from '../ui/virtual-table.tsx';
 import { CellTile, shownState } from './cell-tile.tsx';
-import { gridModel, shortAge } from './grid-model.ts';
+import { ageOf, gridModel } from './grid-model.ts';
 import styles from './ledger-grid.module.css';
 
 const ROW_HEIGHT = 29;
@@ -196,7 +196,7 @@ export function LedgerGrid(props: LedgerGridProps): ReactNode {
                     id={idOf(row, column)}
                     cell={cell}
                     live={live}
-                    age={cell.staleSince === null ? undefined : shortAge(nowMs - Date.parse(cell.staleSince))}
+                    age={ageOf(cell, nowMs)}
                     selected={row === selectedRow && column === selectedColumn}
                     atCursor={row === cursor.row && column === cursor.column}
                   />

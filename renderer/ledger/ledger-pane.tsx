@@ -23,7 +23,7 @@ function Legend({ cells, live }: { cells: Cell[]; live: boolean }): ReactNode {
   return (
     <ul className={styles.legend} aria-label="Cells by state">
       {states.map((state) => (
-        <li key={state}>
+        <li key={state} data-none={!byState.has(state) || undefined}>
           <CellTile state={state} />
           {(byState.get(state)?.length ?? 0).toLocaleString('en')} {state}
         </li>

@@ -44,7 +44,7 @@ export const CHAIN_COMMANDS = {
   export: { label: 'Export the ledger', icon: Download, keys: 'Mod+E', run: () => openDialog('export') },
   fetch: { label: 'Fetch all members', icon: CloudDownload, keys: 'Mod+Shift+F', run: () => void fetchNow() },
   pause: { label: 'Pause the chain', icon: Pause, keys: 'Mod+Shift+P', run: () => openDialog('pause') },
-  resume: { label: 'Resume the chain', icon: Play, keys: 'Mod+Shift+U', run: resumeChain },
+  resume: { label: 'Resume the chain', icon: Play, keys: 'Mod+Shift+G', run: resumeChain },
   addMember: { label: 'Add a member', icon: Plus, run: () => openDialog('addMember') },
 } satisfies Record<string, Command>;
 

@@ -11,6 +11,15 @@ const MOUSE_FORWARD = 4;
 const NAMED = { ...CHAIN_COMMANDS, ...WORKSPACE_COMMANDS, ...WINDOW_COMMANDS };
 const ALL: Command[] = [...Object.values(NAMED), ...PANE_COMMANDS];
 
+/** Where the down arrow would do nothing, it saves a long way by Tab. */
+function enterGrid(event: KeyboardEvent): void {
+  const outside = 'body, header *, nav[aria-label=Panes] *, main input[type=search]';
+  if (event.key !== 'ArrowDown' || event.defaultPrevented || !(event.target as Element).matches(outside))
+    return;
+  event.preventDefault();
+  document.querySelector<HTMLElement>('main [role=grid]')?.focus();
+}
+
 function onKeyDown(event: KeyboardEvent): void {
   const command = ALL.find(({ keys }) => keys !== undefined && matchesKeys(event, keys));
   if (command === undefined || event.defaultPrevented) return;
@@ -26,6 +35,7 @@ function onKeyDown(event: KeyboardEvent): void {
 /** Runs commands from the keyboard, the mouse's side buttons, the native menu, the tray and notifications. */
 export function followCommands(): void {
   window.addEventListener('keydown', onKeyDown);
+  window.addEventListener('keydown', enterGrid);
   window.addEventListener('mouseup', ({ button }) => {
     if (button === MOUSE_BACK) goBack();
     if (button === MOUSE_FORWARD) goForward();

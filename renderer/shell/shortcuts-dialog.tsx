@@ -10,6 +10,7 @@ const GROUPS: Record<string, { label: string; keys?: string }[]> = {
   Window: Object.values(WINDOW_COMMANDS),
   Panes: PANE_COMMANDS,
   'Grids and tables': [
+    { label: "Into the pane's grid", keys: '↓' },
     { label: 'Move', keys: '←+↑+↓+→' },
     { label: 'Move by a page', keys: 'PgUp+PgDn' },
     { label: 'First and last', keys: 'Home+End' },

@@ -21,11 +21,11 @@ function dismiss(gone: Toast): void {
   useToasts.setState((toasts) => toasts.filter((each) => each !== gone), true);
 }
 
-/** Says how a press went. A failure stays until it is dismissed. */
+/** Says how a press went. A failure stays long enough to be copied. */
 export function toast(text: string, { tone = 'good', link }: Partial<Omit<Toast, 'text'>> = {}): void {
   const added = { text, tone, link };
   useToasts.setState((old) => [...old.filter((each) => each.text !== text), added].slice(-MAX_TOASTS), true);
-  if (tone !== 'bad') setTimeout(() => dismiss(added), (link ? 10 : 5) * SECOND_MS);
+  setTimeout(() => dismiss(added), (tone === 'bad' ? 30 : link ? 10 : 5) * SECOND_MS);
 }
 
 export function Toasts(): ReactNode {

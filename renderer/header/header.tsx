@@ -13,7 +13,7 @@ import type { ReactNode } from 'react';
 import { describeFailing, describeLenses, describeWork, plural } from '../../shared/describe.ts';
 import type { Place } from '../../shared/place.ts';
 import { CHAIN_COMMANDS, WORKSPACE_COMMANDS } from '../shell/commands.ts';
-import { navigate, useLedger, useLive, useNow, useWorkspace } from '../store/index.ts';
+import { navigate, useLedger, useLedgerNow, useLive, useWorkspace } from '../store/index.ts';
 import { useSessionStore } from '../store/session.ts';
 import { Button, Link, Menu, type Tone } from '../ui/index.ts';
 import styles from './header.module.css';
@@ -52,7 +52,7 @@ function WorkspaceMenu(): ReactNode {
 function Headline(): ReactNode {
   const ledger = useLedger();
   const live = useLive();
-  const now = useNow();
+  const now = useLedgerNow();
   const targetLagMs = useWorkspace()?.targetLagMs ?? Infinity;
   const empty = ledger.members.length === 0;
   const { tone, icon: Icon, label } = LOOKS[live && !empty ? healthOf(ledger, now, targetLagMs) : 'unknown'];

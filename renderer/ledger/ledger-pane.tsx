@@ -4,7 +4,7 @@ import type { Cell } from '../../shared/contract/ledger.ts';
 import { plural } from '../../shared/describe.ts';
 import { MemberPanel } from '../status/member-panel.tsx';
 import { NoMembers } from '../status/no-members.tsx';
-import { navigate, useCell, useLedger, useLive, useNow, usePlace } from '../store/index.ts';
+import { navigate, useCell, useLedger, useLedgerNow, useLive, usePlace } from '../store/index.ts';
 import { EmptyState, Pane, PaneHeader, SearchField, Segmented, type State } from '../ui/index.ts';
 import { CellPanel } from './cell-panel.tsx';
 import { CellTile, shownState } from './cell-tile.tsx';
@@ -41,7 +41,7 @@ function Legend({ cells, live }: { cells: Cell[]; live: boolean }): ReactNode {
 export function LedgerPane(): ReactNode {
   const ledger = useLedger();
   const live = useLive();
-  const now = useNow();
+  const now = useLedgerNow();
   const place = usePlace();
   const [text, setText] = useState('');
   const [show, setShow] = useState<(typeof SHOW)[number]['value']>('all');

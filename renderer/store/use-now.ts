@@ -1,6 +1,6 @@
 import { useEffect, useReducer } from 'react';
-import { SECOND_MS } from '../../shared/time.ts';
-import { useSessionStore } from './session.ts';
+import { HOUR_MS, SECOND_MS } from '../../shared/time.ts';
+import { useLedger, useSessionStore } from './session.ts';
 
 /** The engine's time, which is what every time in the contract is measured by. */
 export function engineNow(): number {
@@ -20,4 +20,12 @@ export function useNow(everyMs = SECOND_MS): number {
     return () => clearTimeout(timer);
   }, [everyMs]);
   return engineNow();
+}
+
+/** The same, for the ages in the ledger: with none to count, a healthy window is not drawn every second. */
+export function useLedgerNow(): number {
+  const counting = useLedger(
+    ({ cells, chain }) => chain.hold !== null || cells.some((cell) => cell.staleSince !== null),
+  );
+  return useNow(counting ? SECOND_MS : HOUR_MS);
 }

@@ -1,9 +1,8 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import envPaths from 'env-paths';
-import writeFileAtomic from 'write-file-atomic';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 
 /** `window` and `serve` live long. `sync` runs the chain for one verb, and `verb` only records a verb's effect. */
@@ -56,6 +55,7 @@ export function resolveDataDir(dataDir: string | undefined, workspaceName: strin
   return resolve(dataDir ?? join(userDataFolder(), 'workspaces', workspaceName));
 }
 
+/** Null also while the file is being written; whoever finds the folder locked then looks again. */
 export function readHolder(dataDir: string): Holder | null {
   try {
     return JSON.parse(readFileSync(holderFile(dataDir), 'utf8')) as Holder;
@@ -115,7 +115,7 @@ function tryLock(dataDir: string): Sqlite.Database | null {
 function hold(dataDir: string, lock: Sqlite.Database, role: Role): DataFolderLock {
   const holder: Holder = { role, pid: process.pid, since: new Date().toISOString(), socket: null };
   const announce = (socket: string | null): void =>
-    writeFileAtomic.sync(holderFile(dataDir), JSON.stringify({ ...holder, socket }), { fsync: false });
+    writeFileSync(holderFile(dataDir), JSON.stringify({ ...holder, socket }));
   const release = (): void => {
     rmSync(holderFile(dataDir), { force: true });
     lock.close();

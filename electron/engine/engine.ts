@@ -53,6 +53,9 @@ export async function startEngine({
       const socket = await listenOnSocket(dataDir, switchboard, log);
       started.defer(() => socket.close());
       lock.announce(socket.path);
+      // Starts the query thread, so that the first pane to be opened does not wait for it.
+      const warmUp = core.connect('engine');
+      warmUp.request('lenses.list', {}).then(warmUp.close, warmUp.close);
     }
     if (options.metrics !== undefined) {
       const { serveMetrics } = await import('./metrics-server.ts');

@@ -30,7 +30,8 @@ export function showTray(window: BrowserWindow, session: SessionKeeper): void {
         commandItem(window, 'Repopulate', 'repopulate'),
         commandItem(window, 'Export…', 'export'),
         { type: 'separator' },
-        { role: 'quit' },
+        // The quit role brings an accelerator, of which GTK complains in a tray's menu.
+        { label: 'Quit', click: () => app.quit() },
       ]),
     );
   });

@@ -78,6 +78,14 @@ it('keeps copies that follow each other apart', () => {
   ]);
 });
 
+it('lists no rotations when the last of such copies is cut short', () => {
+  const rows = fold({ a: run(0, 370).map((index) => index % 100) });
+  expect([...new Set(rows.map((row) => `${row.places} of ${row.tokens}`))].sort()).toEqual([
+    '3 of 100',
+    '4 of 70',
+  ]);
+});
+
 it('gives few rows for highly repetitive input', () => {
   const table = run(0, 400_000).map((index) => index % 4);
   expect(places({ a: table })).toEqual(['1 a:1+20000 200000', '1 a:20001+20000 200000']);

@@ -47,6 +47,7 @@ it.each([
   ['python', '==2.0rc1', '>=1', false],
   ['python', '<=2', '>2', true],
   ['python', '', '==1', false],
+  ['python', '>=1.9999999999999999999999', '<1', false],
   ['poetry', '^0.2.3', '^0.3', true],
   ['poetry', '^1.2', '1.9.0', false],
   ['poetry', '~1.2', '>= 1.3', true],

@@ -104,10 +104,15 @@ export function findClones(files: readonly OfFile<Tokens>[], minTokens: number, 
     if (isListed) clones.push({ tokens: before + after, places });
     const slack = isListed ? SLACK : 0;
     seeds.forEach(({ at, start, end }, index) => {
-      // Across the seam of copies that follow each other lies the same run, rotated.
-      const following = (seeds[index + 1]?.at ?? Infinity) - before;
-      const to = following <= at + after ? following : at + after - minTokens + slack + 1;
-      covered.fill(1, Math.max(start, at - before - slack), Math.min(end, to));
+      // Across the seams of copies that follow each other lies the same run, rotated.
+      const touches = (other?: Seed): boolean =>
+        other?.start === start && Math.abs(other.at - at) === before + after;
+      const margin = touches(seeds[index - 1]) || touches(seeds[index + 1]) ? minTokens - 1 : slack;
+      covered.fill(
+        1,
+        Math.max(start, at - before - margin),
+        Math.min(end, at + after - minTokens + margin + 1),
+      );
     });
     // The other windows of a stretch that repeats itself are this one, shifted.
     occurrences.forEach((at, index) => {

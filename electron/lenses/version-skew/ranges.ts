@@ -61,7 +61,11 @@ function toPep440(operator: string, version: string): string[] {
     : [`${operator.length < 2 && !/[<>]/.test(operator) ? '==' : operator}${version}`];
 }
 
+/** The PEP 440 library accepts a number too large for a double, and then throws on comparing it. */
+const HUGE_NUMBER = /\d{16}/;
+
 function pythonRange(text: string): Range | undefined {
+  if (HUGE_NUMBER.test(text)) return undefined;
   const alternatives = text
     .split(/\|\|?/)
     .map((one) =>
@@ -106,6 +110,7 @@ export function parseRange(ecosystem: Ecosystem, name: string, requirement: stri
 /** What a range is asked about a package that a member publishes. Undefined if its manifest does not tell. */
 export function publishedVersion(ecosystem: Ecosystem, name: string, version: string): string | undefined {
   if (ecosystem === 'go') return goMajor(name);
+  if (HUGE_NUMBER.test(version)) return undefined;
   // Release tools keep 0.0.0 in git, and write the real version as they publish.
   if (/^0\.0\.0(?!\d)/.test(version)) return undefined;
   return (ecosystem === 'python' ? pep440.valid(version) : semver.valid(version)) ?? undefined;

@@ -1,5 +1,5 @@
+import type { Database } from 'better-sqlite3';
 import type { ControlWriter } from '../control/control-writer.ts';
-import type { Database } from '../warehouse/database.ts';
 
 /** A key that was running at this many crashes in a row is left alone until an operator retries it. */
 export const MAX_CRASHES = 3;

@@ -1,8 +1,8 @@
+import type { Database } from 'better-sqlite3';
 import type { Clock } from '../../shared/clock.ts';
 import type { Hold } from '../../shared/contract/ledger.ts';
 import { toIso } from '../../shared/time.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
-import type { Database } from '../warehouse/database.ts';
 
 export type HoldOf<State extends Hold['state']> = Extract<Hold, { state: State }>;
 

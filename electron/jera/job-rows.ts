@@ -1,8 +1,7 @@
-import type { Statement } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
 import type { Clock } from '../../shared/clock.ts';
 import type { JobCause, JobKind, JobStatus } from '../../shared/contract/jobs.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
-import type { Database } from '../warehouse/database.ts';
 
 /** Why a job exists. */
 export interface Origin {

@@ -1,4 +1,4 @@
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from 'better-sqlite3';
 import { MAX_CRASHES } from './faults.ts';
 
 const OPEN = `status IN ('queued', 'running')`;

@@ -21,8 +21,8 @@ export const chainMutations: Mutation[] = [
     ...QUEUE,
     tests: WORKER,
     test: 're-arm exactly once',
-    find: 'this.#rearmed = false;\n    return rearmed;',
-    replace: 'this.#rearmed = rearmed && this.#step % 5 !== 0;\n    return rearmed;',
+    find: 'this.#rearmed = true;',
+    replace: 'this.#rearmed = Boolean(create());',
   },
   {
     rule: 'The ceiling counts across jobs',

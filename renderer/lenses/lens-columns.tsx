@@ -50,6 +50,21 @@ const LEADING: Record<string, string[]> = {
   generic_cost: ['function', 'path', 'cost'],
 };
 
+/** Left out where the window is narrow. The export has every column. */
+const OPTIONAL = [
+  'product',
+  'is_test',
+  'last_commit',
+  'commit',
+  'revisions_a',
+  'revisions_b',
+  'paths',
+  'scope',
+  'manifests',
+  'published',
+  'type_parameters',
+];
+
 function listCell(name: string, items: string[]): ReactNode {
   if (name !== 'cycle' && name !== 'paths') return items.join(name === 'authors' ? ', ' : ' · ');
   const names = items.slice(0, 20).map((path) => splitPath(path).name);
@@ -107,6 +122,7 @@ export function lensColumns(fold: FoldInfo, withMember: boolean): Column<Row>[] 
       ...(WIDTHS[column.name] ?? widths[column.type] ?? { width: fitsHeader, grow: 0.3 }),
       ...(numeric && { align: 'end' as const }),
       sortable: true,
+      optional: OPTIONAL.includes(column.name),
       cell: (row) => cellOf(fold, column, row),
     };
   });

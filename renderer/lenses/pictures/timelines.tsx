@@ -87,6 +87,7 @@ function Timeline({ label, data, series, unit, cutsOutliers, onPick }: TimelineP
           spans,
           pointerX({
             frameAnchor: 'top',
+            lineHeight: 1.35,
             x1: 'start',
             x2: 'end',
             title: describe,

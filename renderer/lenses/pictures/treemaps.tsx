@@ -73,7 +73,9 @@ function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: S
               data-tip={tile.tip}
               onClick={tile.onPick}
             >
-              {fits(box, 50, 18) && <span className="truncate">{tile.label}</span>}
+              {fits(box, Math.min(50, 8 + 5.5 * tile.label.length), 18) && (
+                <span className="truncate">{tile.label}</span>
+              )}
             </div>
           ),
       )}

@@ -5,24 +5,28 @@ import { readPublication } from './publication.ts';
 import type { Language, OfFile, RawTable, RawTables } from './raw-tables.ts';
 import { readManifestDeps, readStoredFiles, toFile } from './stored-files.ts';
 import { readStoredCommits, toCommit } from './stored-history.ts';
-import { type FactTable, type StoredFacts, decodeFacts } from './stored-parses.ts';
+import { FACT_TABLES, type FactTable, type StoredFacts, decodeFacts } from './stored-parses.ts';
 
 export interface RawReader {
   /** Call it inside a read transaction. The rows are shared between calls: never change them. */
   read<T extends RawTable>(table: T, repo: string): RawTables[T];
 }
 
+type Rows = readonly unknown[];
+
 // Sizes are rough: a decoded row takes about this much, and decoded facts about what their JSON does.
 const ROW_BYTES = 160;
 const TABLE_CACHE_BYTES = 24 * 2 ** 20;
 const FACT_CACHE_BYTES = 40 * 2 ** 20;
 
-/** Reads raw tables as folds see them. Both of its caches are keyed by content, so neither can go stale. */
+/** Reads raw tables as folds see them. Its caches are keyed by content, so none can go stale. */
 export function createRawReader(db: Database): RawReader {
-  const tables = new LRUCache<string, readonly unknown[]>({
+  const tables = new LRUCache<string, Rows>({
     maxSize: TABLE_CACHE_BYTES,
     sizeCalculation: (rows) => (rows.length + 1) * ROW_BYTES,
   });
+  // One member's worth: its folds run in a row, and share what they derive from the same array.
+  const lastFactTables = new LRUCache<string, Rows>({ max: FACT_TABLES.length });
   const factsByDigest = new LRUCache<string, object>({ maxSize: FACT_CACHE_BYTES });
 
   function readFacts(table: FactTable, repo: string): OfFile<object>[] {
@@ -46,16 +50,16 @@ export function createRawReader(db: Database): RawReader {
       });
   }
 
-  function cached(table: RawTable, repo: string, load: () => readonly unknown[]): readonly unknown[] {
+  function cached(table: RawTable, repo: string, load: () => Rows, cache = tables): Rows {
     const snapshot = readPublication(db, repo)?.snapshots[table];
     if (!snapshot) throw new Error(`${repo} has not been published`);
     const key = `${table}:${snapshot.id}`;
-    const rows = tables.get(key) ?? load();
-    tables.set(key, rows);
+    const rows = cache.get(key) ?? load();
+    cache.set(key, rows);
     return rows;
   }
 
-  function read(table: RawTable, repo: string): readonly unknown[] {
+  function read(table: RawTable, repo: string): Rows {
     switch (table) {
       case 'commits':
         return cached(table, repo, () => readStoredCommits(db, repo).map(toCommit));
@@ -71,7 +75,7 @@ export function createRawReader(db: Database): RawReader {
       case 'manifest_deps':
         return cached(table, repo, () => readManifestDeps(db, repo));
       default:
-        return readFacts(table, repo);
+        return cached(table, repo, () => readFacts(table, repo), lastFactTables);
     }
   }
 

@@ -30,15 +30,20 @@ function tellReaper(): void {
 }
 
 /** Sees to it that a group's leader does not outlive this process. Windows does so by itself. */
-export function endWithThisProcess(leader: ChildProcess): void {
+export function spawnGuarded<Child extends ChildProcess>(spawnLeader: () => Child): Child {
+  if (!HAS_PROCESS_GROUPS) return spawnLeader();
+  // First, because starting it takes long enough for a kill to fall in between.
+  reaper ??= startReaper();
+  const leader = spawnLeader();
   const { pid } = leader;
-  if (!HAS_PROCESS_GROUPS || pid === undefined) return;
+  if (pid === undefined) return leader;
   liveGroups.add(pid);
   tellReaper();
   leader.on('exit', () => {
     liveGroups.delete(pid);
     tellReaper();
   });
+  return leader;
 }
 
 export function endProcessTree({ pid }: ChildProcess): void {

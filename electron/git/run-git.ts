@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { MIRROR_OPTIONS, SOURCE_OPTIONS, mirrorEnvironment, sourceEnvironment } from './environment.ts';
-import { HAS_PROCESS_GROUPS, endProcessTree, endWithThisProcess } from './process-tree.ts';
+import { HAS_PROCESS_GROUPS, endProcessTree, spawnGuarded } from './process-tree.ts';
 
 const STDERR_LIMIT_CHARS = 8000;
 const STDERR_GRACE_MS = 1000;
@@ -79,12 +79,13 @@ export async function runGitOnSource(
   { mirrorDir, signal }: { mirrorDir?: string; signal: AbortSignal },
 ): Promise<string> {
   signal.throwIfAborted();
-  const child = spawn('git', [...SOURCE_OPTIONS, ...args], {
-    env: sourceEnvironment(mirrorDir && resolve(mirrorDir)),
-    detached: HAS_PROCESS_GROUPS,
-    windowsHide: true,
-  });
-  endWithThisProcess(child);
+  const child = spawnGuarded(() =>
+    spawn('git', [...SOURCE_OPTIONS, ...args], {
+      env: sourceEnvironment(mirrorDir && resolve(mirrorDir)),
+      detached: HAS_PROCESS_GROUPS,
+      windowsHide: true,
+    }),
+  );
   const end = (): void => {
     endProcessTree(child);
     child.stdout.destroy();

@@ -189,11 +189,14 @@ describe('a git that hangs ends with all its children', () => {
 
   test('when the engine is killed', async () => {
     const { url, asked, hungUp } = await serve();
-    const script = `(await import(process.argv[1])).checkSource(${JSON.stringify(memberOf(url))}, { timeoutMs: 1e6 })`;
+    const script = `process.stdin.pipe(process.stdout); (await import(process.argv[1])).checkSource(${JSON.stringify(memberOf(url))}, { timeoutMs: 1e6 })`;
     const engine = spawn(process.execPath, ['-e', script, new URL('source.ts', import.meta.url).href], {
-      stdio: 'ignore',
+      stdio: ['pipe', 'pipe', 'ignore'],
     });
     const socket = await asked;
+    // An echo shows that it is back in its event loop, and so done with starting git.
+    engine.stdin.write('.');
+    await once(engine.stdout, 'data');
     expect(socket.closed).toBe(false);
     engine.kill('SIGKILL');
     await hungUp;

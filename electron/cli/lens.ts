@@ -1,20 +1,9 @@
 import { Option } from 'commander';
-import type { Connection } from '../../shared/contract.ts';
 import type { Row } from '../../shared/contract/lenses.ts';
 import { toCsv } from '../../shared/csv.ts';
+import { readAllRows } from '../../shared/read-all-rows.ts';
 import { report, table, warn } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
-
-const PAGE_ROWS = 10_000;
-
-async function readRows(engine: Connection, name: string, repo: string | undefined): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (;;) {
-    const page = await engine.request('lenses.rows', { name, repo, offset: rows.length, limit: PAGE_ROWS });
-    rows.push(...page.rows);
-    if (page.rows.length < PAGE_ROWS) return rows;
-  }
-}
 
 export const lensVerb: Verb = (program) =>
   engineVerb(program, 'lens', "print a lens's or a feed's rows")
@@ -23,7 +12,7 @@ export const lensVerb: Verb = (program) =>
     .addOption(new Option('--csv', 'print CSV').conflicts('json'))
     .action((name: string, options: CommonOptions & { repo?: string; csv?: boolean }) =>
       withEngine(options, 'read', async (engine) => {
-        const rows = await readRows(engine, name, options.repo);
+        const rows = await readAllRows(engine.request, { name, repo: options.repo });
         const fold = (await engine.request('lenses.list', {})).find((candidate) => candidate.name === name);
         const columns = ['repo', ...(fold?.columns.map((column) => column.name) ?? [])];
         const { cells } = await engine.request('ledger.get', {});

@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { readDerivedRows } from '../../electron/warehouse/derived-tables.ts';
 import { digest } from '../../electron/warehouse/digest.ts';
 import { readPublication } from '../../electron/warehouse/publication.ts';
@@ -66,7 +65,8 @@ export function openContext(workspace: Workspace, dataDir: string, cacheDir: str
       if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8')) as T;
       const answer = compute();
       mkdirSync(cacheDir, { recursive: true });
-      writeFileAtomic.sync(file, JSON.stringify(answer), { fsync: false });
+      writeFileSync(`${file}.new`, JSON.stringify(answer));
+      renameSync(`${file}.new`, file);
       return answer;
     },
     [Symbol.dispose]() {

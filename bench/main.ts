@@ -8,6 +8,7 @@ import { MINUTE_MS } from '../shared/time.ts';
 import { measureCold } from './cold.ts';
 import type { Figure } from './figures.ts';
 import { measureKills } from './kills.ts';
+import { measurePanes } from './panes.ts';
 import { measurePress } from './press.ts';
 import { measurePush } from './push.ts';
 import { measureQueue } from './queue.ts';
@@ -29,6 +30,7 @@ const MEASURES: Record<string, (stage: Stage, options: Options) => Promise<Figur
   push: (stage, { runs }) => measurePush(stage, runs),
   queue: (stage, { runs }) => measureQueue(stage, runs),
   press: measurePress,
+  panes: measurePanes,
   scale: (stage, { runs }) => measureScale(stage, runs),
   storm: (stage, options) => measureStorm(stage, options.for ?? 10 * MINUTE_MS),
   kills: (stage, { kills, seed }) => measureKills(stage, kills, seed),

@@ -1,40 +1,29 @@
-// How quickly each pane of the built app opens and scrolls, on a large workspace beside a small one.
-// It needs a build and a display: npm run build && xvfb-run -a -s '-screen 0 1600x1000x24' node bench/panes.ts
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { App, startCli } from '../e2e/app.fixture.ts';
+import { App } from '../e2e/app.fixture.ts';
 import { createRepository } from '../electron/git/repository.fixture.ts';
+import { type Figure, limitFigure, median, percentile, showMs } from './figures.ts';
 import { addPastActivity } from './past-activity.ts';
+import { type Folders, sync } from './programs.ts';
+import type { Stage } from './stage.ts';
 
 interface Scale {
   members: number;
   jobs: number;
 }
 
-export interface PaneFigures {
-  pane: string;
-  /** From the click to the frame after its data is drawn: the first time, and the median of the later ones. */
-  firstOpenMs: number;
-  openMs: number;
-  /** The page's own CPU time for an opening, and below for a frame: a busy machine barely changes these. */
-  openCpuMs: number;
-  /** Between frames while its longest list scrolls. Null where it has nothing to scroll. */
-  frameP50Ms: number | null;
-  frameP95Ms: number | null;
-  frameCpuMs: number | null;
-}
-
-export interface WindowFigures extends Scale {
-  panes: PaneFigures[];
+interface WindowTimes {
+  /** From each click to the frame after the pane's data is drawn, and between frames while its longest list scrolls. */
+  panes: { pane: string; opensMs: number[]; framesMs: number[] }[];
   /** Sent in IDLE_MS on each pane, all together. */
   idleRequests: number;
 }
 
+const TARGET_MS = 200;
 const SMALL: Scale = { members: 3, jobs: 1000 };
 const LARGE: Scale = { members: 200, jobs: 1_000_000 };
-const ROUNDS = 4;
+const ROUNDS = 5;
 const SNAPSHOTS = 50;
 const IDLE_MS = 1500;
 
@@ -53,32 +42,37 @@ const VIEWS = [
   { pane: 'Ledger', ready: cellOf('Ledger') },
 ];
 
-export async function benchPanes(scales: Scale[] = [SMALL, LARGE]): Promise<WindowFigures[]> {
-  const figures = [];
-  for (const scale of scales) {
-    const folder = mkdtempSync(join(tmpdir(), 'nornir-bench-'));
-    try {
-      const app = await App.launch({
-        ...(await buildWorkspace(folder, scale)),
-        userDataDir: join(folder, 'user-data'),
-      });
-      try {
-        figures.push({ ...scale, ...(await measureWindow(app)) });
-      } finally {
-        await app.close();
-      }
-    } finally {
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-    }
-  }
-  return figures;
+/** How quickly each pane opens and scrolls, on a large workspace beside a small one. */
+export async function measurePanes(stage: Stage): Promise<Figure[]> {
+  const measureAt = async (scale: Scale): Promise<WindowTimes> => {
+    const folders = await buildWorkspace(await stage.newFolder(), scale);
+    const app = await App.launch({ ...folders, userDataDir: await stage.newFolder() });
+    return measureWindow(app).finally(() => app.close());
+  };
+  const [small, large] = [await measureAt(SMALL), await measureAt(LARGE)];
+  const figures = large.panes.map(({ pane, opensMs, framesMs }, at): Figure => {
+    const [ms, smallMs] = [median(opensMs), median(small.panes[at]?.opensMs ?? [])];
+    const frames =
+      framesMs.length === 0
+        ? ''
+        : `; frames p50 ${showMs(median(framesMs))}, p95 ${showMs(percentile(framesMs, 0.95))}`;
+    return {
+      measure: `${pane} opens, ${LARGE.members} members`,
+      ours: `${showMs(ms)} (first ${showMs(opensMs[0] ?? NaN)})${frames}`,
+      baseline: `${SMALL.members} members: ${showMs(smallMs)}`,
+      ratio: ms / smallMs,
+      target: `under ${TARGET_MS} ms`,
+      met: Math.max(ms, opensMs[0] ?? 0) < TARGET_MS,
+    };
+  });
+  return [
+    ...figures,
+    limitFigure('requests of an idle window', String(large.idleRequests), 'none', large.idleRequests === 0),
+  ];
 }
 
 /** Every member mirrors one small real repository: the panes' cost follows members and rows, not code. */
-async function buildWorkspace(
-  folder: string,
-  scale: Scale,
-): Promise<{ workspaceFile: string; dataDir: string }> {
+async function buildWorkspace(folder: string, scale: Scale): Promise<Folders> {
   const repository = createRepository(join(folder, 'source'));
   for (let n = 0; n < 12; n++) {
     const files = { [`src/part${n % 6}.py`]: `def part${n}(x):\n    return x if x > ${n} else 0\n` };
@@ -93,62 +87,29 @@ async function buildWorkspace(
   );
   mkdirSync(dataDir, { mode: 0o700 });
   addPastActivity(dataDir, 'bench', members, scale.jobs);
-  const { status, stderr } = await startCli(['sync', '--workspace', workspaceFile, '--data', dataDir]).done;
-  if (status !== 0) throw new Error(`sync failed: ${stderr}`);
+  await sync({ workspaceFile, dataDir });
   return { workspaceFile, dataDir };
 }
 
-async function measureWindow(app: App): Promise<Omit<WindowFigures, keyof Scale>> {
+async function measureWindow(app: App): Promise<WindowTimes> {
   await app.resize(1440, 900);
   await app.page.getByText('13 of 13 lenses current').first().waitFor();
   await app.request('chain.sync', {});
   for (let n = 0; n < SNAPSHOTS; n++) await app.request('snapshots.take', {});
 
-  const devtools = await app.page.context().newCDPSession(app.page);
-  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
-  async function withCpu<T>(work: () => Promise<T>): Promise<{ value: T; cpuMs: number }> {
-    const readMs = async (): Promise<number> => {
-      const { metrics } = await devtools.send('Performance.getMetrics');
-      return 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN);
-    };
-    const beforeMs = await readMs();
-    return { value: await work(), cpuMs: (await readMs()) - beforeMs };
-  }
-
-  const runs = VIEWS.map((view) => ({
-    view,
-    opens: [] as { value: number; cpuMs: number }[],
-    scroll: { value: [] as number[], cpuMs: 0 },
-  }));
+  const panes = VIEWS.map((view) => ({ ...view, opensMs: [] as number[], framesMs: [] as number[] }));
   let idleRequests = 0;
   for (let round = 1; round <= ROUNDS; round++) {
-    for (const run of runs) {
-      run.opens.push(await withCpu(() => app.page.evaluate(timeOpening, run.view)));
+    for (const view of panes) {
+      view.opensMs.push(await app.page.evaluate(timeOpening, view));
       await setTimeout(round === ROUNDS ? IDLE_MS : 200);
       if (round < ROUNDS) continue;
       const sent = (await app.requests()).length;
       await setTimeout(IDLE_MS);
       idleRequests += (await app.requests()).length - sent;
-      run.scroll = await withCpu(() => app.page.evaluate(timeScrolling));
+      view.framesMs = await app.page.evaluate(timeScrolling);
     }
   }
-  const panes = runs.map(({ view, opens: [first, ...later], scroll: { value: frames, cpuMs } }) => ({
-    pane: view.pane,
-    firstOpenMs: Math.round(first?.value ?? NaN),
-    openMs:
-      percentile(
-        later.map((open) => open.value),
-        0.5,
-      ) ?? NaN,
-    openCpuMs:
-      percentile(
-        later.map((open) => open.cpuMs),
-        0.5,
-      ) ?? NaN,
-    frameP50Ms: percentile(frames, 0.5),
-    frameP95Ms: percentile(frames, 0.95),
-    frameCpuMs: frames.length === 0 ? null : Math.round(cpuMs / frames.length),
-  }));
   return { panes, idleRequests };
 }
 
@@ -188,18 +149,4 @@ async function timeScrolling(): Promise<number[]> {
     lastMs = nowMs;
   }
   return frames;
-}
-
-function percentile(values: number[], share: number): number | null {
-  const value = values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-  return value === undefined ? null : Math.round(value);
-}
-
-if (import.meta.main) {
-  for (const { members, jobs, panes, idleRequests } of await benchPanes()) {
-    console.log(
-      `${members} members, ${jobs.toLocaleString('en')} job rows: ${idleRequests} requests while idle`,
-    );
-    console.table(Object.fromEntries(panes.map(({ pane, ...figures }) => [pane, figures])));
-  }
 }

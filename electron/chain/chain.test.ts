@@ -194,6 +194,30 @@ describe('members', () => {
     ]);
   });
 
+  test('a host that hangs for many members delays the others by seconds only', async () => {
+    const members = Array.from({ length: 9 }, (_, n) => `m${n}`);
+    const rig = await currentRig(members);
+    rig.durationMs.fetch = (repo) => (repo === 'm8' ? 0 : Infinity);
+    for (const repo of members) rig.push(repo, '1/0');
+    await rig.clock.advance(3 * SECOND_MS);
+    expect(rig.chain.standing.publications.get('m8')?.head).toBe('1/0');
+  });
+
+  test('a member with a new branch is stale until that has been fetched', async () => {
+    const rig = await currentRig();
+    const edited = toyWorkspace(['a']);
+    edited.members[0]!.shown.branch = 'release';
+    rig.chain.setWorkspace(edited);
+    await rig.clock.advance(MINUTE_MS);
+    expect(rig.cell('a', 'lens_2')).toMatchObject({
+      state: 'stale',
+      reason: expect.stringContaining('new source or branch'),
+    });
+    rig.push('a', '0/0');
+    await rig.clock.advance(0);
+    expect(rig.allCurrent()).toBe(true);
+  });
+
   test('a poll that finds nothing writes no job row, and a remote that stays down only one', async () => {
     const rig = await currentRig();
     const before = rig.jobs().length;

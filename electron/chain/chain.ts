@@ -156,8 +156,10 @@ export class Chain extends EventEmitter<{
     const cell = worker.running?.work;
     if (cell === undefined || standing.inDoubt.has(cell.key)) return;
     const othersUncertain = (): boolean =>
-      this.#options.machineBusy() !== null ||
-      [...standing.chains.keys()].some((repo) => standing.statusOf(repo).republishTrouble);
+      [...standing.chains.keys()].some(
+        (repo) =>
+          standing.activities.get(repo) === 'republishing' || standing.statusOf(repo).republishTrouble,
+      );
     if (!worker.rearmed && !(cell.fold.across.length > 0 && othersUncertain())) return;
     standing.inDoubt.add(cell.key);
     this.emit('changed', [cell.repo]);
@@ -183,6 +185,7 @@ export class Chain extends EventEmitter<{
     return outcome;
   }
 
+  /** Submits every cell that is not current. */
   #submitBehind(origin: Origin, also?: CellRef): void {
     const { standing } = this;
     const behind = standing.workspace.members

@@ -3,7 +3,7 @@ import { shortCommit } from '../../shared/describe.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import type { CellRef } from './cells.ts';
 import { type Basis, generationOf } from './generation.ts';
-import type { Standing } from './standing.ts';
+import { type Standing, sourceOf } from './standing.ts';
 
 export interface Freshness extends Pick<Cell, 'state' | 'generation' | 'reason'> {
   cell: CellRef;
@@ -14,7 +14,7 @@ export interface Freshness extends Pick<Cell, 'state' | 'generation' | 'reason'>
 /** The one place that says whether a member's cells are current, and if not, why. */
 export function freshnessOf(standing: Standing, member: WorkspaceMember): Freshness[] {
   const published = standing.publications.get(member.name);
-  const whyMoved = standing.hasMoved(member) ? describeMove(standing, member.name) : null;
+  const whyMoved = describeMove(standing, member);
   const notCurrent = new Set<string>();
 
   return (standing.chains.get(member.name) ?? []).map((cell) => {
@@ -54,8 +54,12 @@ function describeUnpublished(standing: Standing, repo: string): string {
     : `${repo} has never been published: ${trouble.message}`;
 }
 
-function describeMove(standing: Standing, repo: string): string {
-  const { mirror, republishTrouble } = standing.statusOf(repo);
+function describeMove(standing: Standing, member: WorkspaceMember): string | null {
+  const repo = member.name;
+  const { mirror, source, republishTrouble } = standing.statusOf(repo);
+  if (source !== null && source !== sourceOf(member))
+    return `${repo} has a new source or branch, which has not been fetched.`;
+  if (!standing.hasMoved(member)) return null;
   if (republishTrouble !== null) return `The republish of ${repo} failed: ${republishTrouble.message}`;
   const head = mirror?.head ?? null;
   return head === null || head === standing.publications.get(repo)?.head

@@ -16,7 +16,7 @@ test.each(['fetch', 'republish', 'fold'] as const)(
     rig.durationMs[step] = () => MINUTE_MS;
     rig.sources.set('a', '10/0');
     void rig.keeper.fetch('a', { cause: 'operator', operator: 'hook' });
-    await rig.clock.advance(SECOND_MS);
+    await rig.clock.advance(5 * SECOND_MS);
     rig.durationMs[step] = usual;
     const id = press(rig);
     await rig.clock.advance(3 * MINUTE_MS);
@@ -44,7 +44,7 @@ test('it lets go of its lock when a feed fails', async () => {
   const id = press(rig);
   await rig.clock.advance(15 * SECOND_MS);
   expect(rig.jobs({ id })).toMatchObject([
-    { status: 'failed', reason: '1 cell failed. 1 cell could not be built.' },
+    { status: 'failed', reason: '1 cell failed. 1 cell could not be built: the ledger says why.' },
   ]);
   expect(rig.repopulator.start(null, 'operator').accepted).toBe(true);
 });

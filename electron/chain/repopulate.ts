@@ -90,7 +90,7 @@ export class Repopulator {
     const missing = states.filter((state) => state === 'missing').length;
     const shortfall = [
       failed > 0 ? `${plural(failed, 'cell')} failed.` : [],
-      missing > 0 ? `${plural(missing, 'cell')} could not be built.` : [],
+      missing > 0 ? `${plural(missing, 'cell')} could not be built: the ledger says why.` : [],
     ].flat();
     this.#end(run, failed > 0 ? 'failed' : 'done', shortfall.join(' ') || null);
   }

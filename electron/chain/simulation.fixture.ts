@@ -186,6 +186,9 @@ export async function simulate(seed: number): Promise<void> {
   rig.setBusy(false);
   for (const repo of MEMBERS) void rig.keeper.fetch(repo, { cause: 'push' });
   await clock.advance(6 * LONGEST_STEP_MS + DRAIN_MS);
-  assert.ok(rig.allCurrent(), 'not all is current one drain after the faults ended');
+  const behind = rig
+    .cells()
+    .flatMap(({ cell, state, reason }) => (state === 'current' ? [] : `${cell.key}: ${reason}`));
+  assert.deepEqual(behind, [], 'not all is current one drain after the faults ended');
   assert.deepEqual(rig.jobs({ status: 'running' }), [], 'a job runs on after the drain');
 }

@@ -19,17 +19,24 @@ export interface Trouble {
 /** What is known of a member outside the warehouse. It is kept in control.db, so a poll never writes the warehouse. */
 export interface MemberStatus {
   mirror: Mirror | null;
+  /** `sourceOf` the member at its last good fetch. */
+  source: string | null;
   checkedAtMs: number | null;
   fetchTrouble: Trouble | null;
   republishTrouble: Trouble | null;
 }
 
 export const UNSEEN: MemberStatus = {
+  source: null,
   mirror: null,
   checkedAtMs: null,
   fetchTrouble: null,
   republishTrouble: null,
 };
+
+export function sourceOf({ shown }: WorkspaceMember): string {
+  return JSON.stringify([shown.git, shown.path, shown.branch]);
+}
 
 /** The small part of the warehouse that the main thread keeps a copy of, so that it never has to wait for it. */
 export interface WarehouseState {

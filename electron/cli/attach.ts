@@ -1,8 +1,6 @@
 import { once } from 'node:events';
 import { ConsoleError } from '../../shared/errors.ts';
-import { resolveDataDir } from '../engine/data-folder.ts';
-import { openSocket } from '../engine/open-line.ts';
-import { readWorkspaceFile } from '../workspace/workspace-file.ts';
+import { locateEngine, openSocket } from '../engine/open-line.ts';
 import { type CommonOptions, type Verb, localVerb, locateWorkspaceFile } from './verb.ts';
 
 export const attachVerb: Verb = (program) =>
@@ -11,8 +9,7 @@ export const attachVerb: Verb = (program) =>
     'attach',
     "join standard input and output to the engine's socket: the far side of --host",
   ).action(async (options: CommonOptions) => {
-    const dataDir =
-      options.data ?? resolveDataDir(undefined, readWorkspaceFile(locateWorkspaceFile(options)).name);
+    const dataDir = options.data ?? locateEngine(locateWorkspaceFile(options), undefined).dataDir;
     const socket = await openSocket(dataDir);
     if (socket === null) {
       throw new ConsoleError(

@@ -96,7 +96,7 @@ test('with an engine: verbs go through its socket, and a holder of the gate outl
   expect(log.map((line) => JSON.parse(line).msg)).toEqual(
     expect.arrayContaining(['started', 'chain held', 'stopped']),
   );
-  expect(existsSync(join(folder, 'data/run'))).toBe(false);
+  expect(existsSync(join(folder, 'data/engine.run'))).toBe(false);
 });
 
 test('after a kill, no job is listed as live', async () => {

@@ -39,14 +39,14 @@ function press(options: Options): Promise<void> {
       heldBy === null ? { accepted: true, jobId } : answer,
       () => `Accepted as job #${jobId}.${held}`,
     );
-    // An engine of our own ends with this command, so it stays until the work is done, unless a pause holds that.
-    if (!options.wait && (line.engine !== 'own' || heldBy?.state === 'paused')) return;
+    // A short-lived engine may end with this command, so it stays until the work is done, unless a pause holds that.
+    if (!options.wait && (!line.shortLived || heldBy?.state === 'paused')) return;
 
     const job = await withProgress(engine, () => engine.request('repopulate.wait', { jobId }));
     warn(
       `Repopulate #${jobId} ${job.status}. ${job.reason ?? ''}\n${headline(await engine.request('ledger.get', {}))}`,
     );
-    if (job.status !== 'done') process.exitCode = 1;
+    if (job.status !== 'done' || job.reason !== null) process.exitCode = 1;
   });
 }
 

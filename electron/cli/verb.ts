@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Connection } from '../../shared/contract.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { describeHolder, resolveDataDir } from '../engine/data-folder.ts';
-import { type Line, attachOrHost, attachTo } from '../engine/open-line.ts';
+import { type Line, attach, attachOrHost } from '../engine/open-line.ts';
 import { connectOverSsh } from '../engine/ssh.ts';
 import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { warn } from './terminal.ts';
@@ -50,7 +50,7 @@ export type Fallback = 'read' | 'record' | 'drain' | 'refuse';
 export async function withEngine<T>(
   options: CommonOptions,
   fallback: Fallback,
-  use: (connection: Connection, line: Pick<Line, 'engine' | 'clockOffsetMs'>) => Promise<T>,
+  use: (connection: Connection, line: Pick<Line, 'engine' | 'shortLived' | 'clockOffsetMs'>) => Promise<T>,
 ): Promise<T> {
   const line = await openLine(options, fallback);
   if (line.warning !== null) warn(line.warning);
@@ -71,19 +71,11 @@ async function openLine(options: CommonOptions, fallback: Fallback): Promise<Lin
     return connectOverSsh({ host, workspaceFile: options.workspace, dataDir: data, window: false });
 
   const workspaceFile = locateWorkspaceFile(options);
-  let workspace;
-  try {
-    workspace = readWorkspaceFile(workspaceFile);
-  } catch (error) {
-    // A running engine still has the last good file, and its ledger says what is wrong with this one.
-    const attached = data === undefined ? null : await attachTo(data, 'events');
-    if (attached !== null) return attached;
-    throw error;
-  }
-  const dataDir = resolveDataDir(data, workspace.name);
-  const attached = await attachTo(dataDir, 'events', workspace.name);
+  const attached = await attach({ workspaceFile, dataDir: data, role: 'verb' });
   if (attached !== null) return attached;
 
+  const workspace = readWorkspaceFile(workspaceFile);
+  const dataDir = resolveDataDir(data, workspace.name);
   if (fallback === 'refuse') {
     throw new ConsoleError(
       'refused',

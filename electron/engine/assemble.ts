@@ -121,6 +121,7 @@ export async function assemble(
     chain,
     repopulator,
     inherited: readLastLedger(control),
+    runsChain: role !== 'verb',
     notices: () => [...notices.values()],
     onChange: (payload) => switchboard.emit({ name: 'ledger.changed', payload }),
   });
@@ -180,7 +181,13 @@ export async function assemble(
   started.defer(() => alerts.stop());
   switchboard.handlers = {
     ...queryHandlers(chain, threads),
-    ...chainHandlers({ chain, repopulator, keeper, ledger: core.ledger }),
+    ...chainHandlers({
+      chain,
+      repopulator,
+      keeper,
+      ledger: core.ledger,
+      timesSetAside: () => threads.timesSetAside(),
+    }),
     ...workspaceHandlers(core, keeper, source.reload),
     ...snapshots.handlers,
     ...alerts.handlers,

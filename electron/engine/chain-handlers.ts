@@ -19,6 +19,7 @@ interface Parts {
   repopulator: Repopulator;
   keeper: MemberKeeper;
   ledger(): Ledger;
+  timesSetAside(): Promise<number>;
 }
 
 export function chainHandlers({
@@ -26,6 +27,7 @@ export function chainHandlers({
   repopulator,
   keeper,
   ledger,
+  timesSetAside,
 }: Parts): Handlers<typeof chainRequests & typeof ledgerRequests, Caller> {
   const { standing, worker, gates, clock, writer } = chain;
 
@@ -139,9 +141,18 @@ export function chainHandlers({
     },
     async 'chain.sync'(_, { operator, signal }) {
       const repos = [...standing.chains.keys()];
-      await Promise.all(repos.map((repo) => keeper.fetch(repo, { cause: 'operator', operator })));
-      const settling = watchSettling(chain, repos);
-      await unlessHeld(settling.done, signal).finally(() => settling.stop());
+      const origin = { cause: 'operator', operator } as const;
+      // Once more if the warehouse was set aside meanwhile, as all that had settled went with it.
+      for (let before, now = await timesSetAside(); before !== now; now = await timesSetAside()) {
+        before = now;
+        await Promise.all(repos.map((repo) => keeper.fetch(repo, origin)));
+        worker.submit(
+          standing.cells().filter(({ key }) => standing.cancellations.has(key)),
+          origin,
+        );
+        const settling = watchSettling(chain, repos);
+        await unlessHeld(settling.done, signal).finally(() => settling.stop());
+      }
       return ledger();
     },
   };

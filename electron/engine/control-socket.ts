@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { type Socket, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,23 +19,30 @@ const MAX_REQUESTS_IN_FLIGHT = 64;
 export const MAX_UNSENT_BYTES = 16 * 2 ** 20;
 
 /** A path in a folder that only this user can enter: the socket's own mode is set too late, and some systems ignore it. */
-function privatePath(dataDir: string): { path: string; remove(): void } {
+function privatePath(dataDir: string): { path: string; remove(): unknown } {
   if (process.platform === 'win32')
     return { path: `\\\\.\\pipe\\nornir-console-${randomUUID()}`, remove: () => undefined };
-  let folder = join(dataDir, 'run');
-  if (Buffer.byteLength(join(folder, 'engine.sock')) > MAX_PATH_BYTES)
+  let folder = join(dataDir, 'engine.run');
+  if (Buffer.byteLength(join(folder, 'socket')) > MAX_PATH_BYTES)
     folder = mkdtempSync(join(tmpdir(), 'nornir-'));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true });
-  remove();
-  mkdirSync(folder, { mode: 0o700 });
-  return { path: join(folder, 'engine.sock'), remove };
+  const path = join(folder, 'socket');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  chmodSync(folder, 0o700);
+  rmSync(path, { force: true });
+  return { path, remove: () => rmdir(folder).catch(() => undefined) };
+}
+
+export interface ControlSocket {
+  path: string;
+  /** With `linger`, the clients that are there are served to their end. */
+  close(linger: boolean): Promise<void>;
 }
 
 export async function listenOnSocket(
   dataDir: string,
   switchboard: Switchboard,
   log: Logger,
-): Promise<{ path: string; close(): void }> {
+): Promise<ControlSocket> {
   const { path, remove } = privatePath(dataDir);
   const clients = new Set<Socket>();
   const server = createServer((socket) => {
@@ -48,10 +56,11 @@ export async function listenOnSocket(
   if (process.platform !== 'win32') chmodSync(path, 0o600);
   return {
     path,
-    close() {
-      server.close();
-      for (const socket of clients) socket.destroy();
-      remove();
+    async close(linger) {
+      const closed = once(server.close(), 'close');
+      if (!linger) for (const socket of clients) socket.destroy();
+      await closed;
+      await remove();
     },
   };
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
@@ -11,11 +11,14 @@ export type Role = 'window' | 'serve' | 'sync' | 'verb';
 /** engine.json: who holds the lock. A crash leaves it behind, so it means nothing without the lock. */
 export interface Holder {
   role: Role;
+  workspaceFile: string;
   pid: number;
   since: string;
   /** Set once it listens. */
   socket: string | null;
 }
+
+type Claim = Pick<Holder, 'role' | 'workspaceFile'>;
 
 export interface DataFolderLock {
   announce(socket: string): void;
@@ -64,6 +67,14 @@ export function readHolder(dataDir: string): Holder | null {
   }
 }
 
+/** For when the file cannot be read, and so does not give the workspace's name. */
+export function findDataDirServing(workspaceFile: string): string | undefined {
+  const parent = resolveDataDir(undefined, '.');
+  return (existsSync(parent) ? readdirSync(parent) : [])
+    .map((name) => join(parent, name))
+    .find((dataDir) => readHolder(dataDir)?.workspaceFile === resolve(workspaceFile));
+}
+
 export function isLocked(dataDir: string): boolean {
   return tryLock(dataDir)?.close() === undefined;
 }
@@ -71,14 +82,14 @@ export function isLocked(dataDir: string): boolean {
 /** Waits for a short-lived host to finish, and is refused by a long-lived one. */
 export async function lockDataFolder(
   dataDir: string,
-  role: Role,
+  claim: Claim,
   onWait?: (holder: Holder) => void,
 ): Promise<DataFolderLock> {
   let seen: Holder | null = null;
   let announcedPid: number | undefined;
   for (;;) {
     const lock = tryLock(dataDir);
-    if (lock !== null) return hold(dataDir, lock, role);
+    if (lock !== null) return hold(dataDir, lock, claim);
     // Believed only when seen twice: a new holder may not yet have replaced the file of a dead one.
     const holder = readHolder(dataDir);
     if (holder !== null && holder.since === seen?.since) {
@@ -112,8 +123,8 @@ function tryLock(dataDir: string): Sqlite.Database | null {
   }
 }
 
-function hold(dataDir: string, lock: Sqlite.Database, role: Role): DataFolderLock {
-  const holder: Holder = { role, pid: process.pid, since: new Date().toISOString(), socket: null };
+function hold(dataDir: string, lock: Sqlite.Database, claim: Claim): DataFolderLock {
+  const holder: Holder = { ...claim, pid: process.pid, since: new Date().toISOString(), socket: null };
   const announce = (socket: string | null): void =>
     writeFileSync(holderFile(dataDir), JSON.stringify({ ...holder, socket }));
   const release = (): void => {

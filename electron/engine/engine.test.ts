@@ -1,11 +1,13 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Job } from '../../shared/contract/jobs.ts';
 import { isHealthy } from '../../shared/describe.ts';
 import { warehouseFile } from '../warehouse/warehouse.ts';
 import { createWorkspace } from './engine.fixture.ts';
+import { startEngine } from './engine.ts';
+import { attach } from './open-line.ts';
 
 const manifest = (name: string, serde: string) => ({
   'Cargo.toml': `[package]\nname = "${name}"\nversion = "1.0.0"\n[dependencies]\nserde = "${serde}"\n`,
@@ -80,6 +82,28 @@ test('edits of the workspace file are picked up, and a broken one leaves the las
   ]);
 });
 
+test('a verb reaches a running sync, and an engine whose file has been broken, with no --data', async () => {
+  const { folder, workspaceFile } = createWorkspace(['a']);
+  vi.stubEnv('XDG_DATA_HOME', folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const engine = await startEngine({ workspaceFile, role: 'sync' });
+  appendFileSync(workspaceFile, 'bad = [');
+  expect(await attach({ workspaceFile, role: 'window' })).toBeNull();
+  const line = (await attach({ workspaceFile, role: 'verb' }))!;
+  const stopped = engine.stop();
+  expect((await line.connection.request('chain.sync', {})).lenses.current).toBe(13);
+  await Promise.all([line.close(), stopped]);
+});
+
+test('sync folds a cell whose job was cancelled', async () => {
+  const { request } = await createWorkspace(['a']).start('sync');
+  await request('jera.pause', { reason: '' });
+  await request('members.fetch', {});
+  await request('jera.cancel', { jobId: (await request('jera.queue', {})).pending[0]!.jobId });
+  await request('jera.resume', {});
+  expect(isHealthy(await request('chain.sync', {}))).toBe(true);
+});
+
 test('a second engine on one data folder is refused, naming the first', async () => {
   const { start } = createWorkspace(['a']);
   const { until } = await start();
@@ -124,8 +148,11 @@ test.each([
   writeFileSync(file, damage(readFileSync(file), page));
   repos.a.commit('More', { 'more.py': 'def more(): pass\n' });
 
-  const { until } = await start();
-  await until((ledger) => ledger.notices.some(({ text }) => text.includes('set aside')) && isHealthy(ledger));
+  const ledger = await (await start('sync')).request('chain.sync', {});
+  expect([ledger.notices, isHealthy(ledger)]).toMatchObject([
+    [{ text: expect.stringContaining('set aside') }],
+    true,
+  ]);
   expect(existsSync(`${file}.damaged`)).toBe(true);
 });
 

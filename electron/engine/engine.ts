@@ -42,17 +42,19 @@ export async function startEngine({
   // What has been started is stopped in reverse order, also when a later step fails.
   const started = new AsyncDisposableStack();
   try {
-    const lock = await lockDataFolder(dataDir, role, options.onWait);
+    const lock = await lockDataFolder(dataDir, { role, workspaceFile: workspace.file }, options.onWait);
     started.defer(() => lock.release());
     const { log, close } = longLived ? openLog(dataDir, options.logTo) : silentLog();
     started.defer(close);
     started.defer(() => log.info('stopped'));
 
     const { core, chain, switchboard } = await assemble({ workspace, dataDir, role, clock, log }, started);
-    if (longLived) {
+    if (role !== 'verb') {
       const socket = await listenOnSocket(dataDir, switchboard, log);
-      started.defer(() => socket.close());
+      started.defer(() => socket.close(!longLived));
       lock.announce(socket.path);
+    }
+    if (longLived) {
       // Starts the query thread, so that the first pane to be opened does not wait for it.
       const warmUp = core.connect('engine');
       warmUp.request('lenses.list', {}).then(warmUp.close, warmUp.close);

@@ -11,6 +11,8 @@ interface Options {
   repopulator: Repopulator;
   /** The last ledger of the engine before, so that what was stale then has been stale since. */
   inherited: Ledger | null;
+  /** False in a host that only records a verb's effect: to whoever asks, no engine runs. */
+  runsChain: boolean;
   notices(): Notice[];
   onChange(change: LedgerChange): void;
 }
@@ -24,11 +26,12 @@ export class LiveLedger {
   #ledger: Ledger | null = null;
   #pending = true;
   #lastInstantMs = 0;
-  #offline = false;
+  #offline: boolean;
 
   constructor(options: Options) {
     const { chain } = options;
     this.#options = options;
+    this.#offline = !options.runsChain;
     this.#lines = linesOf(options.inherited);
     this.#dirty = new Set(chain.standing.chains.keys());
     this.#throttle = throttle(chain.clock, () => this.#update());

@@ -1,17 +1,21 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
-import { MINUTE_MS, formatDuration } from '../../shared/time.ts';
+import { MINUTE_MS, SECOND_MS, formatDuration } from '../../shared/time.ts';
 import type { Chain } from '../chain/chain.ts';
-import type { MemberStatus, Trouble } from '../chain/standing.ts';
+import { type MemberStatus, type Trouble, sourceOf } from '../chain/standing.ts';
 import type { Origin } from '../jera/job-rows.ts';
+import { fingerprintOf } from '../republish/fingerprint.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { FetchError } from '../workspace/fetch-error.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 
 const MAX_FETCHES = 8;
-const MAX_FAILING_FETCHES = 4;
+/** A source that takes longer to answer gives up its slot, so that hosts that hang cannot take them all. */
+const SLOW_ANSWER_MS = 3 * SECOND_MS;
+/** A push's republish needs the box only if it lasts this long. Yielding to each would starve the chain in a storm. */
+const BRIEF_REPUBLISH_MS = 2 * SECOND_MS;
 const REPUBLISH_LIMIT_MS = 60 * MINUTE_MS;
 
 /** The work on one member that touches git and the warehouse. */
@@ -38,8 +42,8 @@ export class MemberKeeper {
   readonly #chain: Chain;
   readonly #work: MemberWork;
   readonly #stopping = new AbortController();
-  // Members that are failing have slots of their own, so that remotes that hang cannot take them all.
-  readonly #slots = { healthy: pLimit(MAX_FETCHES), failing: pLimit(MAX_FAILING_FETCHES) };
+  readonly #checks = pLimit(MAX_FETCHES);
+  readonly #fetches = pLimit(MAX_FETCHES);
   /** By member: the end of its last turn, and the turn that has not begun. */
   readonly #last = new Map<string, Promise<unknown>>();
   readonly #waiting = new Map<string, Turn>();
@@ -52,7 +56,7 @@ export class MemberKeeper {
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  /** The oldest republish that is running. */
+  /** The oldest republish that needs the box: one that reads a whole member, or has not been brief. */
   machineBusy(): number | null {
     return this.#republishJobs.values().next().value ?? null;
   }
@@ -101,14 +105,13 @@ export class MemberKeeper {
     const member = standing.workspace.members.find(({ name }) => name === repo);
     this.#stopping.signal.throwIfAborted();
     if (member === undefined) return false;
-    const slots = standing.statusOf(repo).fetchTrouble === null ? this.#slots.healthy : this.#slots.failing;
     if (!this.#mirrorsRead.has(repo)) {
       // An unreadable mirror is for the next fetch to mend or to report.
-      const mirror = await this.#slots.healthy(() => this.#work.readMirror(member).catch(() => null));
+      const mirror = await this.#work.readMirror(member).catch(() => null);
       this.#mirrorsRead.add(repo);
       this.#update(repo, { mirror });
     }
-    if (fetch) await slots(() => this.#fetch(member, origin));
+    if (fetch) await this.#fetch(member, origin);
     const { mirror } = standing.statusOf(repo);
     return mirror !== null && standing.hasMoved(member) && this.#republish(member, mirror, origin);
   }
@@ -124,7 +127,7 @@ export class MemberKeeper {
     signal.throwIfAborted();
     if (origin.operator !== undefined) this.#setActivity(repo, 'fetching');
     try {
-      const tip = await this.#work.checkSource(member, signal);
+      const tip = await this.#check(member);
       let mirror = before;
       // A shallow source can deepen without its head moving.
       if (
@@ -134,10 +137,10 @@ export class MemberKeeper {
       ) {
         jobId = begin();
         this.#setActivity(repo, 'fetching');
-        mirror = await this.#work.fetchMirror(member, tip, signal);
+        mirror = await this.#fetches(() => this.#work.fetchMirror(member, tip, signal));
         rows.end(jobId, 'done');
       }
-      this.#update(repo, { mirror, checkedAtMs: clock.now(), fetchTrouble: null });
+      this.#update(repo, { mirror, source: sourceOf(member), checkedAtMs: clock.now(), fetchTrouble: null });
     } catch (error) {
       signal.throwIfAborted();
       const trouble = this.#troubleOf(error, fetchTrouble);
@@ -151,6 +154,22 @@ export class MemberKeeper {
     }
   }
 
+  #check(member: WorkspaceMember): ReturnType<MemberWork['checkSource']> {
+    return new Promise((resolve, reject) => {
+      void this.#checks(
+        () =>
+          new Promise<void>((release) => {
+            const cancel = this.#chain.clock.after(SLOW_ANSWER_MS, release);
+            void this.#work
+              .checkSource(member, this.#stopping.signal)
+              .then(resolve, reject)
+              .then(cancel)
+              .then(release);
+          }),
+      );
+    });
+  }
+
   async #republish(member: WorkspaceMember, mirror: Mirror, origin: Origin): Promise<boolean> {
     const { standing, rows, clock, worker } = this.#chain;
     const repo = member.name;
@@ -160,9 +179,14 @@ export class MemberKeeper {
     const cancelLimit = clock.after(REPUBLISH_LIMIT_MS, () =>
       limit.abort(new Error(`It ran past its time limit of ${formatDuration(REPUBLISH_LIMIT_MS)}.`)),
     );
-    this.#republishJobs.add(jobId);
+    const takeBox = (): void => {
+      this.#republishJobs.add(jobId);
+      worker.wake();
+    };
+    const cancelTake = clock.after(BRIEF_REPUBLISH_MS, takeBox);
     this.#setActivity(repo, 'republishing');
-    worker.wake();
+    if (standing.publications.get(repo)?.fingerprint === fingerprintOf(member, mirror)) worker.wake();
+    else takeBox();
     try {
       const publication = await this.#work.republish(
         member,
@@ -183,6 +207,7 @@ export class MemberKeeper {
       return false;
     } finally {
       cancelLimit();
+      cancelTake();
       this.#republishJobs.delete(jobId);
       this.#setActivity(repo, 'idle');
       worker.wake();

@@ -5,7 +5,13 @@ import type { Connection } from '../../shared/contract.ts';
 import { MINUTE_MS } from '../../shared/time.ts';
 import { wrongOwner } from '../control/claim-control.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
-import { EngineRunningError, readHolder, resolveDataDir } from './data-folder.ts';
+import {
+  EngineRunningError,
+  findDataDirServing,
+  isLongLived,
+  readHolder,
+  resolveDataDir,
+} from './data-folder.ts';
 import type { EngineOptions } from './engine.ts';
 import { type Greeted, type Watch, connectOver, localOperator } from './stream-client.ts';
 
@@ -17,6 +23,8 @@ const RETRY_MS = 100;
 export interface Line {
   connection: Connection;
   engine: 'own' | 'attached' | 'remote';
+  /** The engine ends when its verb and its clients are done. */
+  shortLived?: boolean;
   clockOffsetMs: number;
   /** Set when the engine is of another version. */
   warning: string | null;
@@ -56,10 +64,31 @@ export async function attachTo(dataDir: string, watch: Watch, workspaceName?: st
   throw wrongOwner(dataDir, greeted.workspace, workspaceName);
 }
 
-/** Null if no engine listens. It never takes the data folder. */
-export function attach({ workspaceFile, dataDir, role }: EngineOptions): Promise<Line | null> {
-  const { name } = readWorkspaceFile(workspaceFile);
-  return attachTo(resolveDataDir(dataDir, name), role === 'window' ? 'window' : 'events', name);
+/** Where a workspace's engine would be. A running one outlasts a broken edit of the file, and is still found. */
+export function locateEngine(
+  workspaceFile: string,
+  dataDir: string | undefined,
+): { dataDir: string; name?: string } {
+  try {
+    const { name } = readWorkspaceFile(workspaceFile);
+    return { dataDir: resolveDataDir(dataDir, name), name };
+  } catch (error) {
+    const serving = dataDir ?? findDataDirServing(workspaceFile);
+    if (serving === undefined || !readHolder(serving)?.socket) throw error;
+    return { dataDir: serving };
+  }
+}
+
+/** Null if no engine listens, or for a long-lived role only a short-lived one. It never takes the data folder. */
+export async function attach(
+  options: Pick<EngineOptions, 'workspaceFile' | 'dataDir' | 'role'>,
+): Promise<Line | null> {
+  const { dataDir, name } = locateEngine(options.workspaceFile, options.dataDir);
+  const watch = options.role === 'window' ? 'window' : 'events';
+  if (readHolder(dataDir)?.role !== 'sync') return attachTo(dataDir, watch, name);
+  // It may be ending just now.
+  const line = isLongLived(options.role) ? null : await attachTo(dataDir, watch, name).catch(() => null);
+  return line && { ...line, shortLived: true };
 }
 
 export async function attachOrHost(options: EngineOptions): Promise<Line> {
@@ -78,5 +107,13 @@ async function host(options: EngineOptions): Promise<Line> {
   const { startEngine } = await import('./engine.ts');
   const engine = await startEngine(options);
   const connection = engine.connect(localOperator(), { window: options.role === 'window' });
-  return { connection, engine: 'own', clockOffsetMs: 0, warning: null, close: () => engine.stop() };
+  const shortLived = !isLongLived(options.role);
+  return {
+    connection,
+    engine: 'own',
+    shortLived,
+    clockOffsetMs: 0,
+    warning: null,
+    close: () => engine.stop(),
+  };
 }

@@ -74,7 +74,10 @@ export async function connectOverSsh(options: SshOptions): Promise<Line> {
   try {
     return lineTo(
       'remote',
-      await connectOver({ input: ssh.stdout, output: ssh.stdin, end }, options.window ? 'window' : 'events'),
+      await connectOver(
+        { input: ssh.stdout, output: ssh.stdin, logsIn: true, end },
+        options.window ? 'window' : 'events',
+      ),
     );
   } finally {
     clearTimeout(giveUp);

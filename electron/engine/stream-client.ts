@@ -20,6 +20,8 @@ export type Watch = NonNullable<Params<'engine.hello'>['watch']>;
 export interface Transport {
   input: Readable;
   output: Writable;
+  /** Its first answer waits for a login, which has a time limit of its own. */
+  logsIn?: boolean;
   /** Ends it, and resolves to why it ended if it knows. */
   end(): Promise<string | undefined>;
 }
@@ -40,6 +42,7 @@ export function localOperator(): string {
 /** The client's side of the control socket, over any pair of streams. */
 export async function connectOver(transport: Transport, watch: Watch): Promise<Greeted> {
   const { connection, expectHeartbeats } = openConnection(transport);
+  if (!transport.logsIn) expectHeartbeats();
   try {
     const hello = { protocol: PROTOCOL, version: VERSION, operator: localOperator(), watch };
     const { version, host, workspace } = await connection.request('engine.hello', hello);
@@ -103,7 +106,7 @@ function openConnection(transport: Transport): { connection: Connection; expectH
   return {
     expectHeartbeats() {
       // Counted in beats, so that a laptop's sleep is not taken for silence at once.
-      watchdog = setInterval(() => {
+      watchdog ??= setInterval(() => {
         if (++silentBeats >= SILENT_BEATS) close('The engine has stopped answering.');
       }, HEARTBEAT_MS).unref();
     },

@@ -31,8 +31,8 @@ interface Thread {
   idleTimer?: NodeJS.Timeout;
 }
 
-// A thread that needs more fails its tasks, and the engine lives on.
-const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 2048, maxYoungGenerationSizeMb: 24 };
+// A thread that needs more fails its tasks, and the engine lives on. V8 also collects sooner under a lower limit.
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 16 };
 
 /** Not piscina, which gives an abortable task a thread to itself, and strands its queue when its last thread dies. */
 export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPool<T> {

@@ -34,6 +34,7 @@ export class WarehouseThreads implements Derived {
   readonly #options: Options;
   #pools: Promise<Pools>;
   #closed = false;
+  #setAsides = 0;
 
   constructor(options: Options) {
     this.#options = options;
@@ -70,6 +71,12 @@ export class WarehouseThreads implements Derived {
     return (await this.#pools).query.run('query', task);
   }
 
+  /** Answers once the new warehouse stands, if a damaged one is being set aside. */
+  async timesSetAside(): Promise<number> {
+    await this.#pools;
+    return this.#setAsides;
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     await this.#pools.then(closePools, () => undefined);
@@ -81,6 +88,7 @@ export class WarehouseThreads implements Derived {
     const onDamage = (message: string): void => {
       if (reported || this.#closed) return;
       reported = true;
+      this.#setAsides += 1;
       this.#pools = this.#setAside(pools, message);
       this.#pools.catch(() => undefined); // Each later call gets the error.
     };

@@ -108,10 +108,21 @@ describe('yielding', () => {
     const rig = await currentRig(['a', 'b']);
     rig.durationMs.republish = (repo) => (repo === 'b' ? MINUTE_MS : 0);
     rig.push('b', '1/0');
+    await rig.clock.advance(2 * SECOND_MS);
     rig.push('a', '1/0');
-    await rig.clock.advance(MINUTE_MS - 1);
+    await rig.clock.advance(MINUTE_MS - 3 * SECOND_MS);
     expect(rig.folded).toEqual([]);
     expect(rig.chain.gates.hold).toMatchObject({ jobId: rig.jobs({ status: 'running' })[0]!.id });
+  });
+
+  test('brief republishes that overlap without end do not hold the chain', async () => {
+    const rig = await currentRig(['a', 'b']);
+    rig.durationMs.republish = () => 1900;
+    for (let second = 1; second <= 60; second++) {
+      rig.push(second % 2 === 0 ? 'a' : 'b', `${second * 10}/${second}`);
+      await rig.clock.advance(SECOND_MS);
+    }
+    expect([new Set(rig.folded).size, rig.chain.gates.deferredMs]).toEqual([32, 0]);
   });
 
   test('a clock set back does not stretch the wait for a day', async () => {

@@ -1,5 +1,7 @@
 import type { queryRequests } from '../../shared/contract.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { isDamage } from '../warehouse/database.ts';
 import { coderoomQueries } from './coderoom.ts';
 import { historyQueries } from './history.ts';
 import { jobQueries } from './jobs.ts';
@@ -18,6 +20,18 @@ const queries: Handlers<typeof queryRequests, QueryContext> = {
 };
 
 /** `params` have been parsed by the method's schema. */
-export function runQuery(method: QueryMethod, params: unknown, context: QueryContext): unknown {
-  return queries[method](params as never, context);
+export async function runQuery(
+  method: QueryMethod,
+  params: unknown,
+  context: QueryContext,
+): Promise<unknown> {
+  try {
+    return await queries[method](params as never, context);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    throw new ConsoleError(
+      'failed',
+      `A database in ${context.dataDir} is damaged. Repopulate finds and replaces a damaged warehouse.db; control.db needs its backup.`,
+    );
+  }
 }

@@ -105,6 +105,27 @@ describe('who submits', () => {
     ]);
   });
 
+  test('a feed that was cut short after its commit submits its readers, although its rows are again what they were', async () => {
+    const rig = await currentRig(['a'], { feeds: 1, foldTimeoutMs: 5000 });
+    rig.durationMs.fold = (cell) => (cell === 'a:feed_1' ? MINUTE_MS : 0);
+    rig.push('a', '10/0');
+    await rig.clock.advance(5000);
+    rig.durationMs.fold = () => 0;
+    rig.push('a', '0/0');
+    await rig.clock.advance(MINUTE_MS);
+    expect(rig.allCurrent()).toBe(true);
+  });
+
+  test('a cross-member lens is not current while it folds beside a republish that the engine has yet to hear of', async () => {
+    const rig = await currentRig(['a', 'b']);
+    rig.durationMs.read = (subject) => (subject === 'b' ? MINUTE_MS : 0);
+    rig.push('b', '0/1');
+    await rig.clock.advance(0);
+    rig.chain.worker.submit([rig.cell('a', 'lens_13').cell], { cause: 'operator' });
+    await rig.clock.advance(100);
+    expect([rig.folded, rig.cell('a', 'lens_13').state]).toEqual([['a:lens_13'], 'stale']);
+  });
+
   test('boot submits every cell that is not current, and no other', async () => {
     const rig = await currentRig(['a', 'b']);
     rig.setBusy(true);

@@ -172,8 +172,10 @@ export class Chain extends EventEmitter<{
       return { status: 'skipped', reason: REMOVED, stamp: null };
     }
     const task = { ...standing.termsOf(cell), name: cell.fold.name, startedAtMs: this.clock.now() };
+    const wasInDoubt = standing.inDoubt.has(cell.key);
     const outcome = await this.#options.derived.fold(task, signal);
-    const rowsChanged = outcome.stamp?.snapshotId !== standing.stampOf(cell)?.snapshotId;
+    // A fold that was cut short may have left rows that a reader saw, and that the engine never heard of.
+    const rowsChanged = outcome.stamp?.snapshotId !== standing.stampOf(cell)?.snapshotId || wasInDoubt;
     if (outcome.stamp === null) standing.stamps.delete(cellId(cell.repo, cell.fold.name));
     else standing.setStamp(outcome.stamp);
     if (rowsChanged) {

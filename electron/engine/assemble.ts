@@ -90,7 +90,12 @@ export async function assemble(
       standing.setWarehouse(state);
       setNotice('warehouse', 'warning', notice);
       chain.emit('changed', repos());
-      if (role !== 'verb') catchUp({ cause: 'retry' });
+      if (role === 'verb') return;
+      chain.worker.retry(
+        chain.worker.liveJobs().flatMap(({ retry, work }) => (retry === null ? [] : work)),
+        { cause: 'retry' },
+      );
+      catchUp({ cause: 'retry' });
     },
   });
   started.defer(() => threads.close());

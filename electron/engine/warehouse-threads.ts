@@ -122,5 +122,7 @@ export class WarehouseThreads implements Derived {
 }
 
 async function closePools({ fold, republish, query }: Pools): Promise<void> {
-  await Promise.all([fold.close(), republish.close(), query.close()]);
+  await Promise.all([republish.close(), query.close()]);
+  // Last, because only a last connection that can write folds the WAL into the file.
+  await fold.close();
 }

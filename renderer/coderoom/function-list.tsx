@@ -29,7 +29,7 @@ function CallList({
             <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
               {name ?? 'top level'}
             </Link>
-            {ambiguous && <span className="muted">maybe</span>}
+            {ambiguous && <span className={styles.maybe}>maybe</span>}
             <span className={`${styles.aside} ${styles.where} truncate`}>
               {splitPath(path).name}:{line}
             </span>

@@ -1,4 +1,4 @@
-import type { Chain, Hold, Ledger, Member } from './contract/ledger.ts';
+import type { Cell, Chain, Hold, Ledger, Member } from './contract/ledger.ts';
 import { formatDuration, SECOND_MS } from './time.ts';
 
 export function plural(count: number, one: string, many = `${one}s`): string {
@@ -14,11 +14,21 @@ export function formatAge(ms: number): string {
   return ms < SECOND_MS ? '0 s' : formatDuration(ms);
 }
 
+export function failingMembers({ members }: Pick<Ledger, 'members'>): Member[] {
+  return members.filter(({ error }) => error !== null);
+}
+
+export function failedCells({ cells }: Ledger): Cell[] {
+  return cells.filter(({ state }) => state === 'failed');
+}
+
+export function hasFailure(ledger: Ledger): boolean {
+  return failingMembers(ledger).length > 0 || failedCells(ledger).length > 0;
+}
+
 /** Nothing is stale, and no member's error makes that old news. */
 export function isHealthy(ledger: Ledger): boolean {
-  return (
-    ledger.cells.every((cell) => cell.state === 'current') && ledger.members.every((m) => m.error === null)
-  );
+  return ledger.cells.every(({ state }) => state === 'current') && !hasFailure(ledger);
 }
 
 export function oldestStaleSince({ cells }: Ledger): string | null {

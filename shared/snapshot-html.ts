@@ -1,12 +1,11 @@
 import type { Cell, Ledger } from './contract/ledger.ts';
 import type { Snapshot } from './contract/snapshots.ts';
-import { describeChain, isHealthy, shortCommit } from './describe.ts';
+import { describeChain, failingMembers, hasFailure, isHealthy, shortCommit } from './describe.ts';
 import { SNAPSHOT_STYLE } from './snapshot-html-style.ts';
 import {
   describeHeadline,
   describeLastSeen,
   describeOrigin,
-  failingMembers,
   formatUtc,
   listBacklog,
 } from './snapshot-report.ts';
@@ -35,8 +34,7 @@ function toMarkup(content: Content): string {
 export function renderHtml(snapshot: Snapshot): string {
   const { ledger, note } = snapshot;
   const failing = failingMembers(ledger);
-  const broken = failing.length > 0 || ledger.cells.some((cell) => cell.state === 'failed');
-  const health = isHealthy(ledger) ? 'current' : broken ? 'failed' : 'stale';
+  const health = isHealthy(ledger) ? 'current' : hasFailure(ledger) ? 'failed' : 'stale';
   return tags`<!doctype html>
 <html lang="en">
 <head>

@@ -1,10 +1,9 @@
 import type { Snapshot } from './contract/snapshots.ts';
-import { describeChain, plural } from './describe.ts';
+import { describeChain, failingMembers, plural } from './describe.ts';
 import {
   describeHeadline,
   describeLastSeen,
   describeOrigin,
-  failingMembers,
   formatUtc,
   listBacklog,
 } from './snapshot-report.ts';

@@ -1,6 +1,6 @@
 import type { Cell, Ledger, Member } from './contract/ledger.ts';
 import type { SnapshotInfo } from './contract/snapshots.ts';
-import { describeLenses, formatAge, oldestStaleSince, plural } from './describe.ts';
+import { describeLenses, failingMembers, formatAge, oldestStaleSince, plural } from './describe.ts';
 
 /** Cells of one member that are in the same state. */
 export interface Backlog {
@@ -19,10 +19,6 @@ const WORST_FIRST: Cell['state'][] = ['failed', 'missing', 'stale'];
 /** "2025-03-14 02:47:00 UTC": a report travels, so it names its zone. */
 export function formatUtc(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
-}
-
-export function failingMembers(ledger: Ledger): Member[] {
-  return ledger.members.filter((member) => member.error !== null);
 }
 
 /** The count of lenses at the ledger's own instant, never without the members whose errors make it old news. */

@@ -1,5 +1,6 @@
 import type { AlertFacts } from '../../shared/contract/alerts.ts';
 import type { Cell, Hold, Ledger, Member } from '../../shared/contract/ledger.ts';
+import { failedCells, failingMembers } from '../../shared/describe.ts';
 import { formatDuration, MINUTE_MS } from '../../shared/time.ts';
 
 const FAILED_POLLS = 3;
@@ -49,10 +50,10 @@ export function findTroubles(ledger: Ledger, context: RuleContext): Trouble[] {
 }
 
 /** Members whose staleness a failure explains. */
-export function failingMembers(ledger: Ledger): Set<string> {
+export function reposWithFailure(ledger: Ledger): Set<string> {
   return new Set([
-    ...ledger.members.filter((member) => member.error !== null).map((member) => member.name),
-    ...ledger.cells.filter((cell) => cell.state === 'failed').map((cell) => cell.repo),
+    ...failingMembers(ledger).map((member) => member.name),
+    ...failedCells(ledger).map((cell) => cell.repo),
   ]);
 }
 

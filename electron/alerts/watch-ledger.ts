@@ -3,7 +3,7 @@ import { MINUTE_MS } from '../../shared/time.ts';
 import { DispatchLoop } from '../dispatch/dispatch-loop.ts';
 import type { Core } from '../engine/core.ts';
 import type { AlertBook } from './alert-book.ts';
-import { failingMembers, findTroubles } from './rules.ts';
+import { findTroubles, reposWithFailure } from './rules.ts';
 
 /** Applies the rules at each change of the ledger and at each threshold. It runs no statement while all is well. */
 export function watchLedger(core: Core, book: AlertBook): { stop(): Promise<void> } {
@@ -16,7 +16,7 @@ export function watchLedger(core: Core, book: AlertBook): { stop(): Promise<void
 
   function applyRules(): void {
     const nowMs = core.clock.now();
-    const stillFailing = failingMembers(ledger);
+    const stillFailing = reposWithFailure(ledger);
     for (const name of failing.difference(stillFailing)) mendedAt.set(name, nowMs);
     failing = stillFailing;
 

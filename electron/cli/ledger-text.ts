@@ -1,18 +1,14 @@
 import type { Cell, Ledger } from '../../shared/contract/ledger.ts';
-import { describeChain, describeLenses, plural, shortCommit } from '../../shared/describe.ts';
+import { describeChain, describeLenses, failingMembers, plural, shortCommit } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { printable, table } from './terminal.ts';
 
 const MARKS: Record<Cell['state'], string> = { current: '●', stale: '◐', missing: '○', failed: '✕' };
 const MAX_REASONS = 20;
 
-export function hasFailure({ members, cells }: Ledger): boolean {
-  return members.some(({ error }) => error !== null) || cells.some(({ state }) => state === 'failed');
-}
-
 /** The headline never hides a member that cannot be fetched. */
 export function headline(ledger: Ledger): string {
-  const failing = ledger.members.filter(({ error }) => error !== null).length;
+  const failing = failingMembers(ledger).length;
   const lenses = describeLenses(ledger, Date.parse(ledger.takenAt));
   return `${ledger.workspace}: ${lenses}${failing > 0 ? `; ${plural(failing, 'member')} failing` : ''}`;
 }

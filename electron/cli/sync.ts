@@ -1,4 +1,5 @@
-import { hasFailure, ledgerText } from './ledger-text.ts';
+import { hasFailure } from '../../shared/describe.ts';
+import { ledgerText } from './ledger-text.ts';
 import { withProgress } from './progress.ts';
 import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';

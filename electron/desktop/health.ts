@@ -1,5 +1,5 @@
 import type { Ledger } from '../../shared/contract/ledger.ts';
-import { isHealthy, plural } from '../../shared/describe.ts';
+import { failedCells, failingMembers, isHealthy, plural } from '../../shared/describe.ts';
 import type { Session } from '../../shared/desktop-contract.ts';
 import { applyLedgerChange } from '../../shared/ledger-change.ts';
 import type { SessionKeeper } from './session.ts';
@@ -19,8 +19,8 @@ const WITHOUT_LEDGER: Record<Session['state'], string> = {
 
 export function healthOf(state: Session['state'], ledger: Ledger | null): Health {
   if (state !== 'connected' || ledger === null) return { level: 'unknown', lines: [WITHOUT_LEDGER[state]] };
-  const failing = ledger.members.filter((member) => member.error !== null).length;
-  const failed = ledger.cells.filter((cell) => cell.state === 'failed').length;
+  const failing = failingMembers(ledger).length;
+  const failed = failedCells(ledger).length;
   const troubles = [
     ...(failing > 0 ? [`${plural(failing, 'member')} failing`] : []),
     ...(failed > 0 ? [`${plural(failed, 'cell')} failed`] : []),

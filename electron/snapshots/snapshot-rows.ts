@@ -1,5 +1,6 @@
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import type { Snapshot, SnapshotInfo, SnapshotSummary } from '../../shared/contract/snapshots.ts';
+import { failingMembers } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import { pack, unpack } from '../history/packed-json.ts';
@@ -15,7 +16,7 @@ export function insertSnapshot(control: Database, ledger: Ledger, from: Provenan
     lenses: ledger.lenses,
     chainState: ledger.chain.state,
     cellsNotCurrent: ledger.cells.filter((cell) => cell.state !== 'current').length,
-    memberErrors: ledger.members.filter((member) => member.error !== null).length,
+    memberErrors: failingMembers(ledger).length,
   };
   const row = control
     .prepare(

@@ -10,7 +10,14 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeFailing, describeLenses, describeWork, plural } from '../../shared/describe.ts';
+import {
+  describeFailing,
+  describeLenses,
+  describeWork,
+  failedCells,
+  failingMembers,
+  plural,
+} from '../../shared/describe.ts';
 import type { Place } from '../../shared/place.ts';
 import { CHAIN_COMMANDS, WORKSPACE_COMMANDS } from '../shell/commands.ts';
 import { navigate, useLedger, useLedgerNow, useLive, useWorkspace } from '../store/index.ts';
@@ -98,8 +105,8 @@ function Trouble({ to, children }: { to: Place; children: string }): ReactNode {
 /** Each leads to the first of its kind, with its cause on show. */
 function Troubles(): ReactNode {
   const ledger = useLedger();
-  const members = ledger.members.filter(({ error }) => error !== null);
-  const cells = ledger.cells.filter(({ state }) => state === 'failed');
+  const members = failingMembers(ledger);
+  const cells = failedCells(ledger);
   return (
     <div className={styles.troubles}>
       {members[0] && (

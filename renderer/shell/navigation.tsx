@@ -1,5 +1,6 @@
 import { SunMoon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { failedCells, failingMembers } from '../../shared/describe.ts';
 import type { Pane } from '../../shared/place.ts';
 import { AlertsBadge } from '../alerts/alerts-badge.tsx';
 import { useLedger, useLive } from '../store/index.ts';
@@ -14,10 +15,10 @@ import { PANES } from './panes.ts';
 /** How much in a pane wants a look. The header says the same in words. */
 function Count({ pane }: { pane: Pane }): ReactNode {
   const live = useLive();
-  const count = useLedger(({ cells, members, chain }) => {
-    if (pane === 'ledger') return cells.filter((cell) => cell.state === 'failed').length;
-    if (pane === 'status') return members.filter((member) => member.error !== null).length;
-    return pane === 'jera' ? chain.queued : 0;
+  const count = useLedger((ledger) => {
+    if (pane === 'ledger') return failedCells(ledger).length;
+    if (pane === 'status') return failingMembers(ledger).length;
+    return pane === 'jera' ? ledger.chain.queued : 0;
   });
   if (count === 0 || !live) return null;
   return (

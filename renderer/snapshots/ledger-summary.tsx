@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Ledger } from '../../shared/contract/ledger.ts';
-import { describeChain, isHealthy } from '../../shared/describe.ts';
-import { describeHeadline, describeLastSeen, failingMembers } from '../../shared/snapshot-report.ts';
+import { describeChain, failingMembers, isHealthy } from '../../shared/describe.ts';
+import { describeHeadline, describeLastSeen } from '../../shared/snapshot-report.ts';
 import { Callout } from '../ui/index.ts';
 import styles from './snapshots.module.css';
 

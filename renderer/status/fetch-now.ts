@@ -1,4 +1,4 @@
-import { describeFailing, plural } from '../../shared/describe.ts';
+import { describeFailing, failingMembers, plural } from '../../shared/describe.ts';
 import { act } from '../store/index.ts';
 import { toast } from '../ui/index.ts';
 
@@ -7,7 +7,7 @@ export async function fetchNow(repo?: string): Promise<void> {
   const answer = await act('members.fetch', { repo });
   if (answer === undefined) return;
   const members = answer.filter(({ name }) => repo === undefined || name === repo);
-  const broken = members.filter(({ error }) => error !== null);
+  const broken = failingMembers({ members });
   if (broken[0] === undefined) return toast(`Fetched ${repo ?? plural(members.length, 'member')}`);
   toast(describeFailing(broken), {
     tone: 'warn',

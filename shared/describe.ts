@@ -1,8 +1,12 @@
 import type { Cell, Chain, Hold, Ledger, Member } from './contract/ledger.ts';
 import { formatDuration, SECOND_MS } from './time.ts';
 
+export function formatCount(count: number): string {
+  return count.toLocaleString('en');
+}
+
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
 export function shortCommit(id: string): string {
@@ -81,7 +85,7 @@ export function describeChain(chain: Chain, nowMs: number): string {
   if (chain.running === null)
     return chain.queued === 0 ? 'Idle, nothing queued' : `${plural(chain.queued, 'job')} waiting`;
   const [, , repo, name] = chain.running.key.split(':');
-  return `Folding ${name} of ${repo}, ${chain.queued.toLocaleString('en')} queued`;
+  return `Folding ${name} of ${repo}, ${formatCount(chain.queued)} queued`;
 }
 
 /** The same, but that an idle chain tells of the republish that will give it work. */

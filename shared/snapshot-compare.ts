@@ -1,5 +1,5 @@
 import type { Cell, Ledger, Member } from './contract/ledger.ts';
-import { plural, shortCommit } from './describe.ts';
+import { formatCount, plural, shortCommit } from './describe.ts';
 
 /** A member or a cell that differs between two ledgers. A side is null where it did not exist. */
 export interface Difference {
@@ -69,7 +69,7 @@ function compareCells([old, now]: Pair<Cell>): Difference[] {
     {
       ...sides,
       change: 'refolded',
-      detail: old.rows === now.rows ? rows : `${(old.rows ?? 0).toLocaleString('en')} → ${rows}`,
+      detail: old.rows === now.rows ? rows : `${formatCount(old.rows ?? 0)} → ${rows}`,
     },
   ];
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Call, SourceFunction } from '../../shared/contract/coderoom.ts';
+import { formatCount } from '../../shared/describe.ts';
 import { splitPath } from '../lenses/wording.ts';
 import { navigate, useRequest } from '../store/index.ts';
 import { Await, Link, Scroll, Section } from '../ui/index.ts';
@@ -17,7 +18,7 @@ function CallList({
   calls: { total: number; items: Call[] };
 }): ReactNode {
   return (
-    <Section title={title} actions={<span className={styles.aside}>{calls.total.toLocaleString('en')}</span>}>
+    <Section title={title} actions={<span className={styles.aside}>{formatCount(calls.total)}</span>}>
       <ul className={styles.statements}>
         {calls.total === 0 && <li className="muted">None found in {repo}</li>}
         {calls.items.map(({ path, name, line, ambiguous }, index) => (

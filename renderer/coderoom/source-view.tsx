@@ -2,6 +2,7 @@ import type { Tree } from '@lezer/common';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type CSSProperties, type ReactNode, memo, useEffect, useMemo, useRef, useState } from 'react';
 import type { SourceFunction } from '../../shared/contract/coderoom.ts';
+import { formatCount } from '../../shared/describe.ts';
 import { Badge } from '../ui/index.ts';
 import type { LineNote } from './describe-findings.ts';
 import styles from './source-view.module.css';
@@ -43,9 +44,7 @@ const Code = memo(function Code({
           </span>
         ),
       )}
-      {to < span.to && (
-        <span data-token="comment"> … {(span.to - to).toLocaleString('en')} more characters</span>
-      )}
+      {to < span.to && <span data-token="comment"> … {formatCount(span.to - to)} more characters</span>}
     </code>
   );
 });

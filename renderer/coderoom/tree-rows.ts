@@ -1,4 +1,5 @@
 import type { Folder } from '../../shared/contract/coderoom.ts';
+import { formatCount } from '../../shared/describe.ts';
 
 export interface TreeRow {
   /** `rest` stands for the entries of a folder too large to list whole. */
@@ -41,8 +42,7 @@ export function treeRows(
       add({ kind, repo, path: path + name, name: name.replace(/\/$/, ''), depth: depth + 1, skipped });
     }
     const rest = folder.total - folder.entries.length;
-    const name =
-      folder.total === 0 ? 'No files published' : `${rest.toLocaleString('en')} more: use the search`;
+    const name = folder.total === 0 ? 'No files published' : `${formatCount(rest)} more: use the search`;
     if (rest > 0 || folder.total === 0)
       rows.push({ kind: 'rest', repo, path, name, depth: depth + 1, open: false, skipped: null });
   }

@@ -2,7 +2,7 @@ import { Ban, RefreshCw, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import type { Job } from '../../shared/contract/jobs.ts';
 import type { Hold } from '../../shared/contract/ledger.ts';
-import { describeHold, plural } from '../../shared/describe.ts';
+import { describeHold, formatCount, plural } from '../../shared/describe.ts';
 import { formatDuration, MINUTE_MS } from '../../shared/time.ts';
 import { cancelJob, resumeChain } from '../jera/job-actions.ts';
 import { useLedger, useNow, useRequest } from '../store/index.ts';
@@ -69,7 +69,7 @@ export function RepopulateBanner(): ReactNode {
         <>
           <Progress label="Cells settled" value={progress.settled} max={progress.total} />
           <span aria-live="off">
-            {progress.settled.toLocaleString('en')} of {plural(progress.total, 'cell')}
+            {formatCount(progress.settled)} of {plural(progress.total, 'cell')}
             {progress.repo !== null && ` of ${progress.repo}`}
             {!mine?.accepted && `, pressed by ${progress.by}`}
           </span>

@@ -1,7 +1,7 @@
 import { Gauge } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { lagPeriod, type Lag, type LagPeriod } from '../../shared/contract/history.ts';
-import { plural } from '../../shared/describe.ts';
+import { formatCount, plural } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { showLedgerAt } from '../snapshots/viewed-time.ts';
 import { navigate, useLedger, useRequest } from '../store/index.ts';
@@ -31,7 +31,7 @@ function figureColumn(
   header: string,
 ): Column<MemberLag> {
   const cell = (row: MemberLag): string =>
-    id.endsWith('Ms') ? formatDuration(row[id]) : row[id].toLocaleString('en');
+    id.endsWith('Ms') ? formatDuration(row[id]) : formatCount(row[id]);
   return { id, header, width: 112, align: 'end', cell, sortBy: (row) => row[id] };
 }
 
@@ -130,7 +130,7 @@ function Figures({ lag: { overall, targetMs, members } }: { lag: Lag }): ReactNo
         label={`Within target, ${formatDuration(targetMs)}`}
         hint={
           overall &&
-          `${overall.overTarget.toLocaleString('en')} of ${plural(overall.episodes, 'push', 'pushes')} over`
+          `${formatCount(overall.overTarget)} of ${plural(overall.episodes, 'push', 'pushes')} over`
         }
       >
         {overall === null ? '–' : `${Math.floor(1000 * (1 - overall.overTarget / overall.episodes)) / 10}%`}

@@ -1,7 +1,7 @@
 import { Ban, RefreshCw, RotateCw, ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Cell, CellDetail, Member } from '../../shared/contract/ledger.ts';
-import { shortCommit } from '../../shared/describe.ts';
+import { formatCount, shortCommit } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { repopulate } from '../header/repopulate.ts';
 import { HoldCallout } from '../jera/hold-callout.tsx';
@@ -74,7 +74,7 @@ function Outlook({ detail: { cell, jobId, queuePlace, retryAt } }: { detail: Cel
       ) : queuePlace === null ? (
         'Running'
       ) : (
-        `Place ${queuePlace.toLocaleString('en')} in the queue`
+        `Place ${formatCount(queuePlace)} in the queue`
       )}
       , as <Link to={{ pane: 'jera', id: jobId }}>job #{jobId}</Link>
     </>
@@ -145,7 +145,7 @@ export function CellPanel(props: { cell: Cell; member: Member; onClose(): void }
               {cell.durationMs !== null && `, in ${formatDuration(cell.durationMs)}`}
             </>
           ),
-          Rows: cell.rows?.toLocaleString('en'),
+          Rows: cell.rows === null ? null : formatCount(cell.rows),
           Member: <Link to={{ pane: 'status', repo }}>{repo}</Link>,
           Key: <code>{key}</code>,
         }}

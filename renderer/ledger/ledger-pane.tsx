@@ -1,7 +1,7 @@
 import { CircleCheck, SearchX } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Cell } from '../../shared/contract/ledger.ts';
-import { plural } from '../../shared/describe.ts';
+import { formatCount, plural } from '../../shared/describe.ts';
 import { MemberPanel } from '../status/member-panel.tsx';
 import { NoMembers } from '../status/no-members.tsx';
 import { navigate, useCell, useLedger, useLedgerNow, useLive, usePlace } from '../store/index.ts';
@@ -25,7 +25,7 @@ function Legend({ cells, live }: { cells: Cell[]; live: boolean }): ReactNode {
       {states.map((state) => (
         <li key={state} data-none={!byState.has(state) || undefined}>
           <CellTile state={state} />
-          {(byState.get(state)?.length ?? 0).toLocaleString('en')} {state}
+          {formatCount(byState.get(state)?.length ?? 0)} {state}
         </li>
       ))}
       <li className={styles.activities}>

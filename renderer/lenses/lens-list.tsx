@@ -5,15 +5,13 @@ import { STATE_LOOKS } from '../ui/index.ts';
 import { rowAfterKey } from '../ui/virtual-table.tsx';
 import { cellsOf, freshnessOf } from './freshness.ts';
 import styles from './lenses.module.css';
-import { titleOf } from './wording.ts';
+import { formatCompact, titleOf } from './wording.ts';
 
 interface LensListProps {
   folds: FoldInfo[];
   selected: string;
   repo: string | undefined;
 }
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 function LensItem({ fold, selected, repo }: Omit<LensListProps, 'folds'> & { fold: FoldInfo }): ReactNode {
   const cells = cellsOf(useLedger(), fold.name, repo);
@@ -33,7 +31,7 @@ function LensItem({ fold, selected, repo }: Omit<LensListProps, 'folds'> & { fol
       >
         <Icon aria-hidden className="toned" data-tone={tone} />
         <span className="spacer truncate">{titleOf(fold.name)}</span>
-        {state !== 'missing' && <span className={styles.count}>{compact.format(rows)}</span>}
+        {state !== 'missing' && <span className={styles.count}>{formatCompact(rows)}</span>}
         <span className="visually-hidden">{state === 'missing' ? shown : `rows, ${shown}`}</span>
       </button>
     </li>

@@ -9,9 +9,15 @@ export function titleOf(name: string): string {
 }
 
 const numbers = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
+const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 export function formatNumber(value: number): string {
   return numbers.format(value);
+}
+
+/** 12,345 as "12K". */
+export function formatCompact(value: number): string {
+  return compact.format(value);
 }
 
 /** The folder keeps its last slash. */

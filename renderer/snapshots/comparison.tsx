@@ -1,6 +1,7 @@
 import { Equal } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { Ledger } from '../../shared/contract/ledger.ts';
+import { formatCount } from '../../shared/describe.ts';
 import { CHANGES, compareLedgers, type Difference } from '../../shared/snapshot-compare.ts';
 import { useLedger, useLive, useRequest } from '../store/index.ts';
 import {
@@ -98,7 +99,7 @@ function Comparison({ before, after }: { before: Side; after: Side }): ReactNode
         <Toolbar>
           {[...Map.groupBy(differences, (row) => row.change)].map(([change, rows]) => (
             <Badge key={change} tone={TONES[change]}>
-              {rows.length.toLocaleString('en')} {change}
+              {formatCount(rows.length)} {change}
             </Badge>
           ))}
         </Toolbar>

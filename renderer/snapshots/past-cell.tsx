@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Cell } from '../../shared/contract/ledger.ts';
+import { formatCount } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { Callout, Facts, Link, SidePanel, STATE_LOOKS, StateBadge, Time } from '../ui/index.ts';
 
@@ -15,7 +16,7 @@ export function PastCell({ cell, onClose }: { cell: Cell; onClose(): void }): Re
           Generation: cell.generation && <code>{cell.generation}</code>,
           'Rows are of': cell.foldedGeneration && <code>{cell.foldedGeneration}</code>,
           Folded: foldedAt && <Time at={foldedAt} />,
-          Rows: cell.rows?.toLocaleString('en'),
+          Rows: cell.rows === null ? null : formatCount(cell.rows),
           Took: durationMs === null ? null : formatDuration(durationMs),
         }}
       />

@@ -1,7 +1,7 @@
 import { CloudDownload, Pencil, RefreshCw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Member } from '../../shared/contract/ledger.ts';
-import { shortCommit } from '../../shared/describe.ts';
+import { formatCount, shortCommit } from '../../shared/describe.ts';
 import { repopulate } from '../header/repopulate.ts';
 import { RecentJobs } from '../jera/recent-jobs.tsx';
 import { request, useLive, useRequest, useWorkspace } from '../store/index.ts';
@@ -20,7 +20,7 @@ function SkippedFiles({ member }: { member: Member }): ReactNode {
   );
   const total = skipped.data?.total;
   return (
-    <Section title={total ? `Skipped files (${total.toLocaleString('en')})` : 'Skipped files'}>
+    <Section title={total ? `Skipped files (${formatCount(total)})` : 'Skipped files'}>
       <Await on={skipped}>
         {({ total, files }) => (
           <ul className={styles.skipped}>
@@ -31,9 +31,7 @@ function SkippedFiles({ member }: { member: Member }): ReactNode {
                 <span className="muted">{reason}</span>
               </li>
             ))}
-            {total > files.length && (
-              <li className="muted">And {(total - files.length).toLocaleString('en')} more.</li>
-            )}
+            {total > files.length && <li className="muted">And {formatCount(total - files.length)} more.</li>}
           </ul>
         )}
       </Await>

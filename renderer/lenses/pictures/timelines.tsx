@@ -4,6 +4,7 @@ import type { Result } from '../../../shared/contract.ts';
 import type { Group, Period } from '../../../shared/contract/lenses.ts';
 import { plural } from '../../../shared/describe.ts';
 import { Chart } from '../../ui/chart.tsx';
+import { formatCompact } from '../wording.ts';
 import { Figure, Figures } from './figure.tsx';
 import { periodEnd, periodLabel, showCommitsOf } from './periods.ts';
 import { type PictureProps, useGroups } from './picture-data.ts';
@@ -30,8 +31,6 @@ interface TimelineProps {
   cutsOutliers?: boolean;
   onPick(period: Period, start: Date): void;
 }
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 /** Where bars are cut off, so that one import of test data does not flatten every other period. */
 function axisLimit(heights: number[]): number {
@@ -96,7 +95,7 @@ function Timeline({ label, data, series, unit, cutsOutliers, onPick }: TimelineP
         ),
       ];
       const tickFormat = (value: number): string =>
-        Number.isInteger(value) ? compact.format(Math.abs(value)) : '';
+        Number.isInteger(value) ? formatCompact(Math.abs(value)) : '';
       return {
         marginTop: 8,
         marginRight: 12,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { startReceiver } from '../electron/dispatch/receiver.fixture.ts';
 import { createRepository } from '../electron/git/repository.fixture.ts';
 import { expect, expectAccessible, expectAllCurrent, test, writeWorkspace } from './console.fixture.ts';
+import { button } from './window.fixture.ts';
 
 test('an operator is called to a broken member, attends to the alert, and sees it resolve', async ({
   folder,
@@ -14,7 +15,6 @@ test('an operator is called to a broken member, attends to the alert, and sees i
   const settings = `[console]\npoll = "1s"\n\n[[alerts.webhooks]]\nname = "ops"\nurl = "${receiver.url}"`;
   const app = await launch({ workspaceFile: writeWorkspace(folder, [repo.dir], settings) });
   const { page } = app;
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
   await expectAllCurrent(page);
 
   await test.step('the notification opens the place', async () => {
@@ -30,24 +30,24 @@ test('an operator is called to a broken member, attends to the alert, and sees i
     const navigation = page.getByRole('navigation').getByRole('button', { name: 'Alerts' });
     await expect(navigation).toHaveText('Alerts1');
     await navigation.click();
-    await button('Acknowledge').click();
+    await button(page, 'Acknowledge').click();
     await expect(navigation).toHaveText('Alerts');
-    await button('Silence…').click();
+    await button(page, 'Silence…').click();
     await page.getByLabel('Until').fill('2h');
-    await button('Silence').click();
-    await button('End silence').click();
-    await expect(button('Silence…')).toBeVisible();
+    await button(page, 'Silence').click();
+    await button(page, 'End silence').click();
+    await expect(button(page, 'Silence…')).toBeVisible();
   });
 
   await test.step('a dead delivery shows its answer as text, and is sent again', async () => {
-    await button('Deliveries').click();
+    await button(page, 'Deliveries').click();
     await expect(page.getByText('HTTP 404 Not Found: <b>no_service</b>')).toBeVisible();
     for (const theme of ['dark', 'light'] as const) {
       await app.setTheme(theme);
       await expectAccessible(page);
     }
     receiver.answer = 200;
-    await button('Send again').click();
+    await button(page, 'Send again').click();
     await expect(page.getByText('Delivered to ops')).toBeVisible();
   });
 
@@ -55,7 +55,7 @@ test('an operator is called to a broken member, attends to the alert, and sees i
     renameSync(`${repo.dir}-moved`, repo.dir);
     await expect(page.getByText('No alert is firing')).toBeVisible();
     await receiver.received(3);
-    await button('Send a test').click();
+    await button(page, 'Send a test').click();
     await expect(page.getByText('Delivered to Desktop, ops')).toBeVisible();
     const types = receiver.posts.map(({ json }) => json.type);
     expect(types).toEqual(['alert.fired', 'alert.fired', 'alert.resolved', 'alert.test']);
@@ -66,9 +66,9 @@ test('an operator is called to a broken member, attends to the alert, and sees i
 
   await test.step('a Repopulate is set for later and cancelled', async () => {
     await page.getByRole('radio', { name: 'Scheduled' }).click();
-    await button('Repopulate later…').click();
+    await button(page, 'Repopulate later…').click();
     await page.getByLabel('At', { exact: true }).fill('in 3h');
-    await button('Schedule').click();
+    await button(page, 'Schedule').click();
     const job = page.getByRole('listitem').filter({ hasText: 'Repopulate the workspace' });
     await job.getByRole('button', { name: 'Cancel' }).click();
     await expect(job).toContainText('cancelled');

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { App, type LaunchOptions } from './app.fixture.ts';
+import { healthOf } from './window.fixture.ts';
 
 export { App, expect };
 
@@ -57,7 +58,7 @@ export function writeWorkspace(folder: string, paths: string[], settings = '[con
 }
 
 export async function expectAllCurrent(page: Page): Promise<void> {
-  await expect(page.getByRole('status', { name: 'Health' })).toContainText('13 of 13 lenses current');
+  await expect(healthOf(page)).toContainText('13 of 13 lenses current');
 }
 
 /** Fails on any serious or critical finding of axe in the page as it stands. */

@@ -1,7 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { Argument, Command } from 'commander';
 import type { Check, Outcome } from './check.ts';
-import { codeChecks } from './code/checks.ts';
+import { complexityCheck } from './code/complexity.ts';
+import { deadCodeCheck } from './code/dead-code.ts';
+import { genericCostCheck } from './code/generic-cost.ts';
+import { testGapsCheck } from './code/test-gaps.ts';
 import { churnCheck } from './history/churn.ts';
 import { codeAgeCheck } from './history/code-age.ts';
 import { couplingCheck } from './history/coupling.ts';
@@ -19,7 +22,10 @@ const CHECKS: readonly Check[] = [
   churnCheck,
   duplicatesCheck,
   importCyclesCheck,
-  ...codeChecks,
+  complexityCheck,
+  deadCodeCheck,
+  testGapsCheck,
+  genericCostCheck,
 ];
 const EXAMPLES = 3;
 

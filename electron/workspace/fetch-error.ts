@@ -12,7 +12,7 @@ export class FetchError extends Error {
 }
 
 const MESSAGE_LIMIT_CHARS = 500;
-const TRY_BY_HAND = 'Run `git ls-remote` on its address, as the user that runs the engine, to see more.';
+const TRY_BY_HAND = 'Run git ls-remote on its address, as the user that runs the engine, to see more.';
 
 const REMEDIES: [symptom: RegExp, remedy: string][] = [
   [/git could not be started/, 'Install git 2.32 or later, and put it on the PATH.'],
@@ -33,7 +33,7 @@ const REMEDIES: [symptom: RegExp, remedy: string][] = [
   ],
   [
     /not found|not appear to be a git repository|does not exist/i,
-    'Check its `git` or `path` in the workspace file, and that you may read the repository.',
+    'Check its git address or path in the workspace file, and that you may read the repository.',
   ],
 ];
 

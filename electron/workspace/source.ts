@@ -34,7 +34,7 @@ async function addressOf({ git, path }: WorkspaceMember): Promise<string> {
   if (git !== null) return git;
   throw new FetchError(
     `${path} does not exist`,
-    'Correct its `path` in the workspace file, or add a `git` address.',
+    'Correct its path in the workspace file, or add a git address.',
   );
 }
 
@@ -48,8 +48,7 @@ export async function withSource<T>(
   const limit = new AbortController();
   const stop = (): void => limit.abort(new FetchError('The fetch was stopped', 'The next poll tries again.'));
   const timer = setTimeout(() => {
-    const remedy =
-      'Check the host and the network. For a large repository, raise `fetch_timeout` under [console].';
+    const remedy = 'Check the host and the network. For a large repository, raise console.fetch_timeout.';
     limit.abort(new FetchError(`git timed out after ${formatDuration(timeoutMs)}`, remedy));
   }, timeoutMs);
   if (signal?.aborted) stop();
@@ -98,6 +97,6 @@ function chooseHead(listing: string, wanted: string | null): SourceHead {
     wanted === null ? 'The source has no default branch' : `The source has no branch "${wanted}"`;
   throw new FetchError(
     `${problem}. It has: ${[...branches.keys()].slice(0, BRANCHES_NAMED).join(', ')}${more}`,
-    "Set the member's `branch` in the workspace file to one of those.",
+    "Set the member's branch in the workspace file to one of those.",
   );
 }

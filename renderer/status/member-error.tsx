@@ -12,10 +12,7 @@ export function MemberError({ member }: { member: Member }): ReactNode {
         <p>{error}</p>
         {remedy !== null && (
           <p>
-            <strong>What to do:</strong>{' '}
-            {remedy
-              .split('`')
-              .map((part, index) => (index % 2 === 0 ? part : <code key={index}>{part}</code>))}
+            <strong>What to do:</strong> {remedy}
           </p>
         )}
         {checkedAt !== null && (

@@ -5,7 +5,7 @@ import { stopSignal } from './signals.ts';
 import { report, warn } from './terminal.ts';
 import { type CommonOptions, type Verb, localVerb, locateWorkspaceFile } from './verb.ts';
 
-export function parseAddress(text: string): Address {
+function parseAddress(text: string): Address {
   const [, bracketed, plain, port] = /^(?:(?:\[(.+)\]|([^:]+)):)?(\d{1,5})$/.exec(text) ?? [];
   if (port === undefined || Number(port) > 65_535)
     throw new InvalidArgumentError('Write a port, such as 9464, or ADDRESS:PORT.');

@@ -14,8 +14,6 @@ export interface Post {
   json: ReturnType<typeof JSON.parse>;
 }
 
-export type Receiver = Awaited<ReturnType<typeof startReceiver>>;
-
 /** A webhook endpoint on loopback. Set `answer` to a status, or to a function that answers or does not. */
 export async function startReceiver(answer: number | ((response: ServerResponse, post: Post) => void) = 200) {
   const server = createServer(async (request, response) => {

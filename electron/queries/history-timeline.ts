@@ -10,7 +10,7 @@ import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { LONG_SPAN_MS } from '../control/history-schema.ts';
 import type { Database } from '../warehouse/database.ts';
 
-export const MAX_SPANS = 400;
+const MAX_SPANS = 400;
 export const MAX_BUCKETS = 240;
 const BUCKET_STEPS_MS = [
   ...[0.01, 0.05, 0.25, 1, 2, 5, 15].map((seconds) => seconds * SECOND_MS),

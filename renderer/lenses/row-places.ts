@@ -4,7 +4,7 @@ import type { Place } from '../../shared/place.ts';
 type Columns = FoldInfo['columns'];
 
 /** A `line` column belongs to the `path` column before it. */
-export function lineColumnOf(columns: Columns, pathColumn: string): string | undefined {
+function lineColumnOf(columns: Columns, pathColumn: string): string | undefined {
   const later = columns.slice(columns.findIndex(({ name }) => name === pathColumn) + 1);
   const next = later.find(({ type }) => type === 'line' || type === 'path');
   return next?.type === 'line' ? next.name : undefined;

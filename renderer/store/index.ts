@@ -3,6 +3,6 @@ export { onEvent, request } from './bridge.ts';
 export { navigate, usePlace } from './place.ts';
 export { useCell, useLedger, useLive } from './session.ts';
 export { engineNow, useLedgerNow, useNow } from './use-now.ts';
-export { usePages, type Pages } from './use-pages.ts';
+export { usePages } from './use-pages.ts';
 export { useLoad, useRequest, type Loaded } from './use-request.ts';
 export { useWorkspace } from './use-workspace.ts';

@@ -3,7 +3,7 @@ import { useLoad, type LoadOptions, type Loaded } from './use-request.ts';
 
 const STEP_ROWS = 100;
 
-export interface Pages<Row> extends Omit<Loaded<unknown>, 'data'> {
+interface Pages<Row> extends Omit<Loaded<unknown>, 'data'> {
   /** Undefined until the first answer. */
   total: number | undefined;
   /** To spread on a VirtualTable. */

@@ -9,4 +9,4 @@ export { Await, Callout, EmptyState, ErrorState, LoadingState } from './states.t
 export { Ago, formatTime, Since, Time, Until } from './time.tsx';
 export { toast } from './toast.tsx';
 export { useSize, type Size } from './use-size.ts';
-export { Table, VirtualTable, type Column, type Sort } from './virtual-table.tsx';
+export { Table, VirtualTable, type Column } from './virtual-table.tsx';

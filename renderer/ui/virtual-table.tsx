@@ -25,7 +25,7 @@ export interface Column<Row> {
   sortBy?(row: Row): string | number | null;
 }
 
-export interface Sort {
+interface Sort {
   column: string;
   descending: boolean;
 }
@@ -221,11 +221,10 @@ function sortRows<Row>(rows: readonly Row[], valueOf: Column<Row>['sortBy'], sig
 /** A VirtualTable of rows that are all at hand. */
 export function Table<Row>({
   rows,
-  initialSort,
   revealSelected = false,
   ...props
-}: CommonProps<Row> & { rows: readonly Row[]; initialSort?: Sort; revealSelected?: boolean }): ReactNode {
-  const [sort, setSort] = useState(initialSort);
+}: CommonProps<Row> & { rows: readonly Row[]; revealSelected?: boolean }): ReactNode {
+  const [sort, setSort] = useState<Sort>();
   const valueOf = props.columns.find((column) => column.id === sort?.column)?.sortBy;
   const sorted = useMemo(() => sortRows(rows, valueOf, sort?.descending ? -1 : 1), [rows, valueOf, sort]);
   return (

@@ -37,7 +37,7 @@ function cargoRange(text: string): Range | undefined {
  */
 const GO_MAJOR = /(?:\/|(?<=^gopkg\.in\/.*)\.)(v\d+)$/;
 
-export function goMajor(module: string): string {
+function goMajor(module: string): string {
   return GO_MAJOR.exec(module)?.[1] ?? 'v1';
 }
 

@@ -5,7 +5,7 @@ import type { Outcome } from './errors.ts';
 import { place } from './place.ts';
 
 /** What the window looks at. */
-export const session = z.object({
+const session = z.object({
   /** `opening` and `failed` have never had a ledger; `disconnected` keeps its last one. */
   state: z.enum(['opening', 'connected', 'disconnected', 'failed']),
   /** `own`: this app hosts the engine. `attached`: another process here does. `remote`: over ssh. */
@@ -62,7 +62,7 @@ export const desktopRequests = {
 const desktopCommand = z.enum(['repopulate', 'export', 'fetch', 'pause', 'resume', 'palette', 'connect']);
 export type DesktopCommand = z.infer<typeof desktopCommand>;
 
-export const desktopEvents = {
+const desktopEvents = {
   'desktop.session': session,
   /** From a notification, the menu or the tray. */
   'desktop.navigate': place,

@@ -2,21 +2,21 @@ import { z } from 'zod';
 import { place } from '../place.ts';
 import { nothing, time } from './define.ts';
 
-export const notification = z.object({ id: z.string(), title: z.string(), body: z.string(), place });
+const notification = z.object({ id: z.string(), title: z.string(), body: z.string(), place });
 export type Notification = z.infer<typeof notification>;
 
 export const webhookFormat = z.enum(['json', 'slack', 'pagerduty']);
 export type WebhookFormat = z.infer<typeof webhookFormat>;
 
 /** `claimed`: an attempt is under way. `dead`: the last attempt failed, and it waits for an operator. */
-export const dispatchState = z.enum(['pending', 'claimed', 'done', 'dead', 'cancelled']);
+const dispatchState = z.enum(['pending', 'claimed', 'done', 'dead', 'cancelled']);
 export type DispatchState = z.infer<typeof dispatchState>;
 
 export function isUnderWay({ state }: { state: DispatchState }): boolean {
   return state === 'pending' || state === 'claimed';
 }
 
-export const attempt = z.object({ at: time, ok: z.boolean(), outcome: z.string() });
+const attempt = z.object({ at: time, ok: z.boolean(), outcome: z.string() });
 export type Attempt = z.infer<typeof attempt>;
 
 /** What a row of any of the three queues shows. */
@@ -29,10 +29,10 @@ const dispatch = z.object({
   attempts: z.array(attempt),
 });
 
-export const alertEvent = z.enum(['alert.fired', 'alert.acknowledged', 'alert.resolved', 'alert.test']);
+const alertEvent = z.enum(['alert.fired', 'alert.acknowledged', 'alert.resolved', 'alert.test']);
 export type AlertEvent = z.infer<typeof alertEvent>;
 
-export const delivery = dispatch.extend({
+const delivery = dispatch.extend({
   /** The same at every attempt: the `webhook-id` header. */
   messageId: z.string(),
   event: alertEvent,
@@ -43,7 +43,7 @@ export const delivery = dispatch.extend({
 export type Delivery = z.infer<typeof delivery>;
 
 /** What an alert says: on screen, and as the `data` of a webhook. */
-export const alertFacts = z.object({
+const alertFacts = z.object({
   id: z.number(),
   rule: z.enum(['member_stale', 'fold_failed', 'fetch_failing', 'chain_held', 'test']),
   severity: z.enum(['failure', 'warning', 'info']),
@@ -59,7 +59,7 @@ export const alertFacts = z.object({
 });
 export type AlertFacts = z.infer<typeof alertFacts>;
 
-export const alert = alertFacts.extend({
+const alert = alertFacts.extend({
   state: z.enum(['firing', 'resolved']),
   acknowledged: z.object({ at: time, by: z.string() }).nullable(),
   /** A silence in force on this rule and place. */
@@ -68,7 +68,7 @@ export const alert = alertFacts.extend({
 });
 export type Alert = z.infer<typeof alert>;
 
-export const endpoint = z.object({
+const endpoint = z.object({
   id: z.string(),
   /** Its name, its variable's name or its host: never the whole address. */
   label: z.string(),
@@ -82,7 +82,7 @@ export const endpoint = z.object({
 });
 export type Endpoint = z.infer<typeof endpoint>;
 
-export const alertChannels = z.object({
+const alertChannels = z.object({
   quietHours: z.string().nullable(),
   timezone: z.string(),
   digestMs: z.number(),
@@ -90,7 +90,7 @@ export const alertChannels = z.object({
 });
 export type AlertChannels = z.infer<typeof alertChannels>;
 
-export const scheduledJob = dispatch.extend({
+const scheduledJob = dispatch.extend({
   kind: z.enum(['snapshot', 'prune', 'resume', 'repopulate']),
   description: z.string(),
   /** Cancelling it skips one run. */

@@ -5,7 +5,7 @@ import { MAX_FILTER_LENGTH, row } from './lenses.ts';
 
 const fileAddress = z.object({ repo: z.string(), path: z.string() });
 
-export const skipReason = z.enum([
+const skipReason = z.enum([
   'excluded',
   'vendored',
   'generated',
@@ -17,14 +17,14 @@ export const skipReason = z.enum([
 ]);
 
 /** A folder's `path` ends in a slash, or is empty for a member's top level. */
-export const folder = fileAddress.extend({
+const folder = fileAddress.extend({
   total: z.number(),
   /** Folders first. A folder's name ends in a slash. */
   entries: z.array(z.object({ name: z.string(), skipped: skipReason.nullable() })),
 });
 export type Folder = z.infer<typeof folder>;
 
-export const sourceFunction = z.object({
+const sourceFunction = z.object({
   name: z.string(),
   owner: z.string().nullable(),
   line: z.int(),
@@ -33,7 +33,7 @@ export const sourceFunction = z.object({
 });
 export type SourceFunction = z.infer<typeof sourceFunction>;
 
-export const sourceFile = z.object({
+const sourceFile = z.object({
   bytes: z.number().nullable(),
   lines: z.number().nullable(),
   language: z.string().nullable(),
@@ -45,7 +45,7 @@ export const sourceFile = z.object({
 });
 export type SourceFile = z.infer<typeof sourceFile>;
 
-export const call = z.object({
+const call = z.object({
   path: z.string(),
   /** Null for code outside any function. */
   name: z.string().nullable(),
@@ -55,7 +55,7 @@ export const call = z.object({
 });
 export type Call = z.infer<typeof call>;
 
-export const finding = z.object({ lens: z.string(), total: z.number(), rows: z.array(row) });
+const finding = z.object({ lens: z.string(), total: z.number(), rows: z.array(row) });
 export type Finding = z.infer<typeof finding>;
 
 /** The first few of `total`. */

@@ -19,7 +19,7 @@ export const lane = z.enum([
 export type Lane = z.infer<typeof lane>;
 export const HOLD_LANES: readonly Lane[] = ['yielding', 'exclusive', 'paused'];
 
-export const span = z.object({
+const span = z.object({
   /** The job itself, or the one that caused a hold. */
   jobId: z.number().nullable(),
   label: z.string(),
@@ -31,7 +31,7 @@ export const span = z.object({
 export type Span = z.infer<typeof span>;
 
 /** What ended in one stretch of `bucketMs`. */
-export const bucket = z.object({ at: time, count: z.number(), failed: z.number(), busyMs: z.number() });
+const bucket = z.object({ at: time, count: z.number(), failed: z.number(), busyMs: z.number() });
 export type Bucket = z.infer<typeof bucket>;
 
 export const timeline = z.object({
@@ -45,7 +45,7 @@ export const lagPeriod = z.enum(['hour', 'day', 'week']);
 export type LagPeriod = z.infer<typeof lagPeriod>;
 export const LAG_PERIOD_MS: Record<LagPeriod, number> = { hour: HOUR_MS, day: DAY_MS, week: 7 * DAY_MS };
 
-export const lagFigures = z.object({
+const lagFigures = z.object({
   episodes: z.number(),
   overTarget: z.number(),
   p50Ms: z.number(),
@@ -55,7 +55,7 @@ export const lagFigures = z.object({
 export type LagFigures = z.infer<typeof lagFigures>;
 
 /** An episode counts where it ended; one that is still open counts now, at its length so far. */
-export const lag = z.object({
+const lag = z.object({
   from: time,
   to: time,
   targetMs: z.number(),

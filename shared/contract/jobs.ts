@@ -14,10 +14,10 @@ export type JobKind = z.infer<typeof jobKind>;
 export const jobStatus = z.enum(['queued', 'running', 'done', 'skipped', 'failed', 'stopped', 'cancelled']);
 export type JobStatus = z.infer<typeof jobStatus>;
 /** `feed`: a feed that it reads changed. `config`: the workspace file changed. */
-export const jobCause = z.enum(['push', 'boot', 're-arm', 'retry', 'operator', 'feed', 'config']);
+const jobCause = z.enum(['push', 'boot', 're-arm', 'retry', 'operator', 'feed', 'config']);
 export type JobCause = z.infer<typeof jobCause>;
 
-export const job = z.object({
+const job = z.object({
   id: z.number(),
   kind: jobKind,
   key: z.string(),
@@ -34,7 +34,7 @@ export const job = z.object({
 });
 export type Job = z.infer<typeof job>;
 
-export const queueEntry = z.object({
+const queueEntry = z.object({
   jobId: z.number(),
   key: z.string(),
   kind: cellKind,
@@ -49,7 +49,7 @@ export const queueEntry = z.object({
 });
 export type QueueEntry = z.infer<typeof queueEntry>;
 
-export const queueView = z.object({
+const queueView = z.object({
   running: queueEntry.extend({ startedAt: time, rearmed: z.boolean() }).nullable(),
   /** In run order; those that wait for a retry come last. */
   pending: z.array(queueEntry),
@@ -63,7 +63,7 @@ export const queueView = z.object({
 });
 export type QueueView = z.infer<typeof queueView>;
 
-export const repopulateAnswer = z.discriminatedUnion('accepted', [
+const repopulateAnswer = z.discriminatedUnion('accepted', [
   z.object({ accepted: z.literal(true), jobId: z.number(), heldBy: hold.nullable() }),
   z.object({ accepted: z.literal(false), runningJobId: z.number() }),
 ]);

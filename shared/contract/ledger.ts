@@ -4,7 +4,7 @@ import { nothing, time } from './define.ts';
 export const cellKind = z.enum(['feed', 'lens']);
 export type CellKind = z.infer<typeof cellKind>;
 
-export const cell = z.object({
+const cell = z.object({
   repo: z.string(),
   kind: cellKind,
   name: z.string(),
@@ -69,7 +69,7 @@ export const hold = z.discriminatedUnion('state', [
 ]);
 export type Hold = z.infer<typeof hold>;
 
-export const repopulateProgress = z.object({
+const repopulateProgress = z.object({
   jobId: z.number(),
   /** Null for the whole workspace. */
   repo: z.string().nullable(),
@@ -89,7 +89,7 @@ export const chain = z.object({
 export type Chain = z.infer<typeof chain>;
 
 /** What concerns the whole workspace: a broken edit of its file, a warehouse that was set aside. */
-export const notice = z.object({ level: z.enum(['warning', 'error']), text: z.string() });
+const notice = z.object({ level: z.enum(['warning', 'error']), text: z.string() });
 export type Notice = z.infer<typeof notice>;
 
 export const ledger = z.object({
@@ -106,10 +106,10 @@ export const ledger = z.object({
 export type Ledger = z.infer<typeof ledger>;
 
 /** A ledger with only the members and cells that changed. `memberNames` lists all members, in order. */
-export const ledgerChange = ledger.extend({ memberNames: z.array(z.string()) });
+const ledgerChange = ledger.extend({ memberNames: z.array(z.string()) });
 export type LedgerChange = z.infer<typeof ledgerChange>;
 
-export const cellDetail = z.object({
+const cellDetail = z.object({
   cell,
   inputs: z.array(
     z.object({

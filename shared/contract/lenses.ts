@@ -3,25 +3,15 @@ import { nothing } from './define.ts';
 import { cellKind } from './ledger.ts';
 
 /** `path`, `line` and `commit` tell the window where a row leads; `time` is ISO 8601; `list` holds strings. */
-export const columnType = z.enum([
-  'text',
-  'path',
-  'line',
-  'commit',
-  'time',
-  'integer',
-  'real',
-  'boolean',
-  'list',
-]);
+const columnType = z.enum(['text', 'path', 'line', 'commit', 'time', 'integer', 'real', 'boolean', 'list']);
 export type ColumnType = z.infer<typeof columnType>;
 
-export const value = z.union([z.string(), z.number(), z.boolean(), z.array(z.string()), z.null()]);
+const value = z.union([z.string(), z.number(), z.boolean(), z.array(z.string()), z.null()]);
 export type Value = z.infer<typeof value>;
 export const row = z.record(z.string(), value);
 export type Row = z.infer<typeof row>;
 
-export const foldInfo = z.object({
+const foldInfo = z.object({
   kind: cellKind,
   name: z.string(),
   question: z.string(),
@@ -33,7 +23,7 @@ export const foldInfo = z.object({
 export type FoldInfo = z.infer<typeof foldInfo>;
 
 /** Keeps the rows whose `column` lies from `from` to `to`, both included. */
-export const range = z.object({
+const range = z.object({
   column: z.string(),
   from: z.union([z.string(), z.number()]),
   to: z.union([z.string(), z.number()]),
@@ -44,7 +34,7 @@ export const MAX_FILTER_LENGTH = 500;
 export const MAX_PAGE_ROWS = 10_000;
 
 /** Which rows of a feed or a lens are meant. */
-export const selection = z.object({
+const selection = z.object({
   name: z.string(),
   /** Without it, every member of the workspace. */
   repo: z.string().optional(),
@@ -54,17 +44,17 @@ export const selection = z.object({
 });
 export type Selection = z.infer<typeof selection>;
 
-export const sort = z.object({ column: z.string(), descending: z.boolean() });
+const sort = z.object({ column: z.string(), descending: z.boolean() });
 export type Sort = z.infer<typeof sort>;
 
-export const period = z.enum(['week', 'month', 'year']);
+const period = z.enum(['week', 'month', 'year']);
 export type Period = z.infer<typeof period>;
 
 /** `period` is the start of a time's week, month or year; `folder` a path's folder; `tens` rounds down to ten. */
 const groupKey = z.object({ column: z.string(), bucket: z.enum(['period', 'folder', 'tens']).optional() });
 const measure = z.object({ take: z.enum(['count', 'sum', 'avg', 'min', 'max']), column: z.string() });
 
-export const group = z.object({
+const group = z.object({
   keys: z.array(z.union([z.string(), z.number(), z.null()])),
   values: z.array(z.number()),
 });

@@ -5,7 +5,7 @@ import { chain, ledger } from './ledger.ts';
 export const MAX_NOTE_LENGTH = 2000;
 const note = z.string().trim().max(MAX_NOTE_LENGTH, `A note holds at most ${MAX_NOTE_LENGTH} characters.`);
 
-export const snapshotSummary = z.object({
+const snapshotSummary = z.object({
   lenses: ledger.shape.lenses,
   chainState: chain.shape.state,
   cellsNotCurrent: z.number(),

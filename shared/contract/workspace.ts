@@ -3,7 +3,7 @@ import { nothing, time } from './define.ts';
 import { member } from './ledger.ts';
 
 /** A `[repos.NAME]` table. Credentials in `git` are hidden when read; leave them hidden to keep them. */
-export const memberSettings = z.object({
+const memberSettings = z.object({
   name: z.string(),
   git: z.string().optional(),
   path: z.string().optional(),
@@ -12,7 +12,7 @@ export const memberSettings = z.object({
 });
 export type MemberSettings = z.infer<typeof memberSettings>;
 
-export const workspaceInfo = z.object({
+const workspaceInfo = z.object({
   name: z.string(),
   file: z.string(),
   dataDir: z.string(),

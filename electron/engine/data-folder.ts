@@ -43,7 +43,7 @@ export function isLongLived(role: Role): boolean {
 export function describeHolder({ role, pid, since }: Holder): string {
   const what = {
     window: 'A window',
-    serve: '`nornir-console serve`',
+    serve: 'nornir-console serve',
     sync: 'A sync',
     verb: 'Another command',
   }[role];

@@ -109,7 +109,7 @@ test('a second engine on one data folder is refused, naming the first', async ()
   const { until } = await start();
   await expect(start()).rejects.toMatchObject({
     code: 'refused',
-    message: expect.stringContaining(`serve\` (process ${process.pid}`),
+    message: expect.stringContaining(`serve (process ${process.pid}`),
   });
   await until(isHealthy);
 });

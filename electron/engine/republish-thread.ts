@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { republishMember } from '../republish/republish-member.ts';
 import type { Database } from '../warehouse/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
@@ -5,6 +6,10 @@ import { openWarehouse } from '../warehouse/warehouse.ts';
 import { serveTasks, threadDataDir } from './thread-tasks.ts';
 
 export type RepublishTask = Parameters<typeof republishMember>[1];
+
+// On Linux this holds for this thread and its gits alone, so that the window gets the processor first.
+if (process.platform === 'linux')
+  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 let db: Database | undefined;
 

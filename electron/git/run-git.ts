@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { finished } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
 import { MIRROR_OPTIONS, SOURCE_OPTIONS, mirrorEnvironment, sourceEnvironment } from './environment.ts';
 import { HAS_PROCESS_GROUPS, endProcessTree, spawnGuarded } from './process-tree.ts';
 
@@ -17,6 +18,13 @@ export class GitError extends Error {
   get suggestsDamage(): boolean {
     return DAMAGE.test(this.message);
   }
+}
+
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Starting a process blocks the thread for milliseconds. With one a turn of the event loop, a press gets in between. */
+function nextTurn(): Promise<unknown> {
+  return (lastTurn = lastTurn.then(() => setImmediate()));
 }
 
 /** A child's output. It ends with an error unless git succeeded, so a failure never reads as little data. */
@@ -58,6 +66,7 @@ export async function* streamGit(
   args: readonly string[],
   { input = '', indexFile }: MirrorOptions = {},
 ): AsyncGenerator<Buffer> {
+  await nextTurn();
   const env = { ...mirrorEnvironment(resolve(mirrorDir)), GIT_INDEX_FILE: indexFile };
   yield* outputOf(
     spawn('git', ['-C', mirrorDir, ...MIRROR_OPTIONS, ...args], { env, windowsHide: true }),
@@ -78,6 +87,7 @@ export async function runGitOnSource(
   args: readonly string[],
   { mirrorDir, signal }: { mirrorDir?: string; signal: AbortSignal },
 ): Promise<string> {
+  await nextTurn();
   signal.throwIfAborted();
   const child = spawnGuarded(() =>
     spawn('git', [...SOURCE_OPTIONS, ...args], {

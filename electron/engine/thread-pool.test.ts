@@ -1,12 +1,13 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openThreadPool } from './thread-pool.ts';
 
-function poolOf(entry: string) {
+function poolOf(entry: string, idleMs?: number) {
   const pool = openThreadPool<Record<string, (input: null) => unknown>>({
     entry,
     dataDir: '',
     threads: 1,
     tasksPerThread: 1,
+    idleMs,
   });
   onTestFinished(() => pool.close());
   return pool;
@@ -23,6 +24,17 @@ test('a thread that dies, or is ended for spinning, fails that task only', async
   setImmediate(() => limit.abort());
   await expect(spins).rejects.toThrow('Its thread ended');
   expect(await after).toBe(42);
+});
+
+test('an idle thread is given back', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const pool = poolOf('engine/unruly-thread.fixture', 1000);
+  const first = await pool.run('threadId', null);
+  vi.advanceTimersByTime(999);
+  expect(await pool.run('threadId', null)).toBe(first);
+  vi.advanceTimersByTime(1000);
+  expect(await pool.run('threadId', null)).not.toBe(first);
 });
 
 test('a thread that cannot load fails its tasks', async () => {

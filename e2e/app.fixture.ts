@@ -125,7 +125,10 @@ export class App {
     this.page = await this.electron.firstWindow();
     this.page.setDefaultTimeout(90_000);
     await this.electron.evaluate(installStubs, REQUEST_CHANNEL);
-    await this.page.waitForFunction(() => 'nornir' in window && document.readyState === 'complete');
+    // By timer, since a window that has not been drawn yet gets no animation frame.
+    await this.page.waitForFunction(() => 'nornir' in window && document.readyState === 'complete', null, {
+      polling: 100,
+    });
   }
 
   /** Sends a request as the page does, through the preload. */

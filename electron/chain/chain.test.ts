@@ -126,6 +126,22 @@ describe('who submits', () => {
     expect([rig.folded, rig.cell('a', 'lens_13').state]).toEqual([['a:lens_13'], 'stale']);
   });
 
+  test('a cell whose fold was cut short is folded again when its member is removed and added back', async () => {
+    const rig = await currentRig(['a', 'b'], { feeds: 0 });
+    const { cell } = rig.cell('b', 'lens_1');
+    const rows = rig.rowsOf('b', cell.fold);
+    rig.push('b', '1/0');
+    await rig.clock.advance(100);
+    rig.push('b', '0/0');
+    await rig.clock.advance(100);
+    rig.chain.setWorkspace(toyWorkspace(['a']));
+    rig.chain.worker.cancel(rig.chain.worker.running!, 'Cancelled.');
+    await rig.clock.advance(MINUTE_MS);
+    rig.chain.setWorkspace(toyWorkspace(['a', 'b']));
+    await rig.clock.advance(MINUTE_MS);
+    expect([rig.rowsOf('b', cell.fold), rig.allCurrent()]).toEqual([rows, true]);
+  });
+
   test('boot submits every cell that is not current, and no other', async () => {
     const rig = await currentRig(['a', 'b']);
     rig.setBusy(true);

@@ -71,10 +71,11 @@ export class Chain extends EventEmitter<{
       timeLimitMs: () => standing.workspace.foldTimeoutMs,
     });
     this.worker.on('ended', (job, { status, reason }) => {
+      // Such a job never looked at the warehouse, so it settles no doubt.
+      if (reason === REMOVED) return;
       if (status === 'done' || status === 'skipped') standing.inDoubt.delete(job.key);
       else if (job.startedAtMs !== null) standing.inDoubt.add(job.key);
-      if (status === 'cancelled' && reason !== null && reason !== REMOVED)
-        standing.cancellations.set(job.key, reason);
+      if (status === 'cancelled' && reason !== null) standing.cancellations.set(job.key, reason);
     });
     this.worker.on('changed', (cell) => {
       if (cell !== undefined && this.worker.jobOf(cell.key) !== undefined)

@@ -6,5 +6,7 @@ const [first = 1, last = first] = (process.env.SEEDS ?? '1-300').split('-').map(
 
 test(`the chain stays safe and converges, for seeds ${first} to ${last}`, { timeout: 0 }, async () => {
   for (let seed = first; seed <= last; seed++)
-    await expect(simulate(seed), `SEEDS=${seed} replays this`).resolves.toBeUndefined();
+    await simulate(seed).catch((cause) => {
+      throw new Error(`SEEDS=${seed} replays this`, { cause });
+    });
 });

@@ -5,8 +5,8 @@ import { simulate } from './simulation.fixture.ts';
 const [first = 1, last = first] = (process.env.SEEDS ?? '1-300').split('-').map(Number);
 
 test(`the chain stays safe and converges, for seeds ${first} to ${last}`, { timeout: 0 }, async () => {
-  for (let seed = first; seed <= last; seed++)
-    await simulate(seed).catch((cause) => {
-      throw new Error(`SEEDS=${seed} replays this`, { cause });
-    });
+  for (let seed = first; seed <= last; seed++) {
+    const failure = await simulate(seed).catch((error) => error.stack);
+    expect(failure, `SEEDS=${seed} replays this`).toBeUndefined();
+  }
 });

@@ -20,7 +20,7 @@ export default defineConfig({
           desktop: 'electron/desktop/main.ts',
           cli: 'electron/cli/main.ts',
           'fold-thread': 'electron/chain/fold-thread.ts',
-          'republish-thread': 'electron/engine/republish-thread.ts',
+          'republish-thread': 'electron/republish/republish-thread.ts',
           'query-thread': 'electron/queries/query-thread.ts',
         },
         // Flat, so that code in any chunk finds a thread's entry beside itself.

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attachTo, openSocket } from '../electron/engine/open-line.ts';
 import { type Files, type TestRepository, createRepository } from '../electron/git/repository.fixture.ts';
 import { MAX_FILE_BYTES } from '../electron/republish/skip-rules.ts';
+import { attachTo, openSocket } from '../electron/transport/link.ts';
 import { readStoredFiles } from '../electron/warehouse/stored-files.ts';
 import { openWarehouseForReading } from '../electron/warehouse/warehouse.ts';
 import { MINUTE_MS } from '../shared/time.ts';

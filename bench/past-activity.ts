@@ -1,5 +1,5 @@
-import { FOLDS } from '../electron/chain/folds.ts';
 import { openControl } from '../electron/control/control.ts';
+import { FOLDS } from '../electron/lenses/folds.ts';
 import { DAY_MS } from '../shared/time.ts';
 
 const PAST_MS = 28 * DAY_MS;

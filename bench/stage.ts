@@ -3,9 +3,9 @@ import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stringify } from 'smol-toml';
+import type { Language } from '../electron/facts/raw-tables.ts';
 import { runGit } from '../electron/git/run-git.ts';
-import { languageOf } from '../electron/republish/extract/languages.ts';
-import type { Language } from '../electron/warehouse/raw-tables.ts';
+import { languageOf } from '../electron/languages/languages.ts';
 import { readWorkspaceFile } from '../electron/workspace/workspace-file.ts';
 import { run } from './programs.ts';
 

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { startReceiver } from '../electron/dispatch/receiver.fixture.ts';
+import { startReceiver } from '../electron/alerts/receiver.fixture.ts';
 import { createRepository } from '../electron/git/repository.fixture.ts';
 import {
   expect,

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import { alertEvents, alertRequests } from './contract/alerts.ts';
 import { coderoomRequests } from './contract/coderoom.ts';
-import { historyRequests } from './contract/history.ts';
 import { chainRequests, jobEvents, jobRequests } from './contract/jobs.ts';
 import { ledgerEvents, ledgerRequests } from './contract/ledger.ts';
 import { lensRequests } from './contract/lenses.ts';
+import { historyRequests } from './contract/past.ts';
 import { snapshotEvents, snapshotRequests } from './contract/snapshots.ts';
 import { memberRequests, workspaceEvents, workspaceRequests } from './contract/workspace.ts';
 

@@ -3,13 +3,13 @@ import type { AlertEvent } from '../../shared/contract/alerts.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import type { DurableQueue } from '../dispatch/durable-queue.ts';
-import { clip, isUnsentFiring, type Message } from '../dispatch/message.ts';
-import { createNotificationOutbox, DESKTOP_LANE, digestClosesAt } from '../dispatch/notification-outbox.ts';
-import { createWebhookOutbox } from '../dispatch/webhook-outbox.ts';
 import type { Core } from '../engine/core.ts';
 import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
 import { endpointsOf } from './endpoints.ts';
+import { clip, isUnsentFiring, type Message } from './message.ts';
+import { createNotificationOutbox, DESKTOP_LANE, digestClosesAt } from './notification-outbox.ts';
 import type { Trouble } from './rules.ts';
+import { createWebhookOutbox } from './webhook-outbox.ts';
 
 // Keeps a webhook's body under the 20 kB that Standard Webhooks advises.
 const TEXT_LIMIT = 1500;

@@ -1,7 +1,7 @@
 import type { AlertFacts } from '../../shared/contract/alerts.ts';
 import type { Place } from '../../shared/place.ts';
 import { toIso } from '../../shared/time.ts';
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 
 export interface AlertRow extends Pick<
   AlertFacts,

@@ -1,14 +1,14 @@
 import { type Alert, type AlertChannels, type Delivery, isUnderWay } from '../../shared/contract/alerts.ts';
 import { toIso } from '../../shared/time.ts';
 import type { DurableQueue, Wait } from '../dispatch/durable-queue.ts';
-import { DESKTOP_LANE } from '../dispatch/notification-outbox.ts';
-import type { Message } from '../dispatch/message.ts';
-import { describeQuietHours } from '../dispatch/quiet-hours.ts';
 import type { Core } from '../engine/core.ts';
+import { timezoneOf } from '../workspace/on-call-settings.ts';
 import type { AlertBook } from './alert-book.ts';
 import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
 import { endpointsOf, readTarget } from './endpoints.ts';
-import { timezoneOf } from './settings.ts';
+import type { Message } from './message.ts';
+import { DESKTOP_LANE } from './notification-outbox.ts';
+import { describeQuietHours } from './quiet-hours.ts';
 
 const FILTERS = {
   all: 'TRUE',

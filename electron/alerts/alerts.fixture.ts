@@ -9,12 +9,12 @@ import type { Cell, Hold, Ledger, Member } from '../../shared/contract/ledger.ts
 import { sampleLedger } from '../../shared/ledger.fixture.ts';
 import { MINUTE_MS, toIso } from '../../shared/time.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
-import { startReceiver } from '../dispatch/receiver.fixture.ts';
-import type { Chores } from '../dispatch/scheduled-jobs.ts';
 import type { Core } from '../engine/core.ts';
+import { dispatchSettings } from '../workspace/on-call-settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { startAlerts } from './alerts.ts';
-import { dispatchSettings } from './settings.ts';
+import { startReceiver } from './receiver.fixture.ts';
+import type { Chores } from './scheduled-jobs.ts';
 
 export const BOOT = Date.UTC(2026, 0, 15, 12);
 export const advance = (ms: number) => vi.advanceTimersByTimeAsync(ms);

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { DAY_MS, HOUR_MS, MINUTE_MS, toIso } from '../../shared/time.ts';
-import { ROUTING_KEY } from '../dispatch/receiver.fixture.ts';
 import { advance, BOOT, createRig, listen, type Rig, useFakeClock } from './alerts.fixture.ts';
+import { ROUTING_KEY } from './receiver.fixture.ts';
 
 useFakeClock();
 

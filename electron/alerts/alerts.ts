@@ -1,10 +1,10 @@
 import { type Alert, type alertRequests, isUnderWay } from '../../shared/contract/alerts.ts';
 import { SECOND_MS } from '../../shared/time.ts';
-import { type Chores, startScheduledJobs } from '../dispatch/scheduled-jobs.ts';
 import type { Core, Feature } from '../engine/core.ts';
 import { AlertBook } from './alert-book.ts';
 import { pruneAlerts } from './alert-rows.ts';
 import { listAlerts, readChannels, toAlert } from './alert-views.ts';
+import { type Chores, startScheduledJobs } from './scheduled-jobs.ts';
 import { watchLedger } from './watch-ledger.ts';
 
 const VERDICT_WAIT_MS = 30 * SECOND_MS;

@@ -2,7 +2,12 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { WebhookFormat } from '../../shared/contract/alerts.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { type DispatchSettings, identityOf, isWebhookUrl, type WebhookSettings } from './settings.ts';
+import {
+  type DispatchSettings,
+  identityOf,
+  isWebhookUrl,
+  type WebhookSettings,
+} from '../workspace/on-call-settings.ts';
 
 const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
 const SHORTEST_SIGNING_KEY_BYTES = 24;

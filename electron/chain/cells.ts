@@ -1,6 +1,6 @@
+import type { Fold } from '../facts/define-fold.ts';
 import type { Work } from '../jera/live-job.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { Fold } from './define-fold.ts';
 
 /** One feed or lens of one member. A job on it means "make this cell current". */
 export interface CellRef extends Work {

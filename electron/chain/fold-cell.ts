@@ -1,11 +1,11 @@
 import type { Row } from '../../shared/contract/lenses.ts';
-import type { Database } from '../warehouse/database.ts';
+import type { Fold } from '../facts/define-fold.ts';
+import { digest } from '../facts/digest.ts';
+import type { RawTable } from '../facts/raw-tables.ts';
+import type { Database } from '../sqlite/database.ts';
 import { deleteDerivedRows, readDerivedRows, replaceDerivedRows } from '../warehouse/derived-tables.ts';
-import { digest } from '../warehouse/digest.ts';
 import { type Publication, readPublication } from '../warehouse/publication.ts';
 import { createRawReader } from '../warehouse/raw-reader.ts';
-import type { RawTable } from '../warehouse/raw-tables.ts';
-import type { Fold } from './define-fold.ts';
 import { type Basis, type Terms, basisOf, generationOf } from './generation.ts';
 import { type Stamp, deleteStamps, readStamp, writeStamp } from './stamps.ts';
 

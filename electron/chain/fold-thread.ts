@@ -1,10 +1,10 @@
-import { serveTasks, threadDataDir } from '../engine/thread-tasks.ts';
-import type { Database } from '../warehouse/database.ts';
+import { FOLDS, findFold } from '../lenses/folds.ts';
+import type { Database } from '../sqlite/database.ts';
+import { serveTasks, threadDataDir } from '../threads/thread-tasks.ts';
 import { ensureDerivedTables } from '../warehouse/derived-tables.ts';
 import { collectParses, deletePublication, readPublications } from '../warehouse/publication.ts';
 import { openWarehouse } from '../warehouse/warehouse.ts';
 import { type FoldOutcome, type FoldTask, clearDerived, createFolder } from './fold-cell.ts';
-import { FOLDS, findFold } from './folds.ts';
 import { readStamps } from './stamps.ts';
 import type { WarehouseState } from './standing.ts';
 

@@ -1,5 +1,5 @@
-import { digest } from '../warehouse/digest.ts';
-import type { Fold } from './define-fold.ts';
+import type { Fold } from '../facts/define-fold.ts';
+import { digest } from '../facts/digest.ts';
 
 /** What a generation is a hash of. */
 export interface Basis {

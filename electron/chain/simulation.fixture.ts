@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { seededRandom } from '../../shared/seeded-random.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { VirtualClock } from '../../shared/virtual-clock.fixture.ts';
+import type { Fold } from '../facts/define-fold.ts';
 import { acquireExclusive } from '../jera/exclusive.ts';
-import type { Fold } from './define-fold.ts';
 import { Rig, toyFolds, toyWorkspace } from './rig.fixture.ts';
 
 const MEMBERS = ['a', 'b'];

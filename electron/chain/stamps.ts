@@ -1,4 +1,4 @@
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 import type { Basis } from './generation.ts';
 
 /** A row of `lens_runs`: what a cell's stored rows were folded at. */

@@ -1,12 +1,12 @@
 import type { Member } from '../../shared/contract/ledger.ts';
+import type { Fold } from '../facts/define-fold.ts';
 import type { Fault } from '../jera/faults.ts';
 import { fingerprintOf } from '../republish/fingerprint.ts';
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, cellId, chainsOf } from './cells.ts';
-import type { Fold } from './define-fold.ts';
 import { type Basis, type Terms, basisOf } from './generation.ts';
 import type { Stamp } from './stamps.ts';
 

@@ -4,7 +4,7 @@ import { Webhook } from 'standardwebhooks';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { Alert, ScheduledJob } from '../../shared/contract/alerts.ts';
 import { listen } from '../alerts/alerts.fixture.ts';
-import { createCertificate, SIGNING_SECRET } from '../dispatch/receiver.fixture.ts';
+import { createCertificate, SIGNING_SECRET } from '../alerts/receiver.fixture.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 

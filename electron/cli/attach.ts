@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { ConsoleError } from '../../shared/errors.ts';
-import { locateEngine, openSocket } from '../engine/open-line.ts';
+import { locateEngine, openSocket } from '../transport/link.ts';
 import { type CommonOptions, type Verb, localVerb, locateWorkspaceFile } from './verb.ts';
 
 export const attachVerb: Verb = (program) =>

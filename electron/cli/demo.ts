@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { userDataFolder } from '../engine/data-folder.ts';
-import { attachOrHost } from '../engine/open-line.ts';
+import { userDataFolder } from '../control/data-folder.ts';
+import { attachOrHost } from '../transport/link.ts';
 import { headline, ledgerText } from './ledger-text.ts';
 import { followLedger } from './progress.ts';
 import { stopSignal } from './signals.ts';

@@ -4,7 +4,7 @@ import { MAX_NOTE_LENGTH, type Snapshot } from '../../shared/contract/snapshots.
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { renderSnapshot, SNAPSHOT_FORMATS, type SnapshotFormat } from '../../shared/snapshot-formats.ts';
 import { describeHeadline } from '../../shared/snapshot-report.ts';
-import { saveFile } from '../snapshots/save-file.ts';
+import { saveFile } from '../workspace/save-file.ts';
 import { requireLength, timeArgument, wholeNumber } from './arguments.ts';
 import { print, report } from './terminal.ts';
 import { type CommonOptions, engineVerb, type Verb, withEngine } from './verb.ts';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { Address } from '../engine/metrics-server.ts';
+import type { Address } from '../monitoring/metrics-server.ts';
 import { stopSignal } from './signals.ts';
 import { printJson } from './terminal.ts';
 import { type CommonOptions, type Verb, localVerb, locateWorkspaceFile, warnOfWait } from './verb.ts';

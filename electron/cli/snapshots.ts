@@ -1,4 +1,4 @@
-import { MAX_SNAPSHOTS_LISTED } from '../../shared/contract/history.ts';
+import { MAX_SNAPSHOTS_LISTED } from '../../shared/contract/past.ts';
 import type { SnapshotInfo } from '../../shared/contract/snapshots.ts';
 import { limitOption } from './arguments.ts';
 import { report, table } from './terminal.ts';

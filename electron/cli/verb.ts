@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { Connection } from '../../shared/contract.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { type Holder, describeHolder, resolveDataDir } from '../engine/data-folder.ts';
-import { type Line, attach, attachOrHost } from '../engine/open-line.ts';
-import { connectOverSsh } from '../engine/ssh.ts';
+import { type Holder, describeHolder, resolveDataDir } from '../control/data-folder.ts';
+import { type Line, attach, attachOrHost } from '../transport/link.ts';
+import { connectOverSsh } from '../transport/ssh.ts';
 import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { warn } from './terminal.ts';
 

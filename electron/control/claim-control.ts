@@ -1,5 +1,5 @@
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
-import { type Database, isDamage } from '../warehouse/database.ts';
+import { type Database, isDamage } from '../sqlite/database.ts';
 import { controlFile, openControl } from './control.ts';
 
 /** Opens control.db for an engine of this workspace. A file that is damaged, or another's, is left as it is. */

@@ -1,6 +1,6 @@
 import type { Clock } from '../../shared/clock.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 
 const RETRY_MS = 5000;
 const MAX_BACKLOG = 200_000;

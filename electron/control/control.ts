@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { type Database, openDatabase, openDatabaseForReading } from '../warehouse/database.ts';
+import { type Database, openDatabase, openDatabaseForReading } from '../sqlite/database.ts';
 import { dispatchSchema } from './dispatch-schema.ts';
-import { historySchema } from './history-schema.ts';
 import { jeraSchema } from './jera-schema.ts';
+import { historySchema } from './past-schema.ts';
 
 /** Append only: a released migration never changes. */
 export const CONTROL_MIGRATIONS: readonly string[] = [jeraSchema + historySchema + dispatchSchema];

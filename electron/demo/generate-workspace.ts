@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { DAY_MS } from '../../shared/time.ts';
-import { saveFile } from '../snapshots/save-file.ts';
+import { saveFile } from '../workspace/save-file.ts';
 import { WORKSPACE_FILE_NAME } from '../workspace/workspace-file.ts';
 import { ensureRepository } from './grow-repository.ts';
 import type { Project } from './invent-history.ts';

@@ -1,7 +1,7 @@
 import { ConsoleError } from '../../shared/errors.ts';
 import { startDemo } from '../demo/demo.ts';
-import { attach, attachOrHost, type Line } from '../engine/open-line.ts';
-import { connectOverSsh } from '../engine/ssh.ts';
+import { attach, attachOrHost, type Line } from '../transport/link.ts';
+import { connectOverSsh } from '../transport/ssh.ts';
 import type { Target } from './target.ts';
 
 async function openLocal(

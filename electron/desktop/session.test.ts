@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { systemClock } from '../../shared/clock.ts';
 import type { Connection, EngineEvent } from '../../shared/contract.ts';
-import type { Line } from '../engine/open-line.ts';
+import type { Line } from '../transport/link.ts';
 import { keepSession, type SessionEvent } from './session.ts';
 import type { Target } from './target.ts';
 

@@ -3,7 +3,7 @@ import type { Connection, EngineEvent } from '../../shared/contract.ts';
 import type { Session } from '../../shared/desktop-contract.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { SECOND_MS, toIso } from '../../shared/time.ts';
-import type { Line } from '../engine/open-line.ts';
+import type { Line } from '../transport/link.ts';
 import type { Target } from './target.ts';
 
 const FIRST_RETRY_MS = SECOND_MS;

@@ -2,10 +2,10 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../shared/time.ts';
 import { AlertBook } from '../alerts/alert-book.ts';
 import { advance, BOOT, createRig, elapsed, listen, useFakeClock } from '../alerts/alerts.fixture.ts';
+import { NOTIFICATION_CLAIM_LIMIT_MS } from '../alerts/notification-outbox.ts';
+import { JOB_CLAIM_LIMIT_MS } from '../alerts/scheduled-jobs.ts';
+import { WEBHOOK_CLAIM_LIMIT_MS } from '../alerts/webhook-outbox.ts';
 import { type AttemptResult, DurableQueue, type QueueOptions } from './durable-queue.ts';
-import { NOTIFICATION_CLAIM_LIMIT_MS } from './notification-outbox.ts';
-import { JOB_CLAIM_LIMIT_MS } from './scheduled-jobs.ts';
-import { WEBHOOK_CLAIM_LIMIT_MS } from './webhook-outbox.ts';
 
 useFakeClock();
 

@@ -9,10 +9,10 @@ import type { Repopulator } from '../chain/repopulate.ts';
 import { watchSettling } from '../chain/settle.ts';
 import { cellDetailOf, queueViewOf } from '../chain/views.ts';
 import { acquireExclusive, releaseExclusive } from '../jera/exclusive.ts';
+import type { MemberKeeper } from '../members/member-keeper.ts';
 import { listJobs } from '../queries/jobs.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import type { Caller } from './core.ts';
-import type { MemberKeeper } from './member-keeper.ts';
 
 interface Parts {
   chain: Chain;

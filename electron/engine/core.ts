@@ -3,7 +3,7 @@ import type { Clock } from '../../shared/clock.ts';
 import type { Connection, EngineEvent } from '../../shared/contract.ts';
 import type { Handlers, RequestShapes } from '../../shared/contract/define.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** Who sent a request. */

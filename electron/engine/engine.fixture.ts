@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Ledger } from '../../shared/contract/ledger.ts';
+import { readHolder, type Role } from '../control/data-folder.ts';
 import { createRepository, temporaryFolder, type TestRepository } from '../git/repository.fixture.ts';
-import { readHolder, type Role } from './data-folder.ts';
 import { startEngine } from './engine.ts';
 import { startProgram } from './program.fixture.ts';
 

@@ -5,12 +5,12 @@ import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Job } from '../../shared/contract/jobs.ts';
 import { isHealthy } from '../../shared/describe.ts';
+import { attach } from '../transport/link.ts';
 import { warehouseFile } from '../warehouse/warehouse.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { createWorkspace } from './engine.fixture.ts';
 import { startEngine } from './engine.ts';
 import { openOffline } from './offline.ts';
-import { attach } from './open-line.ts';
 
 const manifest = (name: string, serde: string) => ({
   'Cargo.toml': `[package]\nname = "${name}"\nversion = "1.0.0"\n[dependencies]\nserde = "${serde}"\n`,

@@ -1,13 +1,19 @@
 import { type Clock, systemClock } from '../../shared/clock.ts';
 import type { Connection } from '../../shared/contract.ts';
-import { explainControlError } from '../control/claim-control.ts';
 import { checkWebhookEnvironment } from '../alerts/endpoints.ts';
+import { explainControlError } from '../control/claim-control.ts';
+import {
+  type Holder,
+  type Role,
+  isLongLived,
+  lockDataFolder,
+  resolveDataDir,
+} from '../control/data-folder.ts';
+import { openLog, silentLog } from '../monitoring/log.ts';
+import type { Address } from '../monitoring/metrics-server.ts';
+import { listenOnSocket } from '../transport/control-socket.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { type Parts, assemble } from './assemble.ts';
-import { listenOnSocket } from './control-socket.ts';
-import { type Holder, type Role, isLongLived, lockDataFolder, resolveDataDir } from './data-folder.ts';
-import { openLog, silentLog } from './log.ts';
-import type { Address } from './metrics-server.ts';
 
 export interface EngineOptions {
   workspaceFile: string;
@@ -60,7 +66,7 @@ export async function startEngine({
       warmUp.request('lenses.list', {}).then(warmUp.close, warmUp.close);
     }
     if (options.metrics !== undefined) {
-      const { serveMetrics } = await import('./metrics-server.ts');
+      const { serveMetrics } = await import('../monitoring/metrics-server.ts');
       started.use(await serveMetrics(core, chain, options.metrics));
     }
     log.info({ workspace: workspace.name, dataDir, members: workspace.members.length }, 'started');

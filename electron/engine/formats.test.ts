@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import type { Method } from '../../shared/contract.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
-import { type Database, openDatabase } from '../warehouse/database.ts';
+import { type Database, openDatabase } from '../sqlite/database.ts';
 import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
 import { createWorkspace } from './engine.fixture.ts';
 

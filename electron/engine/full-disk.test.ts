@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isHealthy } from '../../shared/describe.ts';
-import { saveFile } from '../snapshots/save-file.ts';
+import { saveFile } from '../workspace/save-file.ts';
 import { createWorkspace } from './engine.fixture.ts';
 
 test('a full disk is named, loses nothing, and the engine recovers by itself when there is room', async ({

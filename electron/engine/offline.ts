@@ -2,25 +2,25 @@ import { existsSync } from 'node:fs';
 import { type Connection, queryRequests } from '../../shared/contract.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { FOLDS } from '../chain/folds.ts';
 import { ledgerOf, lineOf, linesOf, offlineChain } from '../chain/ledger.ts';
 import { readStamps } from '../chain/stamps.ts';
 import { Standing } from '../chain/standing.ts';
 import { requireOwner } from '../control/claim-control.ts';
 import { CONTROL_MIGRATIONS, controlFile, openControlForReading } from '../control/control.ts';
-import { readLastLedger } from '../history/ledger-at.ts';
+import { isLocked } from '../control/data-folder.ts';
 import { readFaults } from '../jera/faults.ts';
 import { readPause } from '../jera/gates.ts';
 import { hasOpenJobs } from '../jera/orphans.ts';
+import { FOLDS } from '../lenses/folds.ts';
+import { readLastLedger } from '../past/ledger-at.ts';
 import { type QueryMethod, runQuery } from '../queries/queries.ts';
 import { queryWorkspace } from '../queries/query-context.ts';
-import { type Database, formatOf, isDamage } from '../warehouse/database.ts';
+import { type Database, formatOf, isDamage } from '../sqlite/database.ts';
+import { parseRequest } from '../transport/switchboard.ts';
 import { hasDerivedTables } from '../warehouse/derived-tables.ts';
 import { readPublications } from '../warehouse/publication.ts';
 import { WAREHOUSE_MIGRATIONS, openWarehouseForReading, warehouseFile } from '../warehouse/warehouse.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { isLocked } from './data-folder.ts';
-import { parseRequest } from './switchboard.ts';
 
 /**
  * Answers the ledger and the queries from the files alone. Null if an engine must see to them first: they are

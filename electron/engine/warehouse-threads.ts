@@ -6,10 +6,10 @@ import type { FoldOutcome, FoldTask } from '../chain/fold-cell.ts';
 import type { FoldTasks } from '../chain/fold-thread.ts';
 import type { WarehouseState } from '../chain/standing.ts';
 import type { QueryTask, QueryTasks } from '../queries/query-thread.ts';
+import type { RepublishTask, RepublishTasks } from '../republish/republish-thread.ts';
+import { type ThreadPool, openThreadPool } from '../threads/thread-pool.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { warehouseFile } from '../warehouse/warehouse.ts';
-import type { RepublishTask, RepublishTasks } from './republish-thread.ts';
-import { type ThreadPool, openThreadPool } from './thread-pool.ts';
 
 const MAX_PARSER_THREADS = 4;
 // A republish mostly waits for git, and yields between files, so a slow member does not hold a thread to itself.
@@ -95,7 +95,7 @@ export class WarehouseThreads implements Derived {
     const pools: Pools = {
       fold: openThreadPool({ entry: 'chain/fold-thread', dataDir, threads: 1, tasksPerThread: 1, onDamage }),
       republish: openThreadPool({
-        entry: 'engine/republish-thread',
+        entry: 'republish/republish-thread',
         dataDir,
         threads: Math.max(2, Math.min(availableParallelism(), MAX_PARSER_THREADS)),
         tasksPerThread: REPUBLISHES_PER_THREAD,

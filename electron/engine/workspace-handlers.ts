@@ -4,10 +4,10 @@ import { PROTOCOL, type workspaceRequests } from '../../shared/contract/workspac
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import { VERSION } from '../../shared/version.ts';
+import type { MemberKeeper } from '../members/member-keeper.ts';
 import { removeMember, saveMember } from '../workspace/edit-workspace-file.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import type { Caller, Core } from './core.ts';
-import type { MemberKeeper } from './member-keeper.ts';
 
 export function workspaceHandlers(
   core: Core,

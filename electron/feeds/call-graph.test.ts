@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tablesOf } from '../republish/extract/source.fixture.ts';
+import { tablesOf } from '../languages/source.fixture.ts';
 import { callGraph } from './call-graph.ts';
 
 /** Per caller, what it calls, then its ambiguous names with a `?`. */

@@ -1,4 +1,4 @@
-import { type RowOf, defineFeed } from '../chain/define-fold.ts';
+import { type RowOf, defineFeed } from '../facts/define-fold.ts';
 import { type Callable, indexFunctions } from './calls/function-index.ts';
 
 const columns = {

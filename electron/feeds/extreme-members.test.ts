@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import type { Language } from '../facts/raw-tables.ts';
+import type { CallEdge, Import, SymbolFact } from '../facts/source-facts.ts';
+import type { ManifestDep } from '../languages/base/manifest-format.ts';
 import { deadCode } from '../lenses/dead-code.ts';
 import { genericCost } from '../lenses/generic-cost.ts';
 import { testGaps } from '../lenses/test-gaps.ts';
-import type { CallEdge, Import, SymbolFact } from '../republish/facts.ts';
-import type { ManifestDep } from '../republish/manifests/manifest-dep.ts';
-import type { Language } from '../warehouse/raw-tables.ts';
 import { callGraph } from './call-graph.ts';
 import { importGraph } from './import-graph.ts';
 

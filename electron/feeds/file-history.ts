@@ -1,5 +1,5 @@
+import type { Commit, FileChange, RawTables } from '../facts/raw-tables.ts';
 import { skipByPath } from '../republish/skip-rules.ts';
-import type { Commit, FileChange, RawTables } from '../warehouse/raw-tables.ts';
 
 export type History = Pick<RawTables, 'commits' | 'file_changes'>;
 

@@ -1,5 +1,5 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
-import { defineFeed } from '../chain/define-fold.ts';
+import { defineFeed } from '../facts/define-fold.ts';
 import { changesByPath, commitOf, countRecent, lastCommit, whyNoRows } from './file-history.ts';
 
 export const gitHeat = defineFeed({

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { tablesOf } from '../republish/extract/source.fixture.ts';
-import { isManifest, readManifests } from '../republish/manifests/manifests.ts';
+import { isManifest, readManifests } from '../languages/manifests.ts';
+import { tablesOf } from '../languages/source.fixture.ts';
 import { importGraph } from './import-graph.ts';
 
 /** The edges that leave `from`, as "target kind". */

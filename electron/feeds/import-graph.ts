@@ -1,5 +1,5 @@
-import { type RowOf, defineFeed } from '../chain/define-fold.ts';
-import { createImportResolver } from './imports/resolve.ts';
+import { type RowOf, defineFeed } from '../facts/define-fold.ts';
+import { createImportResolver } from '../languages/resolve-imports.ts';
 
 const columns = { path: 'path', line: 'line', target: 'path', kind: 'text' } as const;
 

@@ -1,5 +1,5 @@
-import { languageOf } from '../republish/extract/languages.ts';
-import { isSidePath, isTestPath } from './test-path.ts';
+import { languageOf } from '../languages/languages.ts';
+import { isSidePath, isTestPath } from '../languages/test-path.ts';
 
 /**
  * Source that is no test, example, benchmark or build script. Lenses list it first: otherwise fixtures, licences and

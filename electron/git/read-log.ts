@@ -1,4 +1,4 @@
-import type { FileChange } from '../warehouse/raw-tables.ts';
+import type { FileChange } from '../facts/raw-tables.ts';
 import { decodePath, splitFields } from './fields.ts';
 import { streamGit } from './run-git.ts';
 

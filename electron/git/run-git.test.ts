@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { openThreadPool } from '../engine/thread-pool.ts';
+import { openThreadPool } from '../threads/thread-pool.ts';
 import { createRepository } from './repository.fixture.ts';
 import { SILENT_MINUTES, runGit, runGitOnSource, streamGit } from './run-git.ts';
 
@@ -49,7 +49,7 @@ describe.skipIf(process.platform === 'win32')('a git that hangs on a mirror is e
   test('when its thread is', async () => {
     const { dir, hanging } = hangingMirror();
     const pool = openThreadPool({
-      entry: 'engine/unruly-thread.fixture',
+      entry: 'threads/unruly-thread.fixture',
       dataDir: '',
       threads: 1,
       tasksPerThread: 1,

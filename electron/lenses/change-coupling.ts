@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type RowOf, defineLens } from '../chain/define-fold.ts';
+import { type RowOf, defineLens } from '../facts/define-fold.ts';
 import { whyNoRows } from '../feeds/file-history.ts';
 import { isProductCode, productFirst } from '../feeds/product-code.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { longDuration } from '../../shared/duration.ts';
 import { toIso } from '../../shared/time.ts';
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { NO_COMMITS, ageMs } from '../feeds/file-history.ts';
 import { measureCommits } from './change-risk/measures.ts';
 import { assess } from './change-risk/model.ts';

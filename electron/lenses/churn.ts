@@ -1,5 +1,5 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { NO_COMMITS, commitOf, skippedFiles } from '../feeds/file-history.ts';
 
 const WEEK_MS = 7 * DAY_MS;

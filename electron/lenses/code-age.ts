@@ -1,5 +1,5 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { ageMs, changesByPath, lastCommit, whyNoRows } from '../feeds/file-history.ts';
 import { isProductCode, productFirst } from '../feeds/product-code.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tablesOf } from '../republish/extract/source.fixture.ts';
+import { tablesOf } from '../languages/source.fixture.ts';
 import { complexity } from './complexity.ts';
 
 const rowsOf = async (sources: Record<string, string>) => complexity.fold(await tablesOf(sources), {}).rows;

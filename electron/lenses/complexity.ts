@@ -1,6 +1,6 @@
-import { defineLens } from '../chain/define-fold.ts';
-import { isTestPath } from '../feeds/test-path.ts';
-import { ANONYMOUS, type SymbolFact } from '../republish/facts.ts';
+import { defineLens } from '../facts/define-fold.ts';
+import { ANONYMOUS, type SymbolFact } from '../facts/source-facts.ts';
+import { isTestPath } from '../languages/test-path.ts';
 
 export const complexity = defineLens({
   name: 'complexity',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { callGraph } from '../feeds/call-graph.ts';
-import { type SourceTables, tablesOf } from '../republish/extract/source.fixture.ts';
+import { type SourceTables, tablesOf } from '../languages/source.fixture.ts';
 import { deadCode } from './dead-code.ts';
 
 function deadIn(tables: SourceTables) {

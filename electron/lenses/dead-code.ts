@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
+import { foldersAbove } from '../facts/folders.ts';
+import type { File } from '../facts/raw-tables.ts';
 import { callGraph } from '../feeds/call-graph.ts';
 import { type SourceFile, indexFunctions, labelOf, nameIn } from '../feeds/calls/function-index.ts';
-import { foldersAbove } from '../republish/folders.ts';
-import type { File } from '../warehouse/raw-tables.ts';
 
 export const deadCode = defineLens({
   name: 'dead_code',

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { extract } from '../republish/extract/extract.ts';
+import { extract } from '../languages/extract.ts';
 import { duplicates } from './duplicates.ts';
 
 /** Files of plain numbers, ten tokens a line unless told otherwise. */

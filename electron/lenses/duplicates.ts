@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { isProductCode, productFirst } from '../feeds/product-code.ts';
 import { findClones } from './duplicates/clones.ts';
 

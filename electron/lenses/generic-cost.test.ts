@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tablesOf } from '../republish/extract/source.fixture.ts';
+import { tablesOf } from '../languages/source.fixture.ts';
 import { genericCost } from './generic-cost.ts';
 
 const foldOf = async (sources: Record<string, string>) => genericCost.fold(await tablesOf(sources), {});

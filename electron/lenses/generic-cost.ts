@@ -1,4 +1,4 @@
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { indexFunctions } from '../feeds/calls/function-index.ts';
 import { countInstantiations } from './generic-cost/instantiations.ts';
 

@@ -1,5 +1,5 @@
 import { DAY_MS } from '../../shared/time.ts';
-import type { Commit, FileChange, RawTables } from '../warehouse/raw-tables.ts';
+import type { Commit, FileChange, RawTables } from '../facts/raw-tables.ts';
 
 export interface Step {
   /** By path, the lines that it adds and deletes. A list of paths adds one line to each. */

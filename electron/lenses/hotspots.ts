@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { longDuration } from '../../shared/duration.ts';
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { changesByPath, countRecent, whyNoRows } from '../feeds/file-history.ts';
 import { isProductCode, productFirst } from '../feeds/product-code.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { importGraph } from '../feeds/import-graph.ts';
 import { type Graph, shortestCycle, stronglyConnected } from './import-cycles/graph.ts';
 

@@ -1,7 +1,7 @@
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
+import type { FileChange } from '../facts/raw-tables.ts';
 import { type History, changesByPath, commitOf, whyNoRows } from '../feeds/file-history.ts';
 import { isProductCode, productFirst } from '../feeds/product-code.ts';
-import type { FileChange } from '../warehouse/raw-tables.ts';
 
 const BASE_DEGREE = 3.293;
 const SHARE_OF_BEST = 0.75;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { callGraph } from '../feeds/call-graph.ts';
 import { importGraph } from '../feeds/import-graph.ts';
-import { tablesOf } from '../republish/extract/source.fixture.ts';
+import { tablesOf } from '../languages/source.fixture.ts';
 import { testGaps } from './test-gaps.ts';
 
 async function foldOf(sources: Record<string, string>, commits: Record<string, number> = {}) {

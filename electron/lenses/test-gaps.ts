@@ -1,9 +1,9 @@
-import { defineLens } from '../chain/define-fold.ts';
+import { defineLens } from '../facts/define-fold.ts';
 import { callGraph } from '../feeds/call-graph.ts';
 import { indexFunctions } from '../feeds/calls/function-index.ts';
 import { gitHeat } from '../feeds/git-heat.ts';
 import { importGraph } from '../feeds/import-graph.ts';
-import { isSidePath } from '../feeds/test-path.ts';
+import { isSidePath } from '../languages/test-path.ts';
 import { reachedByTests } from './test-gaps/reach.ts';
 
 export const testGaps = defineLens({

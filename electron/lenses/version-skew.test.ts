@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readManifests } from '../republish/manifests/manifests.ts';
+import { readManifests } from '../languages/manifests.ts';
 import { versionSkew } from './version-skew.ts';
 
 function fold(repo: string, workspace: Record<string, Record<string, string>>) {

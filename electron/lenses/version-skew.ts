@@ -1,6 +1,6 @@
-import { type RowOf, defineLens } from '../chain/define-fold.ts';
-import { isSidePath, isTestPath } from '../feeds/test-path.ts';
-import type { ManifestDep } from '../republish/manifests/manifest-dep.ts';
+import { type RowOf, defineLens } from '../facts/define-fold.ts';
+import type { ManifestDep } from '../languages/base/manifest-format.ts';
+import { isSidePath, isTestPath } from '../languages/test-path.ts';
 import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './version-skew/ranges.ts';
 
 const columns = {

@@ -1,7 +1,7 @@
 import type { Result } from '../../shared/contract.ts';
 import { type Call, MAX_LISTED } from '../../shared/contract/coderoom.ts';
 import { type Callable, type Meaning, indexFunctions } from '../feeds/calls/function-index.ts';
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 import { derivedFromRaw } from './coderoom-raw.ts';
 
 interface CallSite {

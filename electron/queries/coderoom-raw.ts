@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import type { Database } from '../warehouse/database.ts';
+import type { RawTable } from '../facts/raw-tables.ts';
+import type { Database } from '../sqlite/database.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { type RawReader, createRawReader } from '../warehouse/raw-reader.ts';
-import type { RawTable } from '../warehouse/raw-tables.ts';
 
 const readers = new WeakMap<Database, RawReader>();
 

@@ -1,5 +1,5 @@
 import type { Result } from '../../shared/contract.ts';
-import { ANONYMOUS } from '../republish/facts.ts';
+import { ANONYMOUS } from '../facts/source-facts.ts';
 import { derivedFromRaw } from './coderoom-raw.ts';
 import { contains, joinConditions, ofMembers, wordsOf } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { FOLDS } from '../chain/folds.ts';
 import { type Files, createRepository } from '../git/repository.fixture.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { createIngest, memberOf } from '../republish/ingest.fixture.ts';
 import { ensureDerivedTables, replaceDerivedRows } from '../warehouse/derived-tables.ts';
 import { coderoomQueries as queries } from './coderoom.ts';

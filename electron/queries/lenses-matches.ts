@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Database } from '../warehouse/database.ts';
-import { digest } from '../warehouse/digest.ts';
+import { digest } from '../facts/digest.ts';
+import type { Database } from '../sqlite/database.ts';
 import { type Condition, type SelectedRows, joinConditions, ofMembers } from './lenses-selection.ts';
 
 /** The stored rows that a selection means. It holds within one read transaction. */

@@ -1,7 +1,7 @@
 import type { ColumnType, Selection } from '../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { type Fold, columnsOf } from '../chain/define-fold.ts';
-import { FOLDS, findFold } from '../chain/folds.ts';
+import { type Fold, columnsOf } from '../facts/define-fold.ts';
+import { FOLDS, findFold } from '../lenses/folds.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import type { QueryContext } from './query-context.ts';
 

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
 import type { Row } from '../../shared/contract/lenses.ts';
-import { FOLDS } from '../chain/folds.ts';
 import { openControl } from '../control/control.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { ensureDerivedTables, replaceDerivedRows } from '../warehouse/derived-tables.ts';
 import { openWarehouse, openWarehouseForReading } from '../warehouse/warehouse.ts';
 import { requireFold } from './lenses-selection.ts';

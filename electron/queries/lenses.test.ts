@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Params } from '../../shared/contract.ts';
 import { type Row, lensRequests } from '../../shared/contract/lenses.ts';
-import { FOLDS } from '../chain/folds.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { openQueryBench } from './lenses.fixture.ts';
 import { lensQueries } from './lenses.ts';
 

@@ -1,12 +1,12 @@
 import type { queryRequests } from '../../shared/contract.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { isDamage } from '../warehouse/database.ts';
+import { isDamage } from '../sqlite/database.ts';
 import { coderoomQueries } from './coderoom.ts';
-import { historyQueries } from './history.ts';
 import { jobQueries } from './jobs.ts';
 import { lensQueries } from './lenses.ts';
 import { memberQueries } from './members.ts';
+import { historyQueries } from './past.ts';
 import type { QueryContext } from './query-context.ts';
 
 export type QueryMethod = keyof typeof queryRequests;

@@ -1,4 +1,4 @@
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** What a query may read. Both connections are read-only. */

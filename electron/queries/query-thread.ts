@@ -1,5 +1,5 @@
 import { openControlForReading } from '../control/control.ts';
-import { serveTasks, threadDataDir } from '../engine/thread-tasks.ts';
+import { serveTasks, threadDataDir } from '../threads/thread-tasks.ts';
 import { openWarehouseForReading } from '../warehouse/warehouse.ts';
 import { type QueryMethod, runQuery } from './queries.ts';
 import type { QueryContext } from './query-context.ts';

@@ -1,18 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors.ts';
+import type { Language } from '../facts/raw-tables.ts';
 import { readLinguistAttributes } from '../git/read-attributes.ts';
 import { readBlobs } from '../git/read-blobs.ts';
 import type { TreeEntry } from '../git/read-tree.ts';
-import type { Database } from '../warehouse/database.ts';
-import type { Language } from '../warehouse/raw-tables.ts';
+import type { ManifestDep } from '../languages/base/manifest-format.ts';
+import { extract } from '../languages/extract.ts';
+import { EXTRACTOR_VERSIONS, languageOf } from '../languages/languages.ts';
+import { isManifest, readManifests } from '../languages/manifests.ts';
+import type { Database } from '../sqlite/database.ts';
 import type { StoredFile } from '../warehouse/stored-files.ts';
 import { type EncodedParse, encodeParse, holdParses, writeParses } from '../warehouse/stored-parses.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
-import { extract } from './extract/extract.ts';
-import { EXTRACTOR_VERSIONS, languageOf } from './extract/languages.ts';
-import type { ManifestDep } from './manifests/manifest-dep.ts';
-import { isManifest, readManifests } from './manifests/manifests.ts';
 import { inspectContent, matchExcluded, skipByEntry } from './skip-rules.ts';
 
 // Parses are stored as they come, so memory stays bounded and a killed republish keeps its work.

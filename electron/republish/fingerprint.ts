@@ -1,7 +1,7 @@
-import { digest } from '../warehouse/digest.ts';
+import { digest } from '../facts/digest.ts';
+import { EXTRACTOR_VERSIONS } from '../languages/languages.ts';
 import type { Mirror } from '../workspace/mirror-state.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
-import { EXTRACTOR_VERSIONS } from './extract/languages.ts';
 import { MANIFESTS_VERSION } from './manifests/version.ts';
 
 /** Raise these with every change to how the log is read, or to which files are skipped. */

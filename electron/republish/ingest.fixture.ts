@@ -1,13 +1,13 @@
 import { onTestFinished } from 'vitest';
 import type { Row } from '../../shared/contract/lenses.ts';
 import { createFolder } from '../chain/fold-cell.ts';
-import { FOLDS } from '../chain/folds.ts';
+import type { RawTable, RawTables } from '../facts/raw-tables.ts';
 import { type TestRepository, temporaryFolder } from '../git/repository.fixture.ts';
-import type { Database } from '../warehouse/database.ts';
+import { FOLDS } from '../lenses/folds.ts';
+import type { Database } from '../sqlite/database.ts';
 import { ensureDerivedTables, readDerivedRows } from '../warehouse/derived-tables.ts';
 import { type Publication, readPublications } from '../warehouse/publication.ts';
 import { createRawReader } from '../warehouse/raw-reader.ts';
-import type { RawTable, RawTables } from '../warehouse/raw-tables.ts';
 import { FACT_TABLES } from '../warehouse/stored-parses.ts';
 import { openWarehouse } from '../warehouse/warehouse.ts';
 import { type Mirror, checkSource, fetchMirror, mirrorDir } from '../workspace/mirror.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type TreeEntry, readTree } from '../git/read-tree.ts';
 import { GitError } from '../git/run-git.ts';
-import type { Database } from '../warehouse/database.ts';
+import type { Database } from '../sqlite/database.ts';
 import { type Publication, readPublication, writePublication } from '../warehouse/publication.ts';
 import {
   readManifestDeps,
@@ -15,8 +15,8 @@ import { type Mirror, distrustMirror, readBoundary } from '../workspace/mirror-s
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import { buildFiles } from './build-files.ts';
 import { buildHistory, mapAuthors } from './build-history.ts';
+import { snapshotIds } from './content-ids.ts';
 import { compareFingerprints, fingerprintOf } from './fingerprint.ts';
-import { snapshotIds } from './snapshot-ids.ts';
 
 export interface Republish {
   member: WorkspaceMember;

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
+import type { SkipReason } from '../facts/raw-tables.ts';
 import type { Linguist } from '../git/read-attributes.ts';
 import type { TreeEntry } from '../git/read-tree.ts';
-import type { SkipReason } from '../warehouse/raw-tables.ts';
 
 export const MAX_FILE_BYTES = 2 * 2 ** 20;
 // As far as git itself looks for a NUL.

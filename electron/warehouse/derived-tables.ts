@@ -1,6 +1,6 @@
 import type { ColumnType, Row, Value } from '../../shared/contract/lenses.ts';
-import { type Fold, columnsOf } from '../chain/define-fold.ts';
-import type { Database } from './database.ts';
+import { type Fold, columnsOf } from '../facts/define-fold.ts';
+import type { Database } from '../sqlite/database.ts';
 
 // Each feed and lens has a table of its own name: `repo`, `ord` (the row's place in the fold), then its columns.
 

@@ -1,5 +1,5 @@
+import type { FileChange } from '../facts/raw-tables.ts';
 import type { LoggedChange } from '../git/read-log.ts';
-import type { FileChange } from './raw-tables.ts';
 import type { StoredCommit } from './stored-history.ts';
 
 type Identity = Pick<FileChange, 'file' | 'path' | 'atHead'>;

@@ -1,4 +1,4 @@
-import type { Database } from './database.ts';
+import type { Database } from '../sqlite/database.ts';
 import { deleteParses } from './stored-parses.ts';
 
 /** A (table, member)'s snapshot id, and the member's head when it last moved. */

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import type { Database } from './database.ts';
+import type { Language, OfFile, RawTable, RawTables } from '../facts/raw-tables.ts';
+import type { Database } from '../sqlite/database.ts';
 import { followFiles } from './follow-files.ts';
 import { readPublication } from './publication.ts';
-import type { Language, OfFile, RawTable, RawTables } from './raw-tables.ts';
 import { readManifestDeps, readStoredFiles, toFile } from './stored-files.ts';
 import { readStoredCommits, toCommit } from './stored-history.ts';
 import { FACT_TABLES, type FactTable, type StoredFacts, decodeFacts } from './stored-parses.ts';

@@ -1,6 +1,6 @@
-import type { ManifestDep } from '../republish/manifests/manifest-dep.ts';
-import type { Database } from './database.ts';
-import type { File } from './raw-tables.ts';
+import type { File } from '../facts/raw-tables.ts';
+import type { ManifestDep } from '../languages/base/manifest-format.ts';
+import type { Database } from '../sqlite/database.ts';
 
 export interface StoredFile extends File {
   /** Set on each file that was parsed. */

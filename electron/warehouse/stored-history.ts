@@ -1,5 +1,5 @@
-import type { Database } from './database.ts';
-import type { Commit } from './raw-tables.ts';
+import type { Commit } from '../facts/raw-tables.ts';
+import type { Database } from '../sqlite/database.ts';
 
 /** A row of `commits`, with its row of `file_changes`. Its place in a list is its `ord`. */
 export interface StoredCommit {

@@ -1,6 +1,6 @@
-import type { ParsedSource, Tokens } from '../republish/facts.ts';
-import type { Database } from './database.ts';
-import { digest } from './digest.ts';
+import { digest } from '../facts/digest.ts';
+import type { ParsedSource, Tokens } from '../facts/source-facts.ts';
+import type { Database } from '../sqlite/database.ts';
 
 export const FACT_TABLES = ['symbol_facts', 'call_edges', 'imports', 'tokens'] as const;
 export type FactTable = (typeof FACT_TABLES)[number];

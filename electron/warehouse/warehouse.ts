@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Database, openDatabase, openDatabaseForReading } from './database.ts';
+import { type Database, openDatabase, openDatabaseForReading } from '../sqlite/database.ts';
 import { rawSchema } from './raw-schema.ts';
 
 const stampSchema = `

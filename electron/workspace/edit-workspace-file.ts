@@ -5,10 +5,10 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import type { MemberSettings } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { saveFile } from '../snapshots/save-file.ts';
 import { hideCredentials, restoreCredentials } from './credentials.ts';
 import { type TomlValue, addTable, removeKey, renameKey, setValue } from './edit-toml.ts';
 import { parseToml } from './parse-toml.ts';
+import { saveFile } from './save-file.ts';
 import { parseWorkspace, readWorkspaceText } from './workspace-file.ts';
 import { requireMember } from './workspace.ts';
 

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { digest } from '../facts/digest.ts';
 import { GitError, runGit, runGitOnSource } from '../git/run-git.ts';
-import { digest } from '../warehouse/digest.ts';
 import { type Mirror, readBoundary, readMirror, writeMirror } from './mirror-state.ts';
 import { type FetchLimits, type SourceHead, exists, withSource } from './source.ts';
 import type { WorkspaceMember } from './workspace.ts';

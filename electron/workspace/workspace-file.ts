@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
-import { FOLDS } from '../chain/folds.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { hideCredentials } from './credentials.ts';
 import { type Table, parseToml } from './parse-toml.ts';
 import { type MemberTable, formatKey, workspaceSchema } from './workspace-schema.ts';

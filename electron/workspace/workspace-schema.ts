@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { duration } from '../../shared/duration.ts';
 import { DAY_MS, formatDuration } from '../../shared/time.ts';
-import { dispatchSettings } from '../alerts/settings.ts';
-import { FOLDS } from '../chain/folds.ts';
+import { FOLDS } from '../lenses/folds.ts';
+import { dispatchSettings } from './on-call-settings.ts';
 import { pathText, table, text } from './setting-types.ts';
 
 const MAX_MEMBERS = 1000;

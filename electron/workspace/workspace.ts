@@ -1,6 +1,6 @@
 import type { MemberSettings } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import type { DispatchSettings } from '../alerts/settings.ts';
+import type { DispatchSettings } from './on-call-settings.ts';
 
 const MEMBERS_NAMED = 30;
 

@@ -7,8 +7,8 @@ import { Await, Button, EmptyState, Pane, PaneHeader, Segmented } from '../ui/in
 import { HoldCallout } from './hold-callout.tsx';
 import styles from './jera.module.css';
 import { resumeChain } from './job-actions.ts';
-import { JobHistory } from './job-history.tsx';
 import { JobPanel } from './job-panel.tsx';
+import { JobHistory } from './past-jobs.tsx';
 import { QueueStats, QueueTable } from './queue.tsx';
 
 const VIEWS = ['Jobs', 'Timeline'] as const;

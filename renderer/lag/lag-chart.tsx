@@ -1,10 +1,10 @@
 import { axisY, dot, gridY, pointerX, rectY, ruleY, text, tip, type PlotOptions } from '@observablehq/plot';
 import { useCallback, type ReactNode } from 'react';
-import type { Lag } from '../../shared/contract/history.ts';
+import type { Lag } from '../../shared/contract/past.ts';
 import { plural } from '../../shared/describe.ts';
 import { DAY_MS, formatDuration, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../shared/time.ts';
-import { Chart, formatTime, Legend, type Size } from '../ui/index.ts';
 import { ticksOf } from '../timeline/time-view.ts';
+import { Chart, formatTime, Legend, type Size } from '../ui/index.ts';
 
 type Bar = Lag['buckets'][number];
 

@@ -1,6 +1,6 @@
 import { Gauge } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { lagPeriod, type Lag, type LagPeriod } from '../../shared/contract/history.ts';
+import { lagPeriod, type Lag, type LagPeriod } from '../../shared/contract/past.ts';
 import { formatCount, formatShare, plural } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { DrainStat } from '../jera/drain-stat.tsx';

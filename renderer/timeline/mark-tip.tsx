@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { HOLD_LANES } from '../../shared/contract/history.ts';
+import { HOLD_LANES } from '../../shared/contract/past.ts';
 import { plural } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { formatTime, StateBadge } from '../ui/index.ts';

@@ -1,4 +1,4 @@
-import type { Bucket, Lane, Span, Timeline } from '../../shared/contract/history.ts';
+import type { Bucket, Lane, Span, Timeline } from '../../shared/contract/past.ts';
 
 const PENNANT_PX = 10;
 const FOOT_PX = 5;

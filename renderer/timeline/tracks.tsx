@@ -1,5 +1,5 @@
 import { useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
-import type { Timeline } from '../../shared/contract/history.ts';
+import type { Timeline } from '../../shared/contract/past.ts';
 import { navigate, usePlace } from '../store/index.ts';
 import { useSize } from '../ui/index.ts';
 import { MarkTip } from './mark-tip.tsx';

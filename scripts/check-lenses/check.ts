@@ -1,5 +1,5 @@
-import type { Columns, RowOf } from '../../electron/chain/define-fold.ts';
-import type { RawTable, RawTables } from '../../electron/warehouse/raw-tables.ts';
+import type { Columns, RowOf } from '../../electron/facts/define-fold.ts';
+import type { RawTable, RawTables } from '../../electron/facts/raw-tables.ts';
 
 /** A member with commits, as the engine left it. */
 export interface Member {

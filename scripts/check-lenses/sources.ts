@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { languageOf } from '../../electron/republish/extract/languages.ts';
+import { languageOf } from '../../electron/languages/languages.ts';
 
 /** Text by path. */
 export type Sources = Record<string, string>;

@@ -3,7 +3,7 @@ const QUEUE = {
   file: 'electron/dispatch/durable-queue.ts',
   tests: 'electron/dispatch/durable-queue.test.ts',
 };
-const WEBHOOK_TESTS = 'electron/dispatch/webhook-outbox.test.ts';
+const WEBHOOK_TESTS = 'electron/alerts/webhook-outbox.test.ts';
 const ALERT_TESTS = 'electron/alerts/alerts.test.ts';
 
 /** Each takes one rule out of `file`, and `tests` must then fail. */
@@ -61,17 +61,17 @@ export const dispatchMutations: {
   },
   {
     rule: 'A resolve does not pass a dead firing',
-    file: 'electron/dispatch/webhook-outbox.ts',
+    file: 'electron/alerts/webhook-outbox.ts',
     find: "firing?.state !== 'done'",
     replace: 'false',
     tests: WEBHOOK_TESTS,
   },
   {
     rule: 'The end of a pause never ends a newer one',
-    file: 'electron/dispatch/scheduled-jobs.ts',
+    file: 'electron/alerts/scheduled-jobs.ts',
     find: 'if (isInForce) await',
     replace: 'await',
-    tests: 'electron/dispatch/scheduled-jobs.test.ts',
+    tests: 'electron/alerts/scheduled-jobs.test.ts',
   },
   {
     rule: 'A restart resolves no stale member',

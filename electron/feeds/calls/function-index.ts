@@ -1,6 +1,6 @@
-import type { CallEdge, SymbolFact } from '../../republish/facts.ts';
-import type { Language, RawTables } from '../../warehouse/raw-tables.ts';
-import { isTestPath } from '../test-path.ts';
+import type { Language, RawTables } from '../../facts/raw-tables.ts';
+import type { CallEdge, SymbolFact } from '../../facts/source-facts.ts';
+import { isTestPath } from '../../languages/test-path.ts';
 import { lookUpBy } from './lookup.ts';
 
 export interface SourceFile {

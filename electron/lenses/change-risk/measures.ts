@@ -1,6 +1,6 @@
+import type { Commit, RawTables } from '../../facts/raw-tables.ts';
 import { skippedFiles } from '../../feeds/file-history.ts';
 import { isProductCode } from '../../feeds/product-code.ts';
-import type { Commit, RawTables } from '../../warehouse/raw-tables.ts';
 
 const FIX = /\b(fix(e[sd]|ing)?|(bug|hot)fix(es)?|bugs?|regression|crash(es)?)\b/i;
 /** Added to a file's revisions, so that one fix in two is not taken for a habit. */

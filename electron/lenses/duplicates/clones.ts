@@ -1,5 +1,5 @@
-import type { Tokens } from '../../republish/facts.ts';
-import type { OfFile } from '../../warehouse/raw-tables.ts';
+import type { OfFile } from '../../facts/raw-tables.ts';
+import type { Tokens } from '../../facts/source-facts.ts';
 import { type Windows, indexWindows } from './windows.ts';
 
 export interface Clone {

@@ -1,3 +1,5 @@
+import type { RawTables } from '../../facts/raw-tables.ts';
+import type { CallEdge, Generic } from '../../facts/source-facts.ts';
 import {
   type Callable,
   type FunctionIndex,
@@ -6,8 +8,6 @@ import {
   inModule,
 } from '../../feeds/calls/function-index.ts';
 import { lookUpBy } from '../../feeds/calls/lookup.ts';
-import type { CallEdge, Generic } from '../../republish/facts.ts';
-import type { RawTables } from '../../warehouse/raw-tables.ts';
 
 /** Bounds the work: a count stops here. */
 const MAX_INSTANTIATIONS = 1000;

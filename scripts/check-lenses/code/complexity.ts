@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ANONYMOUS } from '../../../electron/facts/source-facts.ts';
 import { complexity } from '../../../electron/lenses/complexity.ts';
-import { ANONYMOUS } from '../../../electron/republish/facts.ts';
 import { type Check, type Disagreement, UNEXPLAINED, share } from '../check.ts';
 
 const BAR = 0.95;

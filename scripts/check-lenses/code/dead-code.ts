@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { callGraph } from '../../../electron/feeds/call-graph.ts';
+import { tablesOf } from '../../../electron/languages/source.fixture.ts';
 import { deadCode } from '../../../electron/lenses/dead-code.ts';
-import { tablesOf } from '../../../electron/republish/extract/source.fixture.ts';
 import { type Check, type Context, type Disagreement, share } from '../check.ts';
+import { type Sources, readSources, writeSources } from '../sources.ts';
 import { debianCrates, editionOf, rustc } from './debian-crates.ts';
 import { PLANTED_PYTHON, PLANTED_RUST } from './planted-dead-code.ts';
-import { type Sources, readSources, writeSources } from '../sources.ts';
 
 const BAR = 0.9;
 

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { tablesOf } from '../../../electron/languages/source.fixture.ts';
 import { genericCost } from '../../../electron/lenses/generic-cost.ts';
-import { tablesOf } from '../../../electron/republish/extract/source.fixture.ts';
 import type { Check, Context, Disagreement } from '../check.ts';
-import { type Crate, debianCrates, editionOf, rustc } from './debian-crates.ts';
 import { readSources } from '../sources.ts';
+import { type Crate, debianCrates, editionOf, rustc } from './debian-crates.ts';
 
 /** For each crate. The cost must also beat size alone over the crates together. */
 const BAR = 0.6;

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { callGraph } from '../../../electron/feeds/call-graph.ts';
 import { importGraph } from '../../../electron/feeds/import-graph.ts';
-import { isTestPath } from '../../../electron/feeds/test-path.ts';
+import { tablesOf } from '../../../electron/languages/source.fixture.ts';
+import { isTestPath } from '../../../electron/languages/test-path.ts';
 import { testGaps } from '../../../electron/lenses/test-gaps.ts';
-import { tablesOf } from '../../../electron/republish/extract/source.fixture.ts';
 import { type Check, type Disagreement, share } from '../check.ts';
 import { type Sources, readSources } from '../sources.ts';
 

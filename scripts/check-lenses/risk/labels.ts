@@ -1,6 +1,6 @@
+import { languageOf } from '../../../electron/languages/languages.ts';
 import { type Measures, measureCommits } from '../../../electron/lenses/change-risk/measures.ts';
 import { FACTORS, type Model } from '../../../electron/lenses/change-risk/model.ts';
-import { languageOf } from '../../../electron/republish/extract/languages.ts';
 import type { Context } from '../check.ts';
 import { blameFix } from './blame.ts';
 import { fitLogistic } from './logistic.ts';

@@ -1,0 +1,42 @@
+import type { AlertEvent, AlertFacts } from '../../shared/contract/alerts.ts';
+import type { Row, Wait } from '../dispatch/durable-queue.ts';
+
+/** The payload of an outbox row. It is fixed when written, so every attempt says the same. */
+export interface Message {
+  id: string;
+  event: AlertEvent;
+  at: string;
+  /** "Desktop", or the endpoint's label. */
+  to: string;
+  workspace: string;
+  /** The same for all messages of one alert. */
+  dedupKey: string;
+  subject: string;
+  alert: AlertFacts;
+}
+
+export interface OutboxOptions {
+  /** The end of the latest silence on a subject, or 0. */
+  silencedUntil(subject: string): number;
+  onChange(): void;
+}
+
+/** A firing that nobody can have heard of yet. */
+export function isUnsentFiring(row: Row<Message>): boolean {
+  return row.payload.event === 'alert.fired' && row.state === 'pending' && row.attempts.length === 0;
+}
+
+/** A silence holds back only the start of a conversation: what was once sent still gets its resolve. */
+export function silenceOn(row: Row<Message>, atMs: number, options: OutboxOptions): Wait | null {
+  const until = isUnsentFiring(row) ? options.silencedUntil(row.payload.subject) : 0;
+  return until > atMs ? { until, by: 'silence' } : null;
+}
+
+export function headlineOf({ event, alert }: Message): string {
+  return event === 'alert.resolved' ? `Resolved: ${alert.title}` : alert.title;
+}
+
+/** At most `limit` UTF-16 units, with no character cut in half. */
+export function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}

@@ -1,0 +1,244 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { Cron } from 'croner';
+import type { Connection } from '../../shared/contract.ts';
+import type { ScheduledJob } from '../../shared/contract/alerts.ts';
+import type { Hold } from '../../shared/contract/ledger.ts';
+import { describeHold, plural } from '../../shared/describe.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import { formatDuration, HOUR_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
+import { type AttemptResult, DurableQueue, type Row } from '../dispatch/durable-queue.ts';
+import type { Core } from '../engine/core.ts';
+import { timezoneOf } from '../workspace/on-call-settings.ts';
+import { requireMember } from '../workspace/workspace.ts';
+
+export const JOB_CLAIM_LIMIT_MS = 2 * MINUTE_MS;
+const PRUNE_BATCH_ROWS = 500;
+const PRUNE_BUDGET_MS = MINUTE_MS;
+const SHORTEST_PRUNE_INTERVAL_MS = 10 * SECOND_MS;
+const ENDED_SHOWN = 10;
+// A recurring job gives way to its next run. A Repopulate waits some hours for another to end.
+const MAX_TRIES = { snapshot: 6, prune: 6, resume: Infinity, repopulate: 30 };
+
+/** Deletes at most `limit` rows that ended before `beforeMs`, and says how many. */
+export type Pruner = (beforeMs: number, limit: number) => number | Promise<number>;
+
+export interface Chores {
+  takeSnapshot(folder: string | null): Promise<void>;
+  pruners: Pruner[];
+}
+
+type Job =
+  | { kind: 'snapshot'; schedule: string; timezone: string }
+  | { kind: 'prune'; retentionMs: number }
+  | { kind: 'resume'; since: string; until: string; by: string }
+  | { kind: 'repopulate'; repo: string | null; by: string };
+
+export interface ScheduledJobs {
+  list(): ScheduledJob[];
+  repopulateAt(atMs: number, repo: string | null, operator: string): number;
+  cancel(id: number, operator: string): Promise<void>;
+  retry(id: number): void;
+  stop(): Promise<void>;
+}
+
+/**
+ * A Repopulate is written by its operator. The other three kinds are derived, from the settings and from the
+ * pause in force, so they are right whoever changed those and whether or not an engine ran then.
+ */
+export function startScheduledJobs(core: Core, chores: Chores, onChange: () => void): ScheduledJobs {
+  const queue = new DurableQueue<Job>(core, {
+    name: 'scheduled',
+    claimLimitMs: JOB_CLAIM_LIMIT_MS,
+    maxTries: (job) => MAX_TRIES[job.kind],
+    perform: ([row], signal) => perform(row.payload, signal),
+    onChange,
+    onEnded: () => reconcile(),
+  });
+  let timedPause = resumeFor(core.ledger().chain.hold);
+
+  async function ask<T>(operator: string, request: (connection: Connection) => Promise<T>): Promise<T> {
+    const connection = core.connect(operator);
+    try {
+      return await request(connection);
+    } finally {
+      connection.close();
+    }
+  }
+
+  async function perform(job: Job, signal: AbortSignal): Promise<AttemptResult> {
+    const workspace = core.workspace();
+    switch (job.kind) {
+      case 'snapshot':
+        await chores.takeSnapshot(workspace.snapshots.folder ?? null);
+        return { ok: true, outcome: 'Taken' };
+      case 'prune':
+        return prune(core.clock.now() - workspace.retention.jobs, signal);
+      case 'resume': {
+        const isInForce = isDeepStrictEqual(job, resumeFor(core.ledger().chain.hold));
+        if (isInForce) await ask('schedule', (engine) => engine.request('jera.resume', {}));
+        // The next `ledger.changed` may be a while, and until then this pause would look due again.
+        timedPause = resumeFor(core.ledger().chain.hold);
+        if (isDeepStrictEqual(job, timedPause)) return { ok: false, outcome: 'The pause is still in force' };
+        return { ok: true, outcome: isInForce ? 'Resumed' : 'That pause had already ended' };
+      }
+      case 'repopulate': {
+        if (job.repo !== null && !workspace.members.some(({ name }) => name === job.repo))
+          return { ok: false, final: true, outcome: `${job.repo} is no longer a member` };
+        const params = { repo: job.repo ?? undefined };
+        const answer = await ask(job.by, (engine) => engine.request('repopulate.start', params));
+        if (!answer.accepted)
+          return { ok: false, outcome: `Repopulate #${answer.runningJobId} is still running` };
+        const held = answer.heldBy === null ? '' : `. ${describeHold(answer.heldBy, core.clock.now())}`;
+        return { ok: true, outcome: `Started as job #${answer.jobId}${held}` };
+      }
+    }
+  }
+
+  async function prune(beforeMs: number, signal: AbortSignal): Promise<AttemptResult> {
+    const deadline = core.clock.now() + PRUNE_BUDGET_MS;
+    let pruned = 0;
+    // In turns, so that a long backlog in one table starves no other.
+    const unfinished = [...chores.pruners];
+    for (let pruner = unfinished.shift(); pruner !== undefined; pruner = unfinished.shift()) {
+      if (signal.aborted || core.clock.now() > deadline)
+        return { ok: true, outcome: `Pruned ${plural(pruned, 'row')}, and left the rest for the next run` };
+      const count = await pruner(beforeMs, PRUNE_BATCH_ROWS);
+      pruned += count;
+      if (count < PRUNE_BATCH_ROWS) continue;
+      unfinished.push(pruner);
+      await yieldToEventLoop();
+    }
+    return { ok: true, outcome: `Pruned ${plural(pruned, 'row')}` };
+  }
+
+  function derivedJobs(): Job[] {
+    const workspace = core.workspace();
+    const { schedule } = workspace.snapshots;
+    const jobs: Job[] = [{ kind: 'prune', retentionMs: workspace.retention.jobs }];
+    if (schedule !== undefined) jobs.push({ kind: 'snapshot', schedule, timezone: timezoneOf(workspace) });
+    return timedPause === null ? jobs : [...jobs, timedPause];
+  }
+
+  /** Leaves exactly one open row for each derived job. A run missed while no engine ran happens once. */
+  function reconcile(): void {
+    const nowMs = core.clock.now();
+    const wanted = derivedJobs();
+    const rows = queue.select(
+      `lane <> 'repopulate' AND (ended_at IS NULL OR (state = 'cancelled' AND due_at > ?))`,
+      nowMs,
+    );
+    for (const { id, state, payload } of rows) {
+      if (state === 'pending' && !wanted.some((job) => isDeepStrictEqual(job, payload))) queue.remove(id);
+    }
+    for (const job of wanted) {
+      const own = rows.filter((row) => isDeepStrictEqual(job, row.payload));
+      if (own.some((row) => row.state !== 'cancelled')) continue;
+      const dueAt = nextRun(job, Math.max(nowMs, ...own.map((row) => row.dueAt)));
+      if (dueAt !== null) queue.add(job.kind, job, dueAt);
+    }
+  }
+
+  function find(id: number, state: 'pending' | 'dead'): Row<Job> {
+    const row = queue.get(id);
+    if (row === undefined) throw new ConsoleError('usage', `There is no scheduled job #${id}.`);
+    if (row.state === state) return row;
+    const now = row.state === 'claimed' ? 'running' : row.state;
+    throw new ConsoleError('refused', `Scheduled job #${id} is ${now}, and not ${state}.`);
+  }
+
+  const unsubscribe = core.subscribe((event) => {
+    if (event.name === 'ledger.changed' && event.payload.chain.state !== 'offline') {
+      const latest = resumeFor(event.payload.chain.hold);
+      if (isDeepStrictEqual(latest, timedPause)) return;
+      timedPause = latest;
+    } else if (event.name !== 'workspace.changed') return;
+    reconcile();
+  });
+  reconcile();
+  // A verb that hosts its own engine must not be refused by a pause that has run out.
+  queue.start(core.longLived ? {} : { only: (row) => row.payload.kind === 'resume' });
+
+  return {
+    list() {
+      const open = queue.open().sort((a, b) => a.dueAt - b.dueAt);
+      const ended = queue.select(
+        `ended_at IS NOT NULL AND id IN (
+           SELECT id FROM (
+             SELECT id, state, lane, row_number() OVER (PARTITION BY lane, state ORDER BY ended_at DESC) AS place
+             FROM dispatches WHERE queue = 'scheduled' AND ended_at IS NOT NULL)
+           WHERE place <= iif(state = 'done' AND lane IN ('snapshot', 'prune'), 1, ?))
+         ORDER BY ended_at DESC, id DESC`,
+        ENDED_SHOWN,
+      );
+      return [...open, ...ended].map(toScheduledJob);
+    },
+    repopulateAt(atMs, repo, by) {
+      if (repo !== null) requireMember(core.workspace(), repo);
+      if (atMs < core.clock.now() - MINUTE_MS)
+        throw new ConsoleError('usage', `${toIso(atMs)} has passed. Give a time to come, or repopulate now.`);
+      return queue.add('repopulate', { kind: 'repopulate', repo, by }, atMs);
+    },
+    async cancel(id, operator) {
+      const { payload } = find(id, 'pending');
+      queue.cancel(id);
+      const { hold } = core.ledger().chain;
+      if (hold?.state === 'paused' && isDeepStrictEqual(payload, resumeFor(hold)))
+        await ask(operator, (engine) => engine.request('jera.pause', { reason: hold.reason }));
+      timedPause = resumeFor(core.ledger().chain.hold);
+      reconcile();
+    },
+    retry(id) {
+      queue.revive(find(id, 'dead').id);
+    },
+    stop() {
+      unsubscribe();
+      return queue.stop();
+    },
+  };
+}
+
+function resumeFor(hold: Hold | null): Job | null {
+  return hold?.state === 'paused' && hold.until !== null
+    ? { kind: 'resume', since: hold.since, until: hold.until, by: hold.by }
+    : null;
+}
+
+function nextRun(job: Job, afterMs: number): number | null {
+  switch (job.kind) {
+    case 'snapshot':
+      return new Cron(job.schedule, { timezone: job.timezone }).nextRun(new Date(afterMs))?.getTime() ?? null;
+    case 'prune':
+      return afterMs + Math.max(SHORTEST_PRUNE_INTERVAL_MS, Math.min(job.retentionMs, HOUR_MS));
+    case 'resume':
+      return Date.parse(job.until);
+    case 'repopulate':
+      return null;
+  }
+}
+
+function describeJob(job: Job): string {
+  switch (job.kind) {
+    case 'snapshot':
+      return `Take a snapshot (${job.schedule}, ${job.timezone})`;
+    case 'prune':
+      return `Prune history older than ${formatDuration(job.retentionMs)}`;
+    case 'resume':
+      return 'End the pause';
+    case 'repopulate':
+      return `Repopulate ${job.repo ?? 'the workspace'}`;
+  }
+}
+
+function toScheduledJob({ id, state, dueAt, attempts, payload }: Row<Job>): ScheduledJob {
+  return {
+    id,
+    kind: payload.kind,
+    description: describeJob(payload),
+    recurring: payload.kind === 'snapshot' || payload.kind === 'prune',
+    by: 'by' in payload ? payload.by : null,
+    state,
+    dueAt: toIso(dueAt),
+    attempts,
+  };
+}

@@ -1,0 +1,113 @@
+import type { Language } from './raw-tables.ts';
+
+/** Who can call a function without naming it in the member's own code. Only a `private` one can be dead. */
+export type Exposure =
+  | 'private'
+  | 'public'
+  /** The language or a trait, an interface or a base class calls it: `drop`, `__eq__`, `main`. */
+  | 'implicit'
+  /** A decorator, an attribute or a macro has hold of it, or its author says that it may be unused. */
+  | 'decorated';
+
+/** The name of a Go or JavaScript function that has none. */
+export const ANONYMOUS = '(anonymous)';
+
+/** A function or a method with a body. Rust's closures and Python's lambdas are part of the one that holds them. */
+export interface SymbolFact {
+  name: string;
+  /** The type, class or trait that it belongs to. */
+  owner: string | null;
+  /** From 1. */
+  line: number;
+  endLine: number;
+  /** Without that of the symbols nested in it. */
+  ccn: number;
+  params: number;
+  /** Rust's `#[test]` and `#[cfg(test)]`. In the other languages the path decides. */
+  isTest: boolean;
+  /** `value`: written where it is used, as an argument or a property. */
+  kind: 'function' | 'method' | 'value';
+  exposure: Exposure;
+  /** The tokens of its body, and of the file's own Rust macros that it expands. */
+  size: number;
+  /** Index of the symbol that it is nested in. */
+  parent?: number;
+  /** Another name that calls it: its class for a constructor, `default` for a default export. */
+  alias?: string;
+  /** The Rust trait that declares it. */
+  trait?: string;
+  /** Its Rust documentation holds an example that `cargo test` runs. */
+  hasDoctest?: true;
+  generic?: Generic;
+}
+
+export interface Generic {
+  /** Its own type parameters, with `impl` for each `impl Trait` argument. */
+  own: string[];
+  /** Those of its impl block, trait or receiver. */
+  inherited: string[];
+  /** The places, from 0 and without the receiver, of the arguments that decide its own type parameters. */
+  decidedBy: number[];
+}
+
+/** A call of, or a reference to, a name. A function's repeats of one are left out. */
+export interface CallEdge {
+  /** Index into the file's symbols; -1 outside any function. */
+  from: number;
+  /** With an import's renaming undone. */
+  name: string;
+  line: number;
+  /**
+   * `name`: on its own. `path`: through the module or type in `scope`. `member`: on a value, whose type is in
+   * `scope` if known. `text`: in a string or a macro's definition, where it may mean anything.
+   */
+  via: 'name' | 'path' | 'member' | 'text';
+  scope?: string;
+  /** Rust and Go: the type arguments written at the call or on its receiver. */
+  typeArgs?: string;
+  /** Rust and Go: each argument's type where the syntax shows it, else ''. A closure's starts with `|`. */
+  argTypes?: string[];
+}
+
+export interface Import {
+  /**
+   * As written: `./store.ts`, `..models`, `example.org/app/doc`. A Rust `use` tree gives one import a leaf, with
+   * the whole path: `crate::net::TcpStream`. `use a::{self}` and `use a::*` give `a`, and `mod x;` gives `x`.
+   */
+  specifier: string;
+  line: number;
+  /**
+   * `static`: loaded with the file; `require` at the top level too. `type`: `import type`, or under TYPE_CHECKING.
+   * `deferred`: `import()`, or any import inside a function. `module`: Rust's `mod x;`.
+   */
+  kind: 'static' | 'type' | 'deferred' | 'module';
+  /** What it takes, as the target names it: `from . import a, b`. `*` is all. Rust: `*` or nothing. */
+  names: string[];
+  /** Rust: the inline modules round it, outermost first. */
+  within?: string[];
+  /** Rust: the `#[path = "..."]` of a `mod x;`. */
+  file?: string;
+  /** Rust: the name after `as`. */
+  alias?: string;
+  /** Rust: under `#[cfg(test)]` or in a test. */
+  isTest?: true;
+}
+
+/** A file's tokens without comments and spacing: each one's hash, and its line. */
+export interface Tokens {
+  hashes: Uint32Array;
+  lines: Uint32Array;
+}
+
+/** What one parse gives. It depends on the blob and the language alone, never on the path. */
+export interface ParsedSource {
+  hasErrors: boolean;
+  /** Why the file was given up. It then has errors, and no facts at all. */
+  pastLimit?: string;
+  symbols: SymbolFact[];
+  calls: CallEdge[];
+  imports: Import[];
+  tokens: Tokens;
+}
+
+export type Extract = (language: Language, source: string) => Promise<ParsedSource>;

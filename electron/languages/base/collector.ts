@@ -1,0 +1,195 @@
+import type { CallEdge, Import, ParsedSource, SymbolFact, Tokens } from '../../facts/source-facts.ts';
+import type { Syntax } from './parse.ts';
+import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
+
+/** Called on each node of its type, in document order. It may answer with the node to go on from. */
+export type Visitors = Record<string, (node: Node) => Node | undefined>;
+
+export interface Extractor extends Syntax {
+  /** The types of node that add 1 to a function's complexity wherever they stand. */
+  branches: readonly string[];
+  visitors(tree: SyntaxTree, facts: Collector): Visitors;
+  /** Whether a name that the file neither defines nor imports can still mean one of the member's functions. */
+  seesOtherFiles(imports: readonly Import[]): boolean;
+}
+
+/** A longer type counts as unknown, since every call on a value repeats its type. */
+export const MAX_TYPE_TOKENS = 60;
+
+export interface ValueType {
+  name: string;
+  /** Its type arguments. */
+  args?: string;
+}
+
+interface Local {
+  from: Node;
+  until: Node;
+  type: ValueType | undefined;
+}
+
+type Declared = Omit<SymbolFact, 'line' | 'endLine' | 'ccn' | 'size' | 'parent'>;
+type Reference = Omit<CallEdge, 'from' | 'line'>;
+
+/** What an imported name stands for. Null for the standard library's. */
+type Origin = { name: string; module: string } | null;
+
+export function collect(tree: SyntaxTree, extractor: Extractor): ParsedSource {
+  const facts = new Collector(tree);
+  const visitors = new Map(Object.entries(extractor.visitors(tree, facts)));
+  for (const type of extractor.branches) {
+    const visit = visitors.get(type);
+    visitors.set(type, (node) => {
+      facts.branch();
+      return visit?.(node);
+    });
+  }
+  for (let node = 0; node < tree.size;) {
+    const visit = visitors.get(tree.type(node));
+    if (visit) facts.moveTo(node);
+    node = Math.max(node + 1, visit?.(node) ?? NONE);
+  }
+  return {
+    hasErrors: tree.hasErrors,
+    symbols: facts.symbols,
+    calls: facts.calls(extractor.seesOtherFiles(facts.imports)),
+    imports: facts.imports,
+    tokens: facts.tokens(),
+  };
+}
+
+/** What the languages have in common: which function a node is in, which names are local, which are imported. */
+export class Collector {
+  readonly symbols: SymbolFact[] = [];
+  readonly imports: Import[] = [];
+  /** By the name that the file knows them under. */
+  readonly origins = new Map<string, Origin>();
+  /** Index of the function that the walk is in, or -1. */
+  private inside = -1;
+  private readonly symbolEnds: Node[] = [];
+  private readonly tree: SyntaxTree;
+  private readonly lineStarts = [0];
+  private readonly locals = new Map<string, Local[]>();
+  private readonly references: CallEdge[] = [];
+
+  constructor(tree: SyntaxTree) {
+    this.tree = tree;
+    for (let at = tree.source.indexOf('\n'); at >= 0; at = tree.source.indexOf('\n', at + 1))
+      this.lineStarts.push(at + 1);
+  }
+
+  get current(): SymbolFact | undefined {
+    return this.inside < 0 ? undefined : this.symbols[this.inside];
+  }
+
+  /** The first node after the current function. */
+  get currentEnd(): Node {
+    return this.inside < 0 ? this.tree.size : (this.symbolEnds[this.inside] ?? NONE);
+  }
+
+  moveTo(node: Node): void {
+    while (node >= this.currentEnd) this.inside = this.current?.parent ?? -1;
+  }
+
+  line(node: Node): number {
+    return this.lineAt(this.tree.start(node));
+  }
+
+  /** `named` is the node whose line the function is listed at. */
+  enter(node: Node, named: Node, declared: Declared): SymbolFact {
+    const symbol: SymbolFact = {
+      ...declared,
+      line: this.line(named === NONE ? node : named),
+      endLine: this.lineAt(this.tree.end(node) - 1),
+      ccn: 1,
+      size: this.tree.tokenCount(this.tree.field(node, 'body')),
+    };
+    if (this.inside >= 0) symbol.parent = this.inside;
+    this.inside = this.symbols.push(symbol) - 1;
+    this.symbolEnds.push(this.tree.after(node));
+    return symbol;
+  }
+
+  branch(count = 1): void {
+    const symbol = this.current;
+    if (symbol) symbol.ccn += count;
+  }
+
+  /** A variable, which hides the functions of its name between the two nodes. */
+  bind(name: string, from: Node, until: Node, type?: ValueType): void {
+    const locals = this.locals.get(name);
+    if (locals) locals.push({ from, until, type });
+    else this.locals.set(name, [{ from, until, type }]);
+  }
+
+  local(name: string, node: Node): Local | undefined {
+    const locals = this.locals.get(name);
+    if (!locals) return undefined;
+    while (locals.length > 0 && (locals.at(-1)?.until ?? NONE) <= node) locals.pop();
+    return locals.findLast(({ from, until }) => from <= node && node < until);
+  }
+
+  refer(node: Node, reference: Reference): void {
+    const { name, via, scope, typeArgs, argTypes } = reference;
+    if (name === '' || (via === 'name' && this.local(name, node))) return;
+    const edge: CallEdge = { from: this.inside, name, line: this.line(node), via };
+    if (scope) edge.scope = scope;
+    if (typeArgs) edge.typeArgs = typeArgs;
+    if (argTypes?.some(Boolean)) edge.argTypes = argTypes;
+    this.references.push(edge);
+  }
+
+  /** Imports are applied last, because one may stand below its uses. */
+  calls(seesOtherFiles: boolean): CallEdge[] {
+    const defined = new Set<string | undefined>();
+    for (const { name, alias, kind } of this.symbols) defined.add(kind === 'function' ? name : alias);
+    const calls = new Map<string, CallEdge>();
+    const add = (edge: CallEdge): void => {
+      const key = `${edge.from} ${edge.via} ${edge.name} ${edge.scope ?? ''} ${edge.typeArgs ?? ''} ${edge.argTypes?.join() ?? ''}`;
+      if (!calls.has(key)) calls.set(key, edge);
+    };
+    for (const edge of this.references) {
+      if (edge.via === 'name') {
+        const origin = this.origins.get(edge.name);
+        if (defined.has(edge.name) || (seesOtherFiles && origin === undefined)) add(edge);
+        if (origin) add({ ...edge, via: 'path', name: origin.name, scope: origin.module });
+      } else if (edge.via === 'text') add({ ...edge, name: this.origins.get(edge.name)?.name ?? edge.name });
+      else {
+        const origin = edge.scope === undefined ? undefined : this.origins.get(edge.scope);
+        if (origin === null && edge.via === 'path') continue;
+        add(origin && origin.name !== 'default' ? { ...edge, scope: origin.name } : edge);
+      }
+    }
+    return [...calls.values()];
+  }
+
+  tokens(): Tokens {
+    const { tree, lineStarts } = this;
+    const hashes = new Uint32Array(tree.tokens.length);
+    const lines = new Uint32Array(tree.tokens.length);
+    let line = 1;
+    tree.tokens.forEach((token, index) => {
+      const start = tree.start(token);
+      while ((lineStarts[line] ?? Infinity) <= start) line++;
+      hashes[index] = fnv1a(tree.source, start, tree.end(token));
+      lines[index] = line;
+    });
+    return { hashes, lines };
+  }
+
+  private lineAt(offset: number): number {
+    let [low, high] = [1, this.lineStarts.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.lineStarts[middle] ?? Infinity) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+function fnv1a(text: string, start: number, end: number): number {
+  let hash = 0x811c9dc5;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}

@@ -1,0 +1,253 @@
+import { ANONYMOUS, type Exposure, type Import, type SymbolFact } from '../../facts/source-facts.ts';
+import type { Collector, Extractor, Visitors } from '../base/collector.ts';
+import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
+
+const WRAPPER = /^(parenthesized|as|satisfies)_expression$/;
+const CLASS_FIELD = /field_definition$/;
+
+export const javascript: Extractor = {
+  atoms: ['identifier', 'property_identifier', 'type_identifier', 'string', 'regex', 'predefined_type'],
+  branches: ['if_statement', 'for_statement', 'for_in_statement', '"while"', '"case"', 'catch_clause'].concat(
+    ['ternary_expression', '"&&"', '"||"', '"??"', '"&&="', '"||="', '"??="'],
+  ),
+  seesOtherFiles: () => false,
+  visitors,
+};
+
+type Naming = Pick<SymbolFact, 'kind' | 'owner' | 'exposure'> & { named: Node; isDefault?: boolean };
+
+function visitors(tree: SyntaxTree, facts: Collector): Visitors {
+  // The top level of a classic script is global: a page or another script may call it.
+  const isModule =
+    tree.child(0, 'import_statement') !== NONE ||
+    tree.child(0, 'export_statement') !== NONE ||
+    /\brequire\(|\bmodule\.exports\b|^exports\.|^#!/m.test(tree.source);
+  /** By `export { a }` and `export default a`, which may stand before or after the function. */
+  const exported = new Map<string, string>();
+  for (const statement of tree.children(0)) {
+    if (tree.type(statement) !== 'export_statement' || tree.field(statement, 'source') !== NONE) continue;
+    const value = tree.field(statement, 'value');
+    if (tree.type(value) === 'identifier') exported.set(tree.text(value), 'default');
+    for (const each of tree.children(tree.child(statement, 'export_clause')))
+      exported.set(tree.text(tree.field(each, 'name')), tree.text(tree.field(each, 'alias')));
+  }
+
+  const unquoted = (node: Node): string =>
+    tree.type(node) === 'string' ? tree.text(node).slice(1, -1) : tree.text(node);
+
+  function declared(statement: Node, named: Node): Naming {
+    const parent = tree.parent(statement);
+    const isExported =
+      tree.type(parent) === 'export_statement' || (!facts.current && exported.has(tree.text(named)));
+    const isPublic = isExported || (!isModule && !facts.current);
+    const isDefault = tree.type(parent) === 'export_statement' && tree.child(parent, '"default"') !== NONE;
+    return { named, kind: 'function', owner: null, exposure: isPublic ? 'public' : 'private', isDefault };
+  }
+
+  function member(definition: Node): Naming {
+    const named = Math.max(tree.field(definition, 'name'), tree.field(definition, 'property'));
+    if (tree.type(tree.parent(definition)) !== 'class_body') return value(named);
+    const name = tree.text(named);
+    let exposure: Exposure = 'public';
+    if (name === 'constructor' || tree.type(named) === 'computed_property_name') exposure = 'implicit';
+    else if (
+      tree.child(definition, 'decorator') !== NONE ||
+      tree.type(tree.previous(definition)) === 'decorator'
+    )
+      exposure = 'decorated';
+    else if (
+      name.startsWith('#') ||
+      tree.text(tree.child(definition, 'accessibility_modifier')) === 'private'
+    )
+      exposure = 'private';
+    const owner = tree.text(tree.field(tree.parent(tree.parent(definition)), 'name')) || ANONYMOUS;
+    return { named, kind: 'method', owner, exposure };
+  }
+
+  function value(named: Node): Naming {
+    return { named, kind: 'value', owner: null, exposure: 'public' };
+  }
+
+  /** A function expression takes the name of what holds it. */
+  function namingOf(node: Node): Naming {
+    if (tree.type(node) === 'method_definition') return member(node);
+    if (tree.type(node).endsWith('_declaration')) return declared(node, tree.field(node, 'name'));
+    let holder = tree.parent(node);
+    while (WRAPPER.test(tree.type(holder))) holder = tree.parent(holder);
+    const type = tree.type(holder);
+    if (type === 'variable_declarator' && tree.type(tree.first(holder)) === 'identifier')
+      return declared(tree.parent(holder), tree.first(holder));
+    if (CLASS_FIELD.test(type)) return member(holder);
+    if (type === 'pair') return value(tree.field(holder, 'key'));
+    if (type === 'export_statement') return declared(node, tree.field(node, 'name'));
+    const assigned = type === 'assignment_expression' ? tree.field(tree.first(holder), 'property') : NONE;
+    if (assigned === NONE) return value(tree.field(node, 'name'));
+    // `exports.load = ...` and `Store.prototype.load = ...` define; inside a function, `x.onload = ...` hands on.
+    return { ...value(assigned), kind: facts.current ? 'value' : 'method' };
+  }
+
+  /** Not the names in its default values and types. */
+  function bindPattern(pattern: Node, from: Node, until: Node): void {
+    for (let node = pattern; node < tree.after(pattern);) {
+      const [type, role] = [tree.type(node), tree.role(node)];
+      const isDefault =
+        role === 'right' || (role === 'value' && tree.type(tree.parent(node)) !== 'pair_pattern');
+      if (isDefault || role === 'type' || role === 'key' || type === 'decorator') node = tree.after(node);
+      else {
+        if (type === 'identifier' || type === 'shorthand_property_identifier_pattern')
+          facts.bind(tree.text(node), from, until);
+        node++;
+      }
+    }
+  }
+
+  function enterFunction(node: Node): undefined {
+    const { named, isDefault, ...naming } = namingOf(node);
+    const name = tree.tokenCount(named) > 10 ? ANONYMOUS : unquoted(named) || ANONYMOUS;
+    const single = tree.field(node, 'parameter');
+    const parameters = single === NONE ? tree.children(tree.field(node, 'parameters')) : [single];
+    const exportedAs = facts.current || naming.kind !== 'function' ? undefined : exported.get(name);
+    const alias = isDefault ? 'default' : name === 'constructor' ? naming.owner : exportedAs;
+    const symbol = facts.enter(node, named, { ...naming, name, params: parameters.length, isTest: false });
+    if (alias) symbol.alias = alias;
+    for (const each of parameters) bindPattern(each, node, tree.after(node));
+  }
+
+  function addImport(source: Node, kind: Import['kind'], names: string[]): void {
+    const line = facts.line(tree.parent(source));
+    facts.imports.push({ specifier: unquoted(source), line, kind, names });
+  }
+
+  /** `name` is `*` for the whole module. */
+  function addOrigin(local: Node, name: string, source: Node): void {
+    const specifier = unquoted(source);
+    const module = /([^/.]*)(\/index)?(\.\w+)?$/.exec(specifier)?.[1] || 'index';
+    facts.origins.set(
+      tree.text(local),
+      specifier.startsWith('node:') ? null : { name: name === '*' ? module : name, module },
+    );
+  }
+
+  function isTypeOnly(statement: Node, specifiers: Node[]): boolean {
+    const isType = (node: Node): boolean => tree.child(node, '"type"') !== NONE;
+    return isType(statement) || (specifiers.length > 0 && specifiers.every(isType));
+  }
+
+  /** `const { a, b: c } = require('./x')`, or the same with `await import`. */
+  function bindRequired(call: Node, source: Node): string[] {
+    const holder =
+      tree.type(tree.parent(call)) === 'await_expression'
+        ? tree.parent(tree.parent(call))
+        : tree.parent(call);
+    const target = tree.type(holder) === 'variable_declarator' ? tree.first(holder) : NONE;
+    if (tree.type(target) === 'identifier') addOrigin(target, '*', source);
+    if (tree.type(target) !== 'object_pattern') return ['*'];
+    return tree.children(target).map((each) => {
+      const isRenamed = tree.type(each) === 'pair_pattern';
+      const name = unquoted(isRenamed ? tree.field(each, 'key') : each);
+      addOrigin(isRenamed ? tree.field(each, 'value') : each, name, source);
+      return name;
+    });
+  }
+
+  const isImportCall = (node: Node): boolean =>
+    tree.type(node) === 'call_expression' &&
+    tree.tokenCount(tree.first(node)) === 1 &&
+    /^(require|import)$/.test(tree.text(tree.first(node)));
+
+  function referByName(node: Node): undefined {
+    const isTag = tree.type(tree.parent(node)).startsWith('jsx_');
+    const isNamespace = tree.role(node) === 'object' && facts.origins.has(tree.text(node));
+    if ((tree.role(node) !== 'name' || isTag) && !isNamespace)
+      facts.refer(node, { name: tree.text(node), via: 'name' });
+  }
+
+  function referToMember(node: Node): undefined {
+    const access = tree.parent(node);
+    if (tree.type(access) !== 'member_expression' && tree.type(access) !== 'pair_pattern') return;
+    const name = tree.text(node);
+    const object = tree.field(access, 'object');
+    const qualifier = tree.type(object) === 'identifier' ? tree.text(object) : '';
+    if (facts.origins.has(qualifier) && !facts.local(qualifier, node))
+      facts.refer(node, { name, via: 'path', scope: qualifier });
+    else
+      facts.refer(node, {
+        name,
+        via: 'member',
+        scope: (tree.type(object) === 'this' && facts.current?.owner) || undefined,
+      });
+  }
+
+  return {
+    function_declaration: enterFunction,
+    generator_function_declaration: enterFunction,
+    function_expression: enterFunction,
+    generator_function: enterFunction,
+    arrow_function: enterFunction,
+    method_definition: enterFunction,
+    import_statement(node) {
+      const required = tree.child(node, 'import_require_clause');
+      const source = tree.field(required === NONE ? node : required, 'source');
+      if (source === NONE) return undefined;
+      const taken = tree
+        .children(tree.child(node, 'import_clause'))
+        .flatMap((each) => (tree.type(each) === 'named_imports' ? tree.children(each) : [each]));
+      const names = (required === NONE ? taken : [required]).map((each) => {
+        const isNamed = tree.type(each) === 'import_specifier';
+        const name = isNamed
+          ? unquoted(tree.field(each, 'name'))
+          : tree.type(each) === 'identifier'
+            ? 'default'
+            : '*';
+        addOrigin(tree.descendants(each, 'identifier').at(-1) ?? NONE, name, source);
+        return name;
+      });
+      addImport(source, isTypeOnly(node, taken) ? 'type' : 'static', names);
+      return tree.after(node);
+    },
+    export_statement(node) {
+      const source = tree.field(node, 'source');
+      const clause = tree.child(node, 'export_clause');
+      if (source !== NONE) {
+        const specifiers = tree.children(clause);
+        const names = clause === NONE ? ['*'] : specifiers.map((each) => unquoted(tree.field(each, 'name')));
+        addImport(source, isTypeOnly(node, specifiers) ? 'type' : 'static', names);
+      }
+      // An export makes a function public. It is not a call of it.
+      const isList =
+        source !== NONE || clause !== NONE || tree.type(tree.field(node, 'value')) === 'identifier';
+      return isList && tree.parent(node) === 0 ? tree.after(node) : undefined;
+    },
+    export_specifier: (node) =>
+      void facts.refer(node, { name: tree.text(tree.field(node, 'name')), via: 'name' }),
+    call_expression(node) {
+      const source = isImportCall(node) ? (tree.children(tree.field(node, 'arguments'))[0] ?? NONE) : NONE;
+      if (tree.type(source) !== 'string') return;
+      const isDeferred = facts.current !== undefined || tree.type(tree.first(node)) === 'import';
+      const holder =
+        tree.type(tree.parent(node)) === 'member_expression'
+          ? tree.parent(tree.parent(node))
+          : tree.parent(node);
+      const kind = /type/.test(tree.type(holder)) ? 'type' : isDeferred ? 'deferred' : 'static';
+      addImport(source, kind, bindRequired(node, source));
+    },
+    variable_declarator(node) {
+      let held = tree.field(node, 'value');
+      while (WRAPPER.test(tree.type(held)) || tree.type(held) === 'await_expression')
+        held = tree.children(held)[0] ?? NONE;
+      if (facts.current && !/function/.test(tree.type(held)) && !isImportCall(held))
+        bindPattern(tree.first(node), node, tree.after(tree.parent(tree.parent(node))));
+    },
+    identifier: referByName,
+    shorthand_property_identifier: referByName,
+    shorthand_property_identifier_pattern: (node) =>
+      void facts.refer(node, { name: tree.text(node), via: 'member' }),
+    property_identifier: referToMember,
+    private_property_identifier: referToMember,
+    // `this['load']()`.
+    subscript_expression(node) {
+      const index = tree.field(node, 'index');
+      if (tree.type(index) === 'string') facts.refer(node, { name: unquoted(index), via: 'member' });
+    },
+  };
+}

@@ -1,0 +1,174 @@
+import type { Exposure, Import } from '../../facts/source-facts.ts';
+import type { Collector, Extractor, Visitors } from '../base/collector.ts';
+import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
+
+/** The decorators that hand the function to nobody. */
+const INERT_DECORATOR = /^@(staticmethod|classmethod)$/;
+/** With these a file reaches its functions by names that it computes. */
+const COMPUTES_NAMES = /\b(globals|locals|vars)\(\)|\bgetattr\(\s*(self|cls)\s*,(?!\s*["']\w+["']\s*[,)])/;
+
+export const python: Extractor = {
+  atoms: ['identifier', 'string_content'],
+  branches: ['"if"', '"elif"', '"for"', '"while"', 'except_clause', '"and"', '"or"'],
+  seesOtherFiles: (imports) => imports.some(({ names }) => names.includes('*')),
+  visitors,
+};
+
+function visitors(tree: SyntaxTree, facts: Collector): Visitors {
+  const computesNames = COMPUTES_NAMES.test(tree.source);
+  let typeCheckingUntil = NONE;
+  let mainGuardUntil = NONE;
+
+  /** Nested classes apart, only `if` and `try` stand between a method and its class. */
+  function classOf(definition: Node): Node {
+    let node = tree.parent(definition);
+    while (node !== NONE && !/^(class|function)_definition$/.test(tree.type(node))) node = tree.parent(node);
+    return tree.type(node) === 'class_definition' ? node : NONE;
+  }
+
+  function exposureOf(name: string, owner: Node, decorators: string[]): Exposure {
+    if (/^__\w+__$/.test(name)) return 'implicit';
+    if (computesNames || !decorators.every((each) => INERT_DECORATOR.test(each))) return 'decorated';
+    if (owner === NONE && facts.current) return 'private';
+    if (!name.startsWith('_')) return 'public';
+    const bases = tree
+      .children(tree.field(owner, 'superclasses'))
+      .filter((base) => tree.text(base) !== 'object');
+    return bases.length > 0 && !name.startsWith('__') ? 'implicit' : 'private';
+  }
+
+  function addImport(node: Node, specifier: string, names: string[]): void {
+    const kind: Import['kind'] = node < typeCheckingUntil ? 'type' : facts.current ? 'deferred' : 'static';
+    facts.imports.push({ specifier, line: facts.line(node), kind, names });
+  }
+
+  function importedNames(statement: Node): { name: string; alias: string }[] {
+    return tree
+      .children(statement)
+      .filter((child) => tree.role(child) === 'name')
+      .map((child) => ({
+        name: tree.text(tree.type(child) === 'aliased_import' ? tree.field(child, 'name') : child),
+        alias: tree.text(tree.field(child, 'alias')),
+      }));
+  }
+
+  function bindTargets(node: Node): undefined {
+    const left = tree.field(node, 'left');
+    const targets = /pattern/.test(tree.type(left)) ? tree.children(left) : [left];
+    for (const target of targets)
+      if (facts.current && tree.type(target) === 'identifier')
+        facts.bind(tree.text(target), tree.after(tree.field(node, 'right')), facts.currentEnd);
+  }
+
+  const lastPart = (dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1);
+
+  return {
+    function_definition(node) {
+      const named = tree.field(node, 'name');
+      const name = tree.text(named);
+      const owner = classOf(node);
+      const ownerName = owner === NONE ? null : tree.text(tree.field(owner, 'name'));
+      const isDecorated = tree.type(tree.parent(node)) === 'decorated_definition';
+      const decorators = isDecorated
+        ? tree
+            .children(tree.parent(node))
+            .slice(0, -1)
+            .map((each) => tree.text(each))
+        : [];
+      // An overload is a signature for the type checker.
+      if (decorators.some((each) => /^@(\w+\.)?overload$/.test(each))) return tree.after(node);
+      const parameters = tree
+        .children(tree.field(node, 'parameters'))
+        .filter((each) => !tree.type(each).endsWith('_separator'));
+      const symbol = facts.enter(node, named, {
+        name,
+        owner: ownerName,
+        params: parameters.length,
+        isTest: false,
+        kind: owner === NONE ? 'function' : 'method',
+        exposure: exposureOf(name, owner, decorators),
+      });
+      if (ownerName && ['__init__', '__new__', '__post_init__'].includes(name)) symbol.alias = ownerName;
+      for (const each of parameters)
+        facts.bind(
+          tree.text(tree.descendants(each, 'identifier')[0] ?? NONE),
+          tree.field(node, 'body'),
+          tree.after(node),
+        );
+      return tree.after(named);
+    },
+    case_clause(node) {
+      if (tree.text(tree.child(node, 'case_pattern')) !== '_') facts.branch();
+    },
+    if_statement(node) {
+      const condition = tree.field(node, 'condition');
+      if (tree.text(tree.first(condition)) === '__name__' && tree.child(condition, '"=="') !== NONE)
+        mainGuardUntil = tree.after(tree.field(node, 'consequence'));
+      if (tree.tokenCount(condition) <= 3 && lastPart(tree.text(condition)) === 'TYPE_CHECKING')
+        typeCheckingUntil = Math.max(typeCheckingUntil, tree.after(tree.field(node, 'consequence')));
+    },
+    import_statement(node) {
+      for (const { name, alias } of importedNames(node)) {
+        addImport(node, name, []);
+        const module = alias ? lastPart(name) : (name.split('.')[0] ?? name);
+        facts.origins.set(alias || module, { name: module, module });
+      }
+      return tree.after(node);
+    },
+    import_from_statement(node) {
+      const specifier = tree.text(tree.field(node, 'module_name')).replace(/\s+/g, '');
+      const imported = importedNames(node);
+      addImport(
+        node,
+        specifier,
+        tree.child(node, 'wildcard_import') === NONE ? imported.map(({ name }) => name) : ['*'],
+      );
+      for (const { name, alias } of imported) {
+        const module = lastPart(specifier) || '__init__';
+        facts.origins.set(alias || name, { name, module });
+        // Importing a private name, even only to pass it on, is a use of it.
+        if (name.startsWith('_')) facts.refer(node, { name, via: 'path', scope: module });
+      }
+      return tree.after(node);
+    },
+    assignment: bindTargets,
+    for_statement: bindTargets,
+    type: (node) => tree.after(node),
+    identifier(node) {
+      const name = tree.text(node);
+      const role = tree.role(node);
+      if (role === 'name' || (role === 'left' && tree.type(tree.parent(node)) === 'assignment')) return;
+      if (role !== 'attribute') {
+        // What `if __name__ == "__main__"` starts is an entry point: importing the file does not run it.
+        const started = node < mainGuardUntil ? facts.symbols.filter((each) => each.name === name) : [];
+        for (const each of started) each.exposure = 'implicit';
+        if (started.length > 0) return;
+        // A class body sees its own methods by bare name: `size = property(_get_size)`.
+        const inClassBody = name.startsWith('_') && classOf(node) !== NONE;
+        return void facts.refer(node, { name, via: inClassBody ? 'text' : 'name' });
+      }
+      const object = tree.first(tree.parent(node));
+      // A method that extends its base class's is called by whoever calls that one, which may be a framework.
+      if (facts.current?.name === name && tree.text(tree.first(object)) === 'super')
+        facts.current.exposure = 'implicit';
+      const qualifier = tree.type(object) === 'identifier' ? tree.text(object) : '';
+      // `module.function` and `package.module.function`.
+      const outer = tree.type(object) === 'attribute' ? tree.first(object) : object;
+      const root = tree.type(outer) === 'identifier' ? tree.text(outer) : '';
+      if (facts.origins.has(root) && !facts.local(root, node))
+        facts.refer(node, {
+          name,
+          via: 'path',
+          scope: qualifier || tree.text(tree.field(object, 'attribute')),
+        });
+      else if (qualifier === 'self' || qualifier === 'cls')
+        facts.refer(node, { name, via: 'member', scope: facts.current?.owner ?? undefined });
+      else facts.refer(node, { name, via: 'member' });
+    },
+    // `getattr(x, "_load")`, `patch("app.db._connect")`, `__all__`.
+    string_content(node) {
+      const name = /^(?:\w+[.:])*(_\w+)$/.exec(tree.text(node))?.[1];
+      if (name) facts.refer(node, { name, via: 'text' });
+    },
+  };
+}

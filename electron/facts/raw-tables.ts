@@ -1,4 +1,4 @@
-import type { ManifestDep } from '../languages/base/manifest-format.ts';
+import type { ManifestDep } from './manifest-dep.ts';
 import type { CallEdge, Import, SymbolFact, Tokens } from './source-facts.ts';
 
 export type Language = 'rust' | 'typescript' | 'tsx' | 'javascript' | 'python' | 'go';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import type { ManifestDep } from '../facts/manifest-dep.ts';
 import type { Language } from '../facts/raw-tables.ts';
 import type { CallEdge, Import, SymbolFact } from '../facts/source-facts.ts';
-import type { ManifestDep } from '../languages/base/manifest-format.ts';
 import { deadCode } from '../lenses/dead-code.ts';
 import { genericCost } from '../lenses/generic-cost.ts';
 import { testGaps } from '../lenses/test-gaps.ts';

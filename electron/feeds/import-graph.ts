@@ -1,5 +1,5 @@
 import { type RowOf, defineFeed } from '../facts/define-fold.ts';
-import { createImportResolver } from '../languages/resolve-imports.ts';
+import { createResolvers } from '../languages/resolve-imports.ts';
 
 const columns = { path: 'path', line: 'line', target: 'path', kind: 'text' } as const;
 
@@ -12,15 +12,16 @@ export const importGraph = defineFeed({
   inputs: ['imports', 'manifest_deps'],
   columns,
   fold(input) {
-    const { resolve, isNested } = createImportResolver(input);
+    const resolverOf = createResolvers(input);
     const rows: RowOf<typeof columns>[] = [];
     for (const file of input.imports) {
       const { path } = file;
+      const { resolve, isNested } = resolverOf(file.language);
       const listed = new Set<string>();
       for (const fact of file.facts) {
-        for (const target of resolve(file, fact)) {
+        for (const target of resolve(path, fact)) {
           const written = fact.isTest ? 'test' : fact.kind;
-          const kind = fact.kind === 'module' || isNested(path, target) ? 'nested' : written;
+          const kind = fact.kind === 'module' || isNested?.(path, target) ? 'nested' : written;
           if (target === path || listed.has(`${kind} ${target}`)) continue;
           listed.add(`${kind} ${target}`);
           rows.push({ path, line: fact.line, target, kind });

@@ -1,31 +1,24 @@
 import { posix } from 'node:path';
 import type { Language } from '../facts/raw-tables.ts';
+import type { Family } from './base/family.ts';
+import { go } from './go/go.ts';
+import { javascript } from './javascript/javascript.ts';
+import { python } from './python/python.ts';
+import { rust } from './rust/rust.ts';
 
-/** Raise a language's version with every change that gives other facts: its files are then parsed again. */
-export const EXTRACTOR_VERSIONS: Record<Language, number> = {
-  rust: 2,
-  typescript: 2,
-  tsx: 2,
-  javascript: 2,
-  python: 2,
-  go: 2,
+export const FAMILY_OF: Record<Language, Family> = {
+  rust,
+  typescript: javascript,
+  tsx: javascript,
+  javascript,
+  python,
+  go,
 };
 
-const BY_EXTENSION: Record<string, Language> = {
-  '.rs': 'rust',
-  '.ts': 'typescript',
-  '.mts': 'typescript',
-  '.cts': 'typescript',
-  '.tsx': 'tsx',
-  '.js': 'javascript',
-  '.mjs': 'javascript',
-  '.cjs': 'javascript',
-  '.jsx': 'javascript',
-  '.py': 'python',
-  '.pyi': 'python',
-  '.go': 'go',
-};
+export const FAMILIES: readonly Family[] = [...new Set(Object.values(FAMILY_OF))];
+
+const BY_ENDING = new Map(FAMILIES.flatMap(({ endings }) => Object.entries(endings)));
 
 export function languageOf(path: string): Language | null {
-  return BY_EXTENSION[posix.extname(path)] ?? null;
+  return BY_ENDING.get(posix.extname(path)) ?? null;
 }

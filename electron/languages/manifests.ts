@@ -1,14 +1,11 @@
 import { posix } from 'node:path';
 import { TomlError } from 'smol-toml';
 import { ZodError, type ZodType } from 'zod';
-import { type Format, MAX_TEXT_LENGTH, type ManifestDep, type Neighbours } from './base/manifest-format.ts';
-import { go } from './go/go-mod.ts';
-import { npm } from './javascript/package-json.ts';
-import { tsconfig } from './javascript/tsconfig.ts';
-import { python } from './python/pyproject.ts';
-import { cargo } from './rust/cargo-toml.ts';
+import type { ManifestDep } from '../facts/manifest-dep.ts';
+import { type Format, MAX_TEXT_LENGTH, type Neighbours } from './base/manifest-format.ts';
+import { FAMILIES } from './languages.ts';
 
-const FORMATS = [cargo, npm, tsconfig, python, go];
+const FORMATS = FAMILIES.flatMap(({ manifests }) => manifests);
 
 function formatOf(path: string): Format | undefined {
   const name = posix.basename(path);

@@ -1,31 +1,15 @@
-import type { Language, OfFile } from '../facts/raw-tables.ts';
-import type { Import } from '../facts/source-facts.ts';
+import type { Language } from '../facts/raw-tables.ts';
 import type { ImportInput, Resolver } from './base/resolver.ts';
-import { goResolver } from './go/imports.ts';
-import { javascriptResolver } from './javascript/imports.ts';
-import { pythonResolver } from './python/imports.ts';
-import { rustModules } from './rust/imports.ts';
+import { FAMILIES, FAMILY_OF } from './languages.ts';
 
-export interface ImportResolver {
-  resolve(file: OfFile<unknown>, fact: Import): string[];
-  /** Whether one is a Rust module and the other its ancestor. */
-  isNested(path: string, other: string): boolean;
-}
-
-export function createImportResolver(input: ImportInput): ImportResolver {
-  const only = (...languages: Language[]): ImportInput => ({
-    imports: input.imports.filter(({ language }) => languages.includes(language)),
-    manifest_deps: input.manifest_deps,
-  });
-  const rust = rustModules(only('rust'));
-  const javascript = javascriptResolver(only('javascript', 'typescript', 'tsx'));
-  const resolvers: Record<Language, Resolver> = {
-    rust: rust.resolve,
-    javascript,
-    typescript: javascript,
-    tsx: javascript,
-    python: pythonResolver(only('python')),
-    go: goResolver(only('go')),
-  };
-  return { resolve: (file, fact) => resolvers[file.language](file.path, fact), isNested: rust.isNested };
+/** For each language, the resolver of a member's files in its family. */
+export function createResolvers({ imports, manifest_deps }: ImportInput): (language: Language) => Resolver {
+  const files = Map.groupBy(imports, ({ language }) => FAMILY_OF[language]);
+  const resolvers = new Map(
+    FAMILIES.map((family) => [
+      family,
+      family.createResolver({ imports: files.get(family) ?? [], manifest_deps }),
+    ]),
+  );
+  return (language) => resolvers.get(FAMILY_OF[language]) as Resolver;
 }

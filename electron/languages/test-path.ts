@@ -1,16 +1,23 @@
-const TEST_FOLDER =
-  /(^|\/)(tests?|testing|testdata|test[-_]suite|__tests__|__mocks__|e2e|specs?|fixtures|compile[-_]fail|tests[-_][\w-]+|[\w-]+[-_]tests)\//;
-const TEST_FILE =
-  /(^|\/)(tests?\.\w+|conftest\.py|test_[^/]*\.py|[^/]*_tests?\.\w+|[^/]*\.(test|spec|fixture)\.\w+)$/;
-const SIDE_CODE =
-  /(^|\/)((examples?|benches|bench|benchmarks?|fuzz|docs)\/|build\.rs$|setup\.py$|[^/]*\.(config|stories)\.\w+$)/;
+import { FAMILIES } from './languages.ts';
+
+const anyOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
+
+const TEST_PATH = anyOf([
+  /(^|\/)(tests?|testing|test[-_]suite|e2e|specs?|fixtures|tests[-_][\w-]+|[\w-]+[-_]tests)\//,
+  /(^|\/)tests?\.\w+$/,
+  ...FAMILIES.flatMap(({ testPaths }) => testPaths),
+]);
+const SIDE_PATH = anyOf([
+  /(^|\/)(examples?|benches|bench|benchmarks?|fuzz|docs)\//,
+  ...FAMILIES.flatMap(({ sidePaths }) => sidePaths),
+]);
 
 /** By each language's conventions. Rust's inline tests are marked on their symbols instead. */
 export function isTestPath(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_FILE.test(path);
+  return TEST_PATH.test(path);
 }
 
 /** Examples, benchmarks and build scripts: code that is neither shipped nor a test. */
 export function isSidePath(path: string): boolean {
-  return SIDE_CODE.test(path);
+  return SIDE_PATH.test(path);
 }

@@ -4,6 +4,7 @@ import { foldersAbove } from '../facts/folders.ts';
 import type { File } from '../facts/raw-tables.ts';
 import { callGraph } from '../feeds/call-graph.ts';
 import { type SourceFile, indexFunctions, labelOf, nameIn } from '../feeds/calls/function-index.ts';
+import { FAMILY_OF } from '../languages/languages.ts';
 
 export const deadCode = defineLens({
   name: 'dead_code',
@@ -53,23 +54,22 @@ export const deadCode = defineLens({
   },
 });
 
-/**
- * Whether code that was not read whole may use a file's private names: that of the file itself, of its Go package, or of
- * a generated Rust module in its folder or below.
- */
+/** Whether code that was not read whole may use a file's private names: code of its own unit, or generated code below it. */
 function reachOfUnread(files: readonly File[]): (file: SourceFile) => boolean {
   const reached = new Set<string>();
   for (const { path, language, skipped, problem } of files) {
     if (!language || !(skipped ?? problem)) continue;
+    const { name, traits } = FAMILY_OF[language];
     reached.add(`file ${path}`);
-    if (language === 'go') reached.add(`go ${posix.dirname(path)}`);
-    if (language === 'rust' && skipped === 'generated')
-      for (const folder of foldersAbove(path)) reached.add(`rust ${folder}`);
+    if (traits.unit === 'folder') reached.add(`${name} ${posix.dirname(path)}`);
+    if (traits.generatedSeesParents && skipped === 'generated')
+      for (const folder of foldersAbove(path)) reached.add(`${name} ${folder}`);
   }
-  return ({ path, family }) => reached.has(`file ${path}`) || reached.has(`${family} ${posix.dirname(path)}`);
+  return ({ path, family }) =>
+    reached.has(`file ${path}`) || reached.has(`${family.name} ${posix.dirname(path)}`);
 }
 
 /** The part of the member in which a file's private names can be used. */
 function privacyOf({ family, unit }: SourceFile): string {
-  return family === 'javascript' || family === 'go' ? `${family} ${unit}` : family;
+  return family.traits.privacy === 'unit' ? `${family.name} ${unit}` : family.name;
 }

@@ -1,5 +1,5 @@
 import { type RowOf, defineLens } from '../facts/define-fold.ts';
-import type { ManifestDep } from '../languages/base/manifest-format.ts';
+import type { ManifestDep } from '../facts/manifest-dep.ts';
 import { isSidePath, isTestPath } from '../languages/test-path.ts';
 import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './version-skew/ranges.ts';
 

@@ -1,18 +1,19 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors.ts';
+import type { ManifestDep } from '../facts/manifest-dep.ts';
 import type { Language } from '../facts/raw-tables.ts';
 import { readLinguistAttributes } from '../git/read-attributes.ts';
 import { readBlobs } from '../git/read-blobs.ts';
 import type { TreeEntry } from '../git/read-tree.ts';
-import type { ManifestDep } from '../languages/base/manifest-format.ts';
 import { extract } from '../languages/extract.ts';
-import { EXTRACTOR_VERSIONS, languageOf } from '../languages/languages.ts';
+import { FAMILY_OF, languageOf } from '../languages/languages.ts';
 import { isManifest, readManifests } from '../languages/manifests.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { StoredFile } from '../warehouse/stored-files.ts';
 import { type EncodedParse, encodeParse, holdParses, writeParses } from '../warehouse/stored-parses.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
+import type { Reusable } from './fingerprint.ts';
 import { inspectContent, matchExcluded, skipByEntry } from './skip-rules.ts';
 
 // Parses are stored as they come, so memory stays bounded and a killed republish keeps its work.
@@ -25,24 +26,22 @@ export interface BuiltFiles {
   deps: ManifestDep[] | null;
 }
 
-/**
- * The head's files, with their parses stored. `stored` holds the rows last published under the same rules, or is
- * null. Only files that differ from those are read.
- */
+/** The head's files, with their parses stored. Only those whose row in `stored` is out of date are read. */
 export async function buildFiles(
   db: Database,
   { member, mirrorDir }: { member: WorkspaceMember; mirrorDir: string },
   tree: ReadonlyMap<string, TreeEntry>,
-  stored: ReadonlyMap<string, StoredFile> | null,
+  stored: ReadonlyMap<string, StoredFile>,
+  { sameSkipping, sameReaders }: Reusable,
 ): Promise<BuiltFiles> {
   const entries = [...tree.values()];
   const changed = new Set([
-    ...entries.filter((entry) => !isStored(entry, stored?.get(entry.path))).map(({ path }) => path),
-    ...[...(stored?.keys() ?? [])].filter((path) => !tree.has(path)),
+    ...entries.filter((entry) => !isStored(entry, stored.get(entry.path))).map(({ path }) => path),
+    ...[...stored.keys()].filter((path) => !tree.has(path)),
   ]);
   // An attribute can apply to any file, and a manifest can inherit from any other.
-  const redoAll = stored === null || [...changed].some(isAttributeFile);
-  const redoManifests = redoAll || [...changed].some(isManifest);
+  const redoAll = !sameSkipping || [...changed].some(isAttributeFile);
+  const redoManifests = redoAll || !sameReaders || [...changed].some(isManifest);
   const redone = entries.filter(
     ({ path }) => redoAll || changed.has(path) || (redoManifests && isManifest(path)),
   );
@@ -55,9 +54,9 @@ export async function buildFiles(
   const isExcluded = matchExcluded(member.exclude);
   const rows = new Map<string, StoredFile>();
   for (const entry of redone) {
-    const { path, blob, bytes, kind } = entry;
+    const { path, blob, bytes } = entry;
     const skipped = skipByEntry(entry, isExcluded(path), attributes.get(path) ?? {});
-    const language = kind === 'file' ? languageOf(path) : null;
+    const language = languageOfEntry(entry);
     rows.set(path, { path, blob, bytes, lines: null, language, skipped, problem: null, parseKey: null });
   }
 
@@ -84,7 +83,7 @@ export async function buildFiles(
 
   const files = new Map<string, StoredFile>();
   for (const { path } of entries) {
-    const [before, after] = [stored?.get(path), rows.get(path)];
+    const [before, after] = [stored.get(path), rows.get(path)];
     files.set(path, (after === undefined || isDeepStrictEqual(before, after) ? before : after) as StoredFile);
   }
   return { files, deps: read?.deps ?? null };
@@ -94,12 +93,23 @@ function isAttributeFile(path: string): boolean {
   return path === '.gitattributes' || path.endsWith('/.gitattributes');
 }
 
+function languageOfEntry({ kind, path }: TreeEntry): Language | null {
+  return kind === 'file' ? languageOf(path) : null;
+}
+
+/** A new language or extractor outdates the rows of its own files, and no others. */
 function isStored(entry: TreeEntry, row: StoredFile | undefined): boolean {
-  return row?.blob === entry.blob && (row.skipped === 'symlink') === (entry.kind === 'symlink');
+  const language = languageOfEntry(entry);
+  return (
+    row?.blob === entry.blob &&
+    (row.skipped === 'symlink') === (entry.kind === 'symlink') &&
+    row.language === language &&
+    (language === null || row.parseKey === null || row.parseKey === parseKeyOf(row.blob, language))
+  );
 }
 
 function parseKeyOf(blob: string, language: Language): string {
-  return `${blob}:${language}:${EXTRACTOR_VERSIONS[language]}`;
+  return `${blob}:${language}:${FAMILY_OF[language].extractorVersion}`;
 }
 
 const decoder = new TextDecoder();

@@ -1,6 +1,6 @@
 import { digest } from '../facts/digest.ts';
+import type { ManifestDep } from '../facts/manifest-dep.ts';
 import type { RawTable } from '../facts/raw-tables.ts';
-import type { ManifestDep } from '../languages/base/manifest-format.ts';
 import type { Database } from '../sqlite/database.ts';
 import { type StoredFile, toFile } from '../warehouse/stored-files.ts';
 import type { StoredCommit } from '../warehouse/stored-history.ts';

@@ -1,25 +1,33 @@
 import { digest } from '../facts/digest.ts';
-import { EXTRACTOR_VERSIONS } from '../languages/languages.ts';
+import { FAMILIES } from '../languages/languages.ts';
 import type { Mirror } from '../workspace/mirror-state.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
-import { MANIFESTS_VERSION } from './manifests/version.ts';
 
 /** Raise these with every change to how the log is read, or to which files are skipped. */
 const HISTORY_VERSION = 1;
 const SKIP_RULES_VERSION = 1;
 
-/** All but the head that decides a member's raw rows: first what decides its history, then its files. */
+const READERS = FAMILIES.map(({ endings, extractorVersion, manifestsVersion }) => [
+  endings,
+  extractorVersion,
+  manifestsVersion,
+]);
+
+/** All but the head that decides a member's raw rows: what decides its history, what is skipped, and how the rest is read. */
 export function fingerprintOf(member: WorkspaceMember, mirror: Mirror): string {
   const history = [HISTORY_VERSION, mirror.boundary];
-  const files = [SKIP_RULES_VERSION, member.exclude, EXTRACTOR_VERSIONS, MANIFESTS_VERSION];
-  return [history, files].map((part) => digest(JSON.stringify(part))).join('-');
+  const skipping = [SKIP_RULES_VERSION, member.exclude];
+  return [history, skipping, READERS].map((part) => digest(JSON.stringify(part))).join('-');
 }
 
 /** Which of the rows published under one fingerprint can be built on under another. */
-export function compareFingerprints(
-  before: string,
-  after: string,
-): { sameHistory: boolean; sameFiles: boolean } {
+export interface Reusable {
+  sameHistory: boolean;
+  sameSkipping: boolean;
+  sameReaders: boolean;
+}
+
+export function compareFingerprints(before: string, after: string): Reusable {
   const [a, b] = [before.split('-'), after.split('-')];
-  return { sameHistory: a[0] === b[0], sameFiles: a[1] === b[1] };
+  return { sameHistory: a[0] === b[0], sameSkipping: a[1] === b[1], sameReaders: a[2] === b[2] };
 }

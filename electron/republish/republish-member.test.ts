@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { readBlobs } from '../git/read-blobs.ts';
 import { createRepository } from '../git/repository.fixture.ts';
 import { memberQueries } from '../queries/members.ts';
 import type { QueryContext } from '../queries/query-context.ts';
@@ -11,6 +12,8 @@ import {
 import { mirrorDir } from '../workspace/mirror.ts';
 import { type Ingest, RAW_TABLES, createIngest, freshTables, memberOf } from './ingest.fixture.ts';
 import { republishMember } from './republish-member.ts';
+
+vi.mock('../git/read-blobs.ts', { spy: true });
 
 const LIB = 'pub fn a() -> u8 {\n    b()\n}\n';
 const CARGO = '[package]\nname = "app"\nversion = "1.0.0"\n[dependencies]\nlog = "0.4"\n';
@@ -85,6 +88,21 @@ test('a change of `exclude` applies without a push, and a removed one gives the 
   await publish(memberOf(repository, { exclude: ['fixtures/**'] }));
   expect(tables()).toMatchObject({ symbol_facts: [{ path: 'lib.rs' }], manifest_deps: [] });
   await publish(memberOf(repository));
+  expect(tables()).toEqual(await freshTables(repository));
+});
+
+test('a language that is new to the console has its own files read, and no others', async () => {
+  const repository = createRepository();
+  repository.commit('Start', { 'lib.rs': LIB, 'notes.md': 'a\n', 'main.go': 'package a\nfunc a() {}\n' });
+  const { db, publish, tables } = createIngest();
+  await publish(memberOf(repository));
+  // As a release without Go would have left it.
+  db.exec(`UPDATE files SET language = NULL, parse_key = NULL WHERE path = 'main.go';
+    UPDATE publications SET fingerprint = fingerprint || 'older'`);
+
+  vi.mocked(readBlobs).mockClear();
+  await publish(memberOf(repository));
+  expect(vi.mocked(readBlobs).mock.calls.flatMap(([, files]) => files)).toMatchObject([{ path: 'main.go' }]);
   expect(tables()).toEqual(await freshTables(repository));
 });
 

@@ -50,14 +50,16 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
     files: new Map(readStoredFiles(db, repo).map((file) => [file.path, file])),
     deps: readManifestDeps(db, repo),
   }))();
-  const { sameHistory, sameFiles } = compareFingerprints(before.publication?.fingerprint ?? '', fingerprint);
+  const reusable = compareFingerprints(before.publication?.fingerprint ?? '', fingerprint);
 
   // The tree first, so that one with too many files is refused before git walks its history.
   const tree = head === null ? new Map<string, TreeEntry>() : await readTree(mirrorDir, head);
   // Git reads the log on another core while this thread parses.
   const [commits, { files, deps }] = await both(
-    head === null ? Promise.resolve([]) : buildHistory(mirrorDir, head, sameHistory ? before.history : []),
-    buildFiles(db, republish, tree, sameFiles ? before.files : null),
+    head === null
+      ? Promise.resolve([])
+      : buildHistory(mirrorDir, head, reusable.sameHistory ? before.history : []),
+    buildFiles(db, republish, tree, before.files, reusable),
   );
 
   const [mailmap, mailmapBefore] = [files, before.files].map((rows) => {

@@ -1,5 +1,5 @@
+import type { ManifestDep } from '../facts/manifest-dep.ts';
 import type { File } from '../facts/raw-tables.ts';
-import type { ManifestDep } from '../languages/base/manifest-format.ts';
 import type { Database } from '../sqlite/database.ts';
 
 export interface StoredFile extends File {

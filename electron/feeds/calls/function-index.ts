@@ -1,5 +1,7 @@
 import type { Language, RawTables } from '../../facts/raw-tables.ts';
 import type { CallEdge, SymbolFact } from '../../facts/source-facts.ts';
+import type { Family } from '../../languages/base/family.ts';
+import { FAMILIES, FAMILY_OF } from '../../languages/languages.ts';
 import { isTestPath } from '../../languages/test-path.ts';
 import { lookUpBy } from './lookup.ts';
 
@@ -8,11 +10,10 @@ export interface SourceFile {
   folder: string;
   /** The last part of `folder`. */
   folderName: string | undefined;
-  /** What other files call it: its stem, or its folder for a Go file, `mod.rs`, `__init__.py` and `index.ts`. */
+  /** What other files call it: its stem, or its folder if that is its unit or it is a file such as `index.ts`. */
   module: string;
-  /** Where its names are seen without an import: the file itself or, in Go, its folder. */
+  /** Where its names are seen without an import: the file itself, or its folder. */
   unit: string;
-  /** Languages of one family call each other. */
   family: Family;
   isTest: boolean;
   functions: Callable[];
@@ -37,8 +38,6 @@ export interface Meaning {
   pattern?: string;
 }
 
-type Family = Exclude<Language, 'typescript' | 'tsx'>;
-
 interface Namesakes {
   all: Callable[];
   free: Callable[];
@@ -50,6 +49,8 @@ interface Namesakes {
 /** A few namesakes in scope are variants for different platforms, and all count as called. More are ambiguous. */
 export const MAX_VARIANTS = 8;
 const NOTHING: Meaning = { functions: [] };
+/** Of every family, as one borrows another's: Deno has `mod.ts`. */
+const FOLDER_STEMS = FAMILIES.flatMap(({ traits }) => traits.folderStems);
 
 const inUnit = lookUpBy(({ file }: Callable) => file.unit);
 export const inModule = lookUpBy(({ file }: Callable): string | undefined => file.module);
@@ -77,12 +78,7 @@ export function indexFunctions(symbols: RawTables['symbol_facts']): FunctionInde
 export class FunctionIndex {
   readonly files = new Map<string, SourceFile>();
   readonly byLabel = new Map<string, Callable>();
-  private readonly names: Record<Family, Map<string, Namesakes>> = {
-    rust: new Map(),
-    javascript: new Map(),
-    python: new Map(),
-    go: new Map(),
-  };
+  private readonly names = new Map(FAMILIES.map((family) => [family, new Map<string, Namesakes>()]));
 
   constructor(symbols: RawTables['symbol_facts']) {
     for (const { path, language, facts } of symbols) {
@@ -103,41 +99,39 @@ export class FunctionIndex {
   /** Never leaves out a function that the name could mean, as far as the syntax tells. */
   resolve(file: SourceFile, edge: CallEdge): Meaning {
     const { name, scope, via } = edge;
-    const namesakes = this.names[file.family].get(name);
+    const namesakes = this.names.get(file.family)?.get(name);
     if (!namesakes) return NOTHING;
     const { all, free, methods, byType } = namesakes;
+    const { overridesMethods, qualifier, privacy } = file.family.traits;
     if (via === 'text') return { functions: all, pattern: `*::${name}` };
     if (via === 'name') return resolveBare(file, edge, free);
 
     const ofType = scope === undefined ? undefined : byType.get(scope);
-    // A subclass may override whatever `self` calls.
-    const hasInheritance = via === 'member' && (file.family === 'python' || file.family === 'javascript');
-    if (ofType && !hasInheritance) {
+    if (ofType && !(via === 'member' && overridesMethods)) {
       const near = inUnit(ofType, file.unit).filter(({ symbol }) => symbol.trait !== scope);
       return near.length > 0 && near.length <= MAX_VARIANTS
         ? { functions: near }
         : oneOf(ofType, `${scope}::${name}`, file);
     }
     if (via === 'member') return oneOf(methods, `.${name}`, file);
-    if (file.family === 'rust') {
+    if (qualifier === 'module or outside type') {
       if (/^[A-Z]/.test(scope ?? '')) return { functions: byType.get('_') ?? [], pattern: `_::${name}` };
-      // Inline modules and re-exports under `cfg` make a module's name no proof of a file.
       return oneOf(free, name, file);
     }
 
     const named = inModule(free, scope);
     if (named.length === 1 || (name === 'default' && named.length <= MAX_VARIANTS))
       return { functions: named };
-    if (file.family === 'go' || named.length > 0) return oneOf(free, name, file);
+    if (qualifier === 'module' || named.length > 0) return oneOf(free, name, file);
     // An imported object looks like an imported module.
-    const areHidden = file.family === 'javascript' && withExposure(all, 'private').length === all.length;
+    const areHidden = privacy === 'unit' && withExposure(all, 'private').length === all.length;
     return areHidden ? NOTHING : oneOf(all, `*::${name}`, file);
   }
 
   /** The functions behind a `Meaning`'s pattern. */
   matching(family: Family, pattern: string): readonly Callable[] {
     const name = nameIn(pattern);
-    const namesakes = this.names[family].get(name);
+    const namesakes = this.names.get(family)?.get(name);
     if (!namesakes) return [];
     if (pattern === name) return namesakes.free;
     if (pattern.startsWith('.')) return namesakes.methods;
@@ -164,9 +158,9 @@ export class FunctionIndex {
   }
 
   private namesakes(family: Family, name: string): Namesakes {
-    let namesakes = this.names[family].get(name);
-    if (!namesakes)
-      this.names[family].set(name, (namesakes = { all: [], free: [], methods: [], byType: new Map() }));
+    const names = this.names.get(family) as Map<string, Namesakes>;
+    let namesakes = names.get(name);
+    if (!namesakes) names.set(name, (namesakes = { all: [], free: [], methods: [], byType: new Map() }));
     return namesakes;
   }
 }
@@ -175,14 +169,15 @@ function describeFile(path: string, language: Language): SourceFile {
   const folder = path.slice(0, path.lastIndexOf('/') + 1);
   const stem = path.slice(folder.length).replace(/\..*/s, '');
   const folderName = folder.split('/').at(-2);
-  const isFolder = language === 'go' || ['mod', '__init__', 'index'].includes(stem);
+  const family = FAMILY_OF[language];
+  const isOfFolder = family.traits.unit === 'folder';
   return {
     path,
     folder,
     folderName,
-    module: isFolder ? (folderName ?? stem) : stem,
-    unit: language === 'go' ? folder : path,
-    family: language === 'typescript' || language === 'tsx' ? 'javascript' : language,
+    module: isOfFolder || FOLDER_STEMS.includes(stem) ? (folderName ?? stem) : stem,
+    unit: isOfFolder ? folder : path,
+    family,
     isTest: isTestPath(path),
     functions: [],
   };
@@ -196,8 +191,9 @@ function resolveBare(file: SourceFile, edge: CallEdge, free: Callable[]): Meanin
   }
   const outer = nestedIn(near, undefined);
   if (outer.length > MAX_VARIANTS) return oneOf(free, edge.name, file);
-  if (outer.length > 0 || file.family === 'go') return { functions: outer };
-  return oneOf(file.family === 'javascript' ? near : free, edge.name, file);
+  const { unboundName } = file.family.traits;
+  if (outer.length > 0 || unboundName === 'nothing') return { functions: outer };
+  return oneOf(unboundName === 'nested in the unit' ? near : free, edge.name, file);
 }
 
 function oneOf(functions: readonly Callable[], pattern: string, from: SourceFile): Meaning {

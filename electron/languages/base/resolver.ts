@@ -3,5 +3,9 @@ import type { Import } from '../../facts/source-facts.ts';
 
 export type ImportInput = Pick<RawTables, 'imports' | 'manifest_deps'>;
 
-/** The member's files that an import in `path` means: none for an outside package. */
-export type Resolver = (path: string, fact: Import) => string[];
+export interface Resolver {
+  /** The member's files that an import in `path` means: none for an outside package. */
+  resolve(path: string, fact: Import): string[];
+  /** Whether one file's module lies inside the other's, in a language whose modules nest. */
+  isNested?(path: string, other: string): boolean;
+}

@@ -18,7 +18,7 @@ const LITERAL_TYPES: Record<string, string> = {
   false: 'bool',
 };
 
-export const go: Extractor = {
+export const extractor: Extractor = {
   atoms: [
     'identifier',
     'field_identifier',

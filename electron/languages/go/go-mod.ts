@@ -23,7 +23,7 @@ function parseDirectives(text: string): Directive[] {
   return directives;
 }
 
-export const go: Format = {
+export const goMod: Format = {
   ecosystem: 'go',
   fileName: /^go\.mod$/,
   parse: parseDirectives,

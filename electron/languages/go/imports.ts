@@ -16,7 +16,7 @@ export function goResolver({ imports, manifest_deps }: ImportInput): Resolver {
     [...modules.values()].flat().map(({ path, name }) => [posix.dirname(path), name]),
   );
 
-  return (path, { specifier }) => {
+  const resolve: Resolver['resolve'] = (path, { specifier }) => {
     const name = [specifier, ...foldersAbove(specifier)].find((prefix) => modules.has(prefix)) ?? '';
     const [first] = modules.get(name) ?? [];
     if (!first) return [];
@@ -25,4 +25,5 @@ export function goResolver({ imports, manifest_deps }: ImportInput): Resolver {
       foldersAbove(path).find((dir) => nameByFolder.get(dir) === name) ?? posix.dirname(first.path);
     return packages.get(posix.join(folder, `.${specifier.slice(name.length)}`)) ?? [];
   };
+  return { resolve };
 }

@@ -5,7 +5,7 @@ import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
 const WRAPPER = /^(parenthesized|as|satisfies)_expression$/;
 const CLASS_FIELD = /field_definition$/;
 
-export const javascript: Extractor = {
+export const extractor: Extractor = {
   atoms: ['identifier', 'property_identifier', 'type_identifier', 'string', 'regex', 'predefined_type'],
   branches: ['if_statement', 'for_statement', 'for_in_statement', '"while"', '"case"', 'catch_clause'].concat(
     ['ternary_expression', '"&&"', '"||"', '"??"', '"&&="', '"||="', '"??="'],

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { foldersAbove } from '../../facts/folders.ts';
-import type { ManifestDep } from '../base/manifest-format.ts';
+import type { ManifestDep } from '../../facts/manifest-dep.ts';
 import type { ImportInput, Resolver } from '../base/resolver.ts';
 
 const TYPESCRIPT = ['.ts', '.tsx', '.d.ts', '.mts', '.cts'];
@@ -70,11 +70,12 @@ export function javascriptResolver({ imports, manifest_deps }: ImportInput): Res
     ];
   }
 
-  return (path, { specifier }) => {
+  const resolve: Resolver['resolve'] = (path, { specifier }) => {
     for (const base of basesOf(path, specifier)) {
       const file = findFile(base, path);
       if (file) return [file];
     }
     return [];
   };
+  return { resolve };
 }

@@ -36,7 +36,7 @@ function subpaths(value: unknown, subpath: string): [subpath: string, target: st
   return Object.entries(value).flatMap(([key, inner]) => subpaths(inner, /^[.#]/.test(key) ? key : subpath));
 }
 
-export const npm: Format = {
+export const packageJson: Format = {
   ecosystem: 'npm',
   fileName: /^package\.json$/,
   parse: (text): unknown => JSON.parse(text),

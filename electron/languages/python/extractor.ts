@@ -7,7 +7,7 @@ const INERT_DECORATOR = /^@(staticmethod|classmethod)$/;
 /** With these a file reaches its functions by names that it computes. */
 const COMPUTES_NAMES = /\b(globals|locals|vars)\(\)|\bgetattr\(\s*(self|cls)\s*,(?!\s*["']\w+["']\s*[,)])/;
 
-export const python: Extractor = {
+export const extractor: Extractor = {
   atoms: ['identifier', 'string_content'],
   branches: ['"if"', '"elif"', '"for"', '"while"', 'except_clause', '"and"', '"or"'],
   seesOtherFiles: (imports) => imports.some(({ names }) => names.includes('*')),

@@ -40,7 +40,7 @@ export function pythonResolver({ imports, manifest_deps }: ImportInput): Resolve
     return [posix.join(base, '__init__.py'), `${base}.py`].find((candidate) => paths.has(candidate));
   }
 
-  return (path, { specifier, names }) => {
+  const resolve: Resolver['resolve'] = (path, { specifier, names }) => {
     const dotted = specifier.replace(/^\.+/, '');
     const dots = specifier.length - dotted.length;
     for (const root of dots > 0 ? [posix.join(path, '../'.repeat(dots))] : rootsOf(path, dotted.split('.'))) {
@@ -54,4 +54,5 @@ export function pythonResolver({ imports, manifest_deps }: ImportInput): Resolve
     }
     return [];
   };
+  return { resolve };
 }

@@ -75,7 +75,7 @@ function fromPoetry(table: z.output<typeof poetryTable>, scope: Entry['scope']):
   });
 }
 
-export const python: Format = {
+export const pyproject: Format = {
   ecosystem: 'python',
   fileName: /^pyproject\.toml$/,
   parse: (text) => parse(text, { integersAsBigInt: 'asNeeded' }),

@@ -56,7 +56,7 @@ function findWorkspace(dir: string, neighbours: Neighbours): Workspace | undefin
   return undefined;
 }
 
-export const cargo: Format = {
+export const cargoToml: Format = {
   ecosystem: 'cargo',
   fileName: /^Cargo\.toml$/,
   parse: (text) => parse(text, { integersAsBigInt: 'asNeeded' }),

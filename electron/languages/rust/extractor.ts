@@ -34,7 +34,7 @@ interface Context {
   block: Node;
 }
 
-export const rust: Extractor = {
+export const extractor: Extractor = {
   atoms: ['identifier', 'field_identifier', 'type_identifier', 'primitive_type'].concat([
     'string_literal',
     'raw_string_literal',

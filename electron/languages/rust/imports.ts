@@ -71,10 +71,7 @@ function candidatesOf(path: string, { specifier, within = [], file }: Import): s
 }
 
 /** The member's module trees, grown from the `mod` declarations. A file that none declares is the root of a crate. */
-export function rustModules({ imports, manifest_deps }: ImportInput): {
-  resolve: Resolver;
-  isNested(path: string, other: string): boolean;
-} {
+export function rustResolver({ imports, manifest_deps }: ImportInput): Resolver {
   const files = new Map(imports.map(({ path }) => [path, newModule(path)]));
   const declaredBy = (path: string, fact: Import): Module | undefined =>
     candidatesOf(path, fact)

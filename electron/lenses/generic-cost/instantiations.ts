@@ -11,8 +11,6 @@ import { lookUpBy } from '../../feeds/calls/lookup.ts';
 
 /** Bounds the work: a count stops here. */
 const MAX_INSTANTIATIONS = 1000;
-/** The compiler calls these for every use of their type, with no name in the source. */
-const CALLED_BY_SYNTAX = new Set(['Drop', 'Deref', 'DerefMut', 'Future', 'Iterator']);
 
 /** One call of a generic function. Each distinct text of types has a number; 0 stands for none. */
 interface Use {
@@ -94,8 +92,8 @@ function findUses(index: FunctionIndex, calls: RawTables['call_edges']): Map<Cal
       }
     }
   }
-  for (const [{ symbol }, found] of uses)
-    if (CALLED_BY_SYNTAX.has(symbol.trait ?? ''))
+  for (const [{ symbol, file }, found] of uses)
+    if (file.family.traits.calledBySyntax.includes(symbol.trait ?? ''))
       for (const inherited of typesByOwner.get(symbol.owner) ?? [])
         found.push({ caller: undefined, inherited, own: 0, ownVaries: false });
   return uses;

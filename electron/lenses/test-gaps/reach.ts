@@ -29,8 +29,8 @@ export function reachedByTests(
   const reached = new Set<Place>(files.filter((file) => file.isTest));
   const reach = (places: readonly Place[] = []): void => places.forEach((place) => reached.add(place));
   reach(functions.filter(({ file, symbol }) => file.isTest || symbol.isTest || symbol.hasDoctest));
-  // Nothing tells which test expands a Rust macro or reads a static table.
-  if (reached.size > 0) reach(files.filter((file) => file.family === 'rust'));
+  // Where no import shows when a top level runs, any test may run it.
+  if (reached.size > 0) reach(files.filter(({ family }) => family.traits.loading === 'unseen'));
 
   // A name alone does not reach a function that cannot exist yet: it waits for the place that creates it.
   const waiting = new Map<Place, Set<Callable>>();
@@ -46,26 +46,28 @@ export function reachedByTests(
   for (const place of reached) {
     waiting.get(place)?.forEach((each) => reached.add(each));
     const file = 'symbol' in place ? place.file : place;
+    const { destructors, loading, runOnLoad } = file.family.traits;
     if ('symbol' in place) {
       reached.add(file);
-      // A Rust guard is made by a struct literal, which is no call.
-      if (!used.has(file)) reach(file.functions.filter(({ symbol }) => symbol.trait === 'Drop'));
+      // A value with a destructor can be made by a literal, which is no call.
+      if (!used.has(file))
+        reach(file.functions.filter(({ symbol }) => destructors.includes(symbol.trait ?? '')));
       used.add(file);
       // Operators, `drop` and formatting call a type's methods without naming them.
       implicitByOwner.get(place.symbol.owner)?.forEach(guess);
       implicitByOwner.delete(place.symbol.owner);
-    } else if (file.family !== 'rust') {
+    } else if (loading !== 'unseen') {
       reach(importsFrom.get(file.path)?.flatMap(({ target }) => index.files.get(target) ?? []));
-      if (file.family === 'go') {
-        reach(byFolder.get(file.folder)?.filter(({ family }) => family === 'go'));
+      reach(file.functions.filter(({ symbol }) => runOnLoad.includes(symbol.name)));
+      if (loading === 'by folder') {
+        reach(byFolder.get(file.folder)?.filter(({ family }) => family === file.family));
         byFolder.delete(file.folder);
-        reach(file.functions.filter(({ symbol }) => symbol.name === 'init'));
       }
     }
     for (const row of callsFrom.get(place) ?? []) {
       for (const label of row.calls) call(index.byLabel.get(label), false);
       for (const pattern of row.ambiguous) {
-        const key = file.family + pattern;
+        const key = file.family.name + pattern;
         if (!followed.has(key)) index.matching(file.family, pattern).forEach(guess);
         followed.add(key);
       }
@@ -74,11 +76,11 @@ export function reachedByTests(
   return reached;
 }
 
-/** The function round a nested one. Else, in Python and JavaScript, the file, which must be imported. */
+/** The function round a nested one. Else, where code is loaded by file, its file, which must be imported. */
 function creatorOf({ file, symbol, parent }: Callable, isGuess: boolean): Place | undefined {
   if (parent) return parent;
   const isImportedByName = !isGuess && (symbol.kind === 'function' || symbol.alias !== undefined);
-  return isImportedByName || file.family === 'rust' || file.family === 'go' ? undefined : file;
+  return isImportedByName || file.family.traits.loading !== 'by file' ? undefined : file;
 }
 
 /** Callbacks that start on one line cannot be told apart, so each gets the rows of them all. */

@@ -1,6 +1,6 @@
 import * as pep440 from '@renovatebot/pep440';
 import semver from 'semver';
-import type { Ecosystem } from '../../languages/base/manifest-format.ts';
+import type { Ecosystem } from '../../facts/manifest-dep.ts';
 
 /** A set of versions. */
 export interface Range {

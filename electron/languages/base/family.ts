@@ -1,0 +1,53 @@
+import type { Language } from '../../facts/raw-tables.ts';
+import type { Extractor } from './collector.ts';
+import type { Format } from './manifest-format.ts';
+import type { ImportInput, Resolver } from './resolver.ts';
+
+/** How a family's names and files behave, as far as feeds and lenses ask. */
+export interface Traits {
+  /** Where a top-level name is seen without an import. */
+  unit: 'file' | 'folder';
+  /** Where a private name can be used. */
+  privacy: 'unit' | 'member';
+  /** Files of these stems are known to other files by their folder's name. */
+  folderStems: readonly string[];
+  /** What a bare name can mean when the top level of its unit has no such function. */
+  unboundName: 'nothing' | 'nested in the unit' | 'any free function';
+  /**
+   * What `a` can be in `a.f` or `a::f`, if it is no type of the member's. With `module or outside type`, a module's
+   * name says nothing of which file holds `f`, and a type's name starts with a capital.
+   */
+  qualifier: 'module' | 'module or object' | 'module or outside type';
+  /** A subclass may override whatever `self` calls. */
+  overridesMethods: boolean;
+  /** When the top level of a file runs: once it is imported, with the rest of its folder, or at times that no import shows. */
+  loading: 'by file' | 'by folder' | 'unseen';
+  /** Functions that run when their file is loaded. */
+  runOnLoad: readonly string[];
+  /** Traits whose methods run when a value goes out of scope. */
+  destructors: readonly string[];
+  /** Traits whose methods the compiler calls for every use of their type, with no name in the source. */
+  calledBySyntax: readonly string[];
+  /** A generated file may use the private names of the files in its folder and in those above. */
+  generatedSeesParents: boolean;
+}
+
+/** Languages that call and import each other, such as TypeScript and JavaScript: all that is particular to them. */
+export interface Family {
+  name: string;
+  /** By the ending of a file's name. Each language has a tree-sitter grammar of its own name. */
+  endings: Record<string, Language>;
+  extractor: Extractor;
+  /** Raise it with every change that gives other facts: the family's files are then parsed again. */
+  extractorVersion: number;
+  /** It is given the family's own files only. */
+  createResolver(input: ImportInput): Resolver;
+  manifests: readonly Format[];
+  /** Raise it with every change that reads a manifest differently. */
+  manifestsVersion: number;
+  /** Its conventions for tests. They hold for every file, so that the data beside a test counts too. */
+  testPaths: readonly RegExp[];
+  /** The same for build scripts, and other code that is neither shipped nor a test. */
+  sidePaths: readonly RegExp[];
+  traits: Traits;
+}

@@ -1,0 +1,29 @@
+import type { Family } from '../base/family.ts';
+import { extractor } from './extractor.ts';
+import { goMod } from './go-mod.ts';
+import { goResolver } from './imports.ts';
+
+export const go: Family = {
+  name: 'go',
+  endings: { '.go': 'go' },
+  extractor,
+  extractorVersion: 2,
+  createResolver: goResolver,
+  manifests: [goMod],
+  manifestsVersion: 2,
+  testPaths: [/(^|\/)testdata\//, /_tests?\.\w+$/],
+  sidePaths: [],
+  traits: {
+    unit: 'folder',
+    privacy: 'unit',
+    folderStems: [],
+    unboundName: 'nothing',
+    qualifier: 'module',
+    overridesMethods: false,
+    loading: 'by folder',
+    runOnLoad: ['init'],
+    destructors: [],
+    calledBySyntax: [],
+    generatedSeesParents: false,
+  },
+};

@@ -1,0 +1,40 @@
+import type { Family } from '../base/family.ts';
+import { extractor } from './extractor.ts';
+import { javascriptResolver } from './imports.ts';
+import { packageJson } from './package-json.ts';
+import { tsconfig } from './tsconfig.ts';
+
+/** TypeScript's grammars extend JavaScript's, so one extractor reads all three. */
+export const javascript: Family = {
+  name: 'javascript',
+  endings: {
+    '.ts': 'typescript',
+    '.mts': 'typescript',
+    '.cts': 'typescript',
+    '.tsx': 'tsx',
+    '.js': 'javascript',
+    '.mjs': 'javascript',
+    '.cjs': 'javascript',
+    '.jsx': 'javascript',
+  },
+  extractor,
+  extractorVersion: 2,
+  createResolver: javascriptResolver,
+  manifests: [packageJson, tsconfig],
+  manifestsVersion: 2,
+  testPaths: [/(^|\/)(__tests__|__mocks__)\//, /\.(test|spec|fixture)\.\w+$/],
+  sidePaths: [/\.(config|stories)\.\w+$/],
+  traits: {
+    unit: 'file',
+    privacy: 'unit',
+    folderStems: ['index'],
+    unboundName: 'nested in the unit',
+    qualifier: 'module or object',
+    overridesMethods: true,
+    loading: 'by file',
+    runOnLoad: [],
+    destructors: [],
+    calledBySyntax: [],
+    generatedSeesParents: false,
+  },
+};

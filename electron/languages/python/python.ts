@@ -1,0 +1,29 @@
+import type { Family } from '../base/family.ts';
+import { extractor } from './extractor.ts';
+import { pythonResolver } from './imports.ts';
+import { pyproject } from './pyproject.ts';
+
+export const python: Family = {
+  name: 'python',
+  endings: { '.py': 'python', '.pyi': 'python' },
+  extractor,
+  extractorVersion: 2,
+  createResolver: pythonResolver,
+  manifests: [pyproject],
+  manifestsVersion: 2,
+  testPaths: [/(^|\/)(conftest|test_[^/]*)\.py$/],
+  sidePaths: [/(^|\/)setup\.py$/],
+  traits: {
+    unit: 'file',
+    privacy: 'member',
+    folderStems: ['__init__'],
+    unboundName: 'any free function',
+    qualifier: 'module or object',
+    overridesMethods: true,
+    loading: 'by file',
+    runOnLoad: [],
+    destructors: [],
+    calledBySyntax: [],
+    generatedSeesParents: false,
+  },
+};

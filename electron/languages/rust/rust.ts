@@ -1,0 +1,31 @@
+import type { Family } from '../base/family.ts';
+import { cargoToml } from './cargo-toml.ts';
+import { extractor } from './extractor.ts';
+import { rustResolver } from './imports.ts';
+
+export const rust: Family = {
+  name: 'rust',
+  endings: { '.rs': 'rust' },
+  extractor,
+  extractorVersion: 2,
+  createResolver: rustResolver,
+  manifests: [cargoToml],
+  manifestsVersion: 2,
+  testPaths: [/(^|\/)compile[-_]fail\//],
+  sidePaths: [/(^|\/)build\.rs$/],
+  traits: {
+    unit: 'file',
+    privacy: 'member',
+    folderStems: ['mod'],
+    unboundName: 'any free function',
+    // Inline modules and re-exports under `cfg` make a module's name no proof of a file.
+    qualifier: 'module or outside type',
+    overridesMethods: false,
+    // Nothing tells which code expands a macro or reads a static table.
+    loading: 'unseen',
+    runOnLoad: [],
+    destructors: ['Drop'],
+    calledBySyntax: ['Drop', 'Deref', 'DerefMut', 'Future', 'Iterator'],
+    generatedSeesParents: true,
+  },
+};

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
@@ -5,6 +7,34 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 const tests = ['**/*.test.{ts,tsx}', '**/*.fixture.ts', 'e2e/**'];
+
+/** The folders of electron/. Each imports only from those before it. Tests may set up any of them. */
+const LAYERS = [
+  ...['sqlite', 'threads', 'facts', 'git', 'dispatch'],
+  ...['control', 'jera'],
+  ...['languages', 'warehouse', 'workspace', 'republish'],
+  ...['feeds', 'lenses'],
+  ...['chain', 'members'],
+  ...['past', 'queries', 'alerts', 'monitoring'],
+  ...['transport', 'demo', 'engine', 'cli', 'desktop'],
+];
+for (const name of readdirSync(join(import.meta.dirname, 'electron'))) {
+  if (!name.startsWith('.') && !LAYERS.includes(name))
+    throw new Error(`electron/${name} has no place in LAYERS, in eslint.config.js.`);
+}
+
+// Not no-restricted-imports, which passes over `import()`.
+const IMPORTS =
+  ':matches(ImportDeclaration, ImportExpression, TSImportType, ExportAllDeclaration, ExportNamedDeclaration)';
+const layerOrder = LAYERS.slice(0, -1).map((layer, place) => {
+  const later = new RegExp(`^(\\.\\./)+(electron/)?(${LAYERS.slice(place + 1).join('|')})/`);
+  const message = `${layer}/ imports only from the folders before it in LAYERS. Hand it what it needs.`;
+  return {
+    files: [`electron/${layer}/**`],
+    ignores: tests,
+    rules: { 'no-restricted-syntax': ['error', { selector: `${IMPORTS}[source.value=${later}]`, message }] },
+  };
+});
 
 const electron = { regex: '^electron(/|$)', message: 'Only electron/desktop may import Electron.' };
 const react = { regex: '^(react|react-dom|zustand)(/|$)', message: 'Only the renderer may import React.' };
@@ -44,6 +74,7 @@ export default defineConfig(
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
+  layerOrder,
   forbid(['shared/**'], electron, react, node, renderer, engine),
   forbid(['renderer/**'], electron, node, engine),
   forbid(['electron/**'], electron, react, renderer),
@@ -53,10 +84,7 @@ export default defineConfig(
     electron,
     react,
     renderer,
-    folders(
-      ['git', 'feeds', 'lenses', 'chain', 'republish', 'workspace', 'warehouse', 'engine'],
-      'Jera knows nothing of git or lenses.',
-    ),
+    folders(['git', 'facts'], 'Jera knows nothing of git or lenses.'),
   ),
   forbid(
     ['electron/{feeds,lenses}/**'],
@@ -67,6 +95,9 @@ export default defineConfig(
       regex: '^(node:(fs|child_process)|better-sqlite3)',
       message: 'A fold is a pure function of its inputs.',
     },
-    folders(['git', 'jera', 'engine', 'control'], 'A fold is a pure function of its inputs.'),
+    folders(
+      ['sqlite', 'threads', 'git', 'dispatch', 'control', 'jera', 'warehouse', 'workspace'],
+      'A fold is a pure function of its inputs.',
+    ),
   ),
 );

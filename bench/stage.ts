@@ -6,6 +6,7 @@ import { stringify } from 'smol-toml';
 import type { Language } from '../electron/facts/raw-tables.ts';
 import { runGit } from '../electron/git/run-git.ts';
 import { languageOf } from '../electron/languages/languages.ts';
+import { FOLDS } from '../electron/lenses/folds.ts';
 import { readWorkspaceFile } from '../electron/workspace/workspace-file.ts';
 import { run } from './programs.ts';
 
@@ -38,7 +39,7 @@ const FUNCTIONS: Record<Language, (name: string) => string> = {
 export async function stageWorkspace(file: string, scratch: string): Promise<Stage> {
   const folder = await mkdtemp(join(scratch, 'stage-'));
   const members: StagedMember[] = [];
-  for (const { name, path, git, branch } of readWorkspaceFile(file).members) {
+  for (const { name, path, git, branch } of readWorkspaceFile(file, FOLDS).members) {
     const dir = join(folder, `${name}.git`);
     const choice = branch === null ? [] : ['--branch', branch];
     await run('git', [

@@ -4,7 +4,7 @@ import { coderoomRequests } from './contract/coderoom.ts';
 import { chainRequests, jobEvents, jobRequests } from './contract/jobs.ts';
 import { ledgerEvents, ledgerRequests } from './contract/ledger.ts';
 import { lensRequests } from './contract/lenses.ts';
-import { historyRequests } from './contract/past.ts';
+import { pastRequests } from './contract/past.ts';
 import { snapshotEvents, snapshotRequests } from './contract/snapshots.ts';
 import { memberRequests, workspaceEvents, workspaceRequests } from './contract/workspace.ts';
 
@@ -14,7 +14,7 @@ export const queryRequests = {
   ...memberRequests,
   ...lensRequests,
   ...coderoomRequests,
-  ...historyRequests,
+  ...pastRequests,
 };
 
 /** Everything that can be asked of an engine, over IPC or the control socket. */

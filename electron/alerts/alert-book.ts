@@ -2,66 +2,65 @@ import { randomUUID } from 'node:crypto';
 import type { AlertEvent } from '../../shared/contract/alerts.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
-import type { DurableQueue } from '../dispatch/durable-queue.ts';
-import type { Core } from '../engine/core.ts';
+import type { AlertHost } from './alert-host.ts';
 import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
 import { endpointsOf } from './endpoints.ts';
-import { clip, isUnsentFiring, type Message } from './message.ts';
+import { clip, isUnsentFiring, type Message, type Outbox } from './message.ts';
 import { createNotificationOutbox, DESKTOP_LANE, digestClosesAt } from './notification-outbox.ts';
-import type { Trouble } from './rules.ts';
+import type { Breach } from './rules.ts';
 import { createWebhookOutbox } from './webhook-outbox.ts';
 
 // Keeps a webhook's body under the 20 kB that Standard Webhooks advises.
 const TEXT_LIMIT = 1500;
 
-function textsOf({ why, remedy, place }: Trouble): Pick<AlertRow, 'why' | 'remedy' | 'place'> {
+function textsOf({ why, remedy, place }: Breach): Pick<AlertRow, 'why' | 'remedy' | 'place'> {
   const stored = (text: string): string => clip(text, TEXT_LIMIT).toWellFormed();
   return { why: stored(why), remedy: stored(remedy), place: JSON.stringify(place) };
 }
 
 /** Every change to an alert, each in one commit with the outbox rows that tell of it. */
 export class AlertBook {
-  readonly notifications: DurableQueue<Message>;
-  readonly webhooks: DurableQueue<Message>;
-  readonly #core: Core;
+  readonly notifications: Outbox;
+  readonly webhooks: Outbox;
+  readonly #host: AlertHost;
   readonly #onChange: () => void;
 
-  constructor(core: Core, onChange: () => void) {
-    this.#core = core;
+  constructor(host: AlertHost, onChange: () => void) {
+    this.#host = host;
     this.#onChange = onChange;
-    const silencedUntil = (subject: string): number => readSilence(core.control, subject)?.until ?? 0;
-    this.notifications = createNotificationOutbox(core, { silencedUntil, onChange });
-    this.webhooks = createWebhookOutbox(core, { silencedUntil, onChange });
+    const silencedUntil = (subject: string): number => readSilence(host.control, subject)?.until ?? 0;
+    this.notifications = createNotificationOutbox(host, { silencedUntil, onChange });
+    this.webhooks = createWebhookOutbox(host, { silencedUntil, onChange });
   }
 
-  get outboxes(): DurableQueue<Message>[] {
+  get outboxes(): Outbox[] {
     return [this.notifications, this.webhooks];
   }
 
   get(id: number): AlertRow {
-    const [alert] = selectAlerts(this.#core.control, 'id = ?', id);
+    const [alert] = selectAlerts(this.#host.control, 'id = ?', id);
     if (alert === undefined) throw new ConsoleError('usage', `There is no alert #${id}.`);
     return alert;
   }
 
   /** By subject. */
   firing(): Map<string, AlertRow> {
-    return new Map(selectAlerts(this.#core.control, 'resolved_at IS NULL').map((row) => [row.subject, row]));
+    return new Map(selectAlerts(this.#host.control, 'resolved_at IS NULL').map((row) => [row.subject, row]));
   }
 
-  fire(trouble: Trouble): void {
+  fire(breach: Breach): void {
     this.#commit(() => {
-      const alert = this.#insert(trouble, null);
+      const alert = this.#insert(breach, null);
       this.#notify(alert, 'alert.fired');
-      for (const { id, label } of endpointsOf(this.#core.workspace()))
+      for (const { id, label } of endpointsOf(this.#host.workspace()))
         this.#post(alert, 'alert.fired', id, label);
     });
   }
 
   /** A test is born resolved, so it needs no attention and no rule looks after it. */
   fireTest(operator: string): number {
-    const nowMs = this.#core.clock.now();
-    const test: Trouble = {
+    const nowMs = this.#host.clock.now();
+    const test: Breach = {
       subject: 'test',
       rule: 'test',
       severity: 'info',
@@ -76,7 +75,7 @@ export class AlertBook {
     return this.#commit(() => {
       const alert = this.#insert(test, nowMs);
       this.notifications.add(DESKTOP_LANE, this.#message(alert, 'alert.test', 'Desktop'), nowMs, alert.id);
-      for (const { id, label, settings } of endpointsOf(this.#core.workspace())) {
+      for (const { id, label, settings } of endpointsOf(this.#host.workspace())) {
         this.#post(alert, 'alert.test', id, label);
         // Or the test would leave an incident open.
         if (settings.format === 'pagerduty') this.#post(alert, 'alert.resolved', id, label);
@@ -85,32 +84,32 @@ export class AlertBook {
     });
   }
 
-  isOutOfDate(alert: AlertRow, trouble: Trouble): boolean {
-    const { why, remedy, place } = textsOf(trouble);
+  isOutOfDate(alert: AlertRow, breach: Breach): boolean {
+    const { why, remedy, place } = textsOf(breach);
     return why !== alert.why || remedy !== alert.remedy || place !== alert.place;
   }
 
   /** Keeps a firing alert's explanation true. Nothing is sent for that. */
-  explain(id: number, trouble: Trouble): void {
+  explain(id: number, breach: Breach): void {
     this.#commit(() =>
-      this.#core.control
+      this.#host.control
         .prepare('UPDATE alerts SET why = :why, remedy = :remedy, place = :place WHERE id = :id')
-        .run({ ...textsOf(trouble), id }),
+        .run({ ...textsOf(breach), id }),
     );
   }
 
   /** The resolve goes wherever the firing went. A firing that is still held back is dropped with it. */
   resolve(id: number): void {
-    const { clock, control } = this.#core;
+    const { clock, control } = this.#host;
     this.#commit(() => {
       control.prepare('UPDATE alerts SET resolved_at = ? WHERE id = ?').run(clock.now(), id);
       const alert = this.get(id);
       const isSilenced = (readSilence(control, alert.subject)?.until ?? 0) > clock.now();
-      const [shown] = this.notifications.ofAlert(id);
+      const [shown] = this.notifications.ofTopic(id);
       if (shown?.state === 'pending') this.notifications.cancel(shown.id);
       else if (shown?.state !== 'cancelled' && !isSilenced) this.#notify(alert, 'alert.resolved');
 
-      for (const [lane, rows] of Map.groupBy(this.webhooks.ofAlert(id), (row) => row.lane)) {
+      for (const [lane, rows] of Map.groupBy(this.webhooks.ofTopic(id), (row) => row.lane)) {
         if (isSilenced && rows.some(isUnsentFiring)) for (const row of rows) this.webhooks.cancel(row.id);
         else this.#post(alert, 'alert.resolved', lane, rows[0]?.payload.to ?? lane);
       }
@@ -118,7 +117,7 @@ export class AlertBook {
   }
 
   acknowledge(id: number, operator: string): void {
-    const { clock, control } = this.#core;
+    const { clock, control } = this.#host;
     this.#commit(() => {
       const alert = this.get(id);
       if (alert.resolvedAt !== null) throw new ConsoleError('refused', `Alert #${id} has already resolved.`);
@@ -126,9 +125,9 @@ export class AlertBook {
       control
         .prepare('UPDATE alerts SET acknowledged_at = ?, acknowledged_by = ? WHERE id = ?')
         .run(clock.now(), operator, id);
-      for (const row of this.notifications.ofAlert(id)) this.notifications.cancel(row.id);
-      const told = new Set(this.webhooks.ofAlert(id).map((row) => row.lane));
-      for (const { id: lane, label, settings } of endpointsOf(this.#core.workspace())) {
+      for (const row of this.notifications.ofTopic(id)) this.notifications.cancel(row.id);
+      const told = new Set(this.webhooks.ofTopic(id).map((row) => row.lane));
+      for (const { id: lane, label, settings } of endpointsOf(this.#host.workspace())) {
         if (settings.format === 'pagerduty' && told.has(lane))
           this.#post(alert, 'alert.acknowledged', lane, label);
       }
@@ -136,7 +135,7 @@ export class AlertBook {
   }
 
   silence(id: number, untilMs: number | null, operator: string): void {
-    const { clock, control } = this.#core;
+    const { clock, control } = this.#host;
     const { subject, rule } = this.get(id);
     if (rule === 'test') throw new ConsoleError('usage', `Alert #${id} is a test, which cannot be silenced.`);
     if (untilMs !== null && untilMs <= clock.now())
@@ -159,7 +158,7 @@ export class AlertBook {
       const alertId = row.payload.alert.id;
       // With the alert's other dead rows, in order: a firing sent alone would never be resolved.
       this.#commit(() => {
-        for (const { id, lane } of outbox.ofAlert(alertId)) if (lane === row.lane) outbox.revive(id);
+        for (const { id, lane } of outbox.ofTopic(alertId)) if (lane === row.lane) outbox.revive(id);
       });
       return alertId;
     }
@@ -167,41 +166,41 @@ export class AlertBook {
   }
 
   #commit<T>(change: () => T): T {
-    const result = this.#core.control.transaction(change)();
+    const result = this.#host.control.transaction(change)();
     this.#onChange();
     return result;
   }
 
-  #insert(trouble: Trouble, resolvedAt: number | null): AlertRow {
-    const { lastInsertRowid } = this.#core.control
+  #insert(breach: Breach, resolvedAt: number | null): AlertRow {
+    const { lastInsertRowid } = this.#host.control
       .prepare(
         `INSERT INTO alerts (uid, subject, rule, severity, repo, title, why, remedy, place, since, fired_at, resolved_at)
          VALUES (:uid, :subject, :rule, :severity, :repo, :title, :why, :remedy, :place, :since, :now, :resolvedAt)`,
       )
-      .run({ ...trouble, ...textsOf(trouble), uid: randomUUID(), now: this.#core.clock.now(), resolvedAt });
+      .run({ ...breach, ...textsOf(breach), uid: randomUUID(), now: this.#host.clock.now(), resolvedAt });
     return this.get(Number(lastInsertRowid));
   }
 
   #notify(alert: AlertRow, event: AlertEvent): void {
     const dueAt = digestClosesAt(
       this.notifications,
-      this.#core.workspace().alerts.digest,
-      this.#core.clock.now(),
+      this.#host.workspace().alerts.digest,
+      this.#host.clock.now(),
     );
     this.notifications.add(DESKTOP_LANE, this.#message(alert, event, 'Desktop'), dueAt, alert.id);
   }
 
   #post(alert: AlertRow, event: AlertEvent, lane: string, label: string): void {
-    this.webhooks.add(lane, this.#message(alert, event, label), this.#core.clock.now(), alert.id);
+    this.webhooks.add(lane, this.#message(alert, event, label), this.#host.clock.now(), alert.id);
   }
 
   #message(alert: AlertRow, event: AlertEvent, to: string): Message {
     return {
       id: `msg_${randomUUID().replaceAll('-', '')}`,
       event,
-      at: toIso(this.#core.clock.now()),
+      at: toIso(this.#host.clock.now()),
       to,
-      workspace: this.#core.workspace().name,
+      workspace: this.#host.workspace().name,
       dedupKey: `nornir-${alert.uid}`,
       subject: alert.subject,
       alert: toFacts(alert),

@@ -1,12 +1,13 @@
-import { type Alert, type AlertChannels, type Delivery, isUnderWay } from '../../shared/contract/alerts.ts';
+import type { Alert, AlertChannels, Delivery } from '../../shared/contract/alerts.ts';
+import { isUnderWay } from '../../shared/contract/dispatch.ts';
 import { toIso } from '../../shared/time.ts';
-import type { DurableQueue, Wait } from '../dispatch/durable-queue.ts';
-import type { Core } from '../engine/core.ts';
+import type { Wait } from '../dispatch/durable-queue.ts';
 import { timezoneOf } from '../workspace/on-call-settings.ts';
 import type { AlertBook } from './alert-book.ts';
+import type { AlertHost } from './alert-host.ts';
 import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
 import { endpointsOf, readTarget } from './endpoints.ts';
-import type { Message } from './message.ts';
+import type { Delay, Outbox } from './message.ts';
 import { DESKTOP_LANE } from './notification-outbox.ts';
 import { describeQuietHours } from './quiet-hours.ts';
 
@@ -16,17 +17,22 @@ const FILTERS = {
   dead: `id IN (SELECT alert_id FROM dispatches WHERE state = 'dead')`,
 };
 
-export function listAlerts(core: Core, book: AlertBook, only: keyof typeof FILTERS, limit: number): Alert[] {
+export function listAlerts(
+  host: AlertHost,
+  book: AlertBook,
+  only: keyof typeof FILTERS,
+  limit: number,
+): Alert[] {
   return selectAlerts(
-    core.control,
+    host.control,
     `${FILTERS[only]} ORDER BY resolved_at IS NOT NULL, id DESC LIMIT ?`,
     limit,
-  ).map((row) => toAlert(core, book, row));
+  ).map((row) => toAlert(host, book, row));
 }
 
-export function toAlert(core: Core, book: AlertBook, row: AlertRow): Alert {
-  const nowMs = core.clock.now();
-  const silence = readSilence(core.control, row.subject);
+export function toAlert(host: AlertHost, book: AlertBook, row: AlertRow): Alert {
+  const nowMs = host.clock.now();
+  const silence = readSilence(host.control, row.subject);
   return {
     ...toFacts(row),
     state: row.resolvedAt === null ? 'firing' : 'resolved',
@@ -40,11 +46,11 @@ export function toAlert(core: Core, book: AlertBook, row: AlertRow): Alert {
   };
 }
 
-function deliveriesOf(outbox: DurableQueue<Message>, alertId: number, nowMs: number): Delivery[] {
+function deliveriesOf(outbox: Outbox, alertId: number, nowMs: number): Delivery[] {
   const lanesAhead = new Set<string>();
-  return outbox.ofAlert(alertId).map((row) => {
+  return outbox.ofTopic(alertId).map((row) => {
     const { id, lane, state, attempts, payload } = row;
-    let { until, by }: Wait = { until: row.dueAt, by: null };
+    let { until, by }: Wait<Delay> = { until: row.dueAt, by: null };
     if (state === 'pending') {
       ({ until, by } = outbox.waitOf(row, nowMs));
       if (lanesAhead.has(lane)) by = 'earlier delivery';
@@ -56,10 +62,10 @@ function deliveriesOf(outbox: DurableQueue<Message>, alertId: number, nowMs: num
   });
 }
 
-export function readChannels(core: Core): AlertChannels {
-  const workspace = core.workspace();
+export function readChannels(host: AlertHost): AlertChannels {
+  const workspace = host.workspace();
   const { quiet_hours: quietHours, digest } = workspace.alerts;
-  const count = core.control.prepare<[string], { waiting: number; dead: number; deliveredAt: number | null }>(
+  const count = host.control.prepare<[string], { waiting: number; dead: number; deliveredAt: number | null }>(
     `SELECT count(*) FILTER (WHERE ended_at IS NULL) AS waiting, count(*) FILTER (WHERE state = 'dead') AS dead,
        max(ended_at) FILTER (WHERE state = 'done') AS deliveredAt
      FROM dispatches WHERE queue = 'webhooks' AND lane = ?`,

@@ -9,9 +9,9 @@ import type { Cell, Hold, Ledger, Member } from '../../shared/contract/ledger.ts
 import { sampleLedger } from '../../shared/ledger.fixture.ts';
 import { MINUTE_MS, toIso } from '../../shared/time.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
-import type { Core } from '../engine/core.ts';
 import { dispatchSettings } from '../workspace/on-call-settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import type { AlertHost } from './alert-host.ts';
 import { startAlerts } from './alerts.ts';
 import { startReceiver } from './receiver.fixture.ts';
 import type { Chores } from './scheduled-jobs.ts';
@@ -51,10 +51,9 @@ export function createRig(settings: Settings = {}, chores: Partial<Chores> = {})
   let workspace: Workspace;
   let feature: ReturnType<typeof startAlerts> | null = null;
 
-  const core: Core = {
+  const core: AlertHost = {
     clock: systemClock,
     control: open(),
-    dataDir: '/data',
     log: pino({}, { write: (line: string) => rig.log.push(line) }),
     longLived: true,
     workspace: () => workspace,

@@ -1,7 +1,9 @@
-import { type Alert, type alertRequests, isUnderWay } from '../../shared/contract/alerts.ts';
+import type { Alert, alertRequests } from '../../shared/contract/alerts.ts';
+import type { Caller, Handlers } from '../../shared/contract/define.ts';
+import { isUnderWay } from '../../shared/contract/dispatch.ts';
 import { SECOND_MS } from '../../shared/time.ts';
-import type { Core, Feature } from '../engine/core.ts';
 import { AlertBook } from './alert-book.ts';
+import type { AlertHost } from './alert-host.ts';
 import { pruneAlerts } from './alert-rows.ts';
 import { listAlerts, readChannels, toAlert } from './alert-views.ts';
 import { type Chores, startScheduledJobs } from './scheduled-jobs.ts';
@@ -10,7 +12,10 @@ import { watchLedger } from './watch-ledger.ts';
 const VERDICT_WAIT_MS = 30 * SECOND_MS;
 
 /** The alert rules, the two outboxes and the scheduled-job queue. */
-export function startAlerts(core: Core, chores: Chores): Feature<typeof alertRequests> {
+export function startAlerts(
+  host: AlertHost,
+  chores: Chores,
+): { handlers: Handlers<typeof alertRequests, Caller>; stop(): Promise<void> } {
   const stopping = new AbortController();
 
   /** Announces a run of changes once, after the transaction that made them. */
@@ -21,40 +26,40 @@ export function startAlerts(core: Core, chores: Chores): Feature<typeof alertReq
       isDue = true;
       queueMicrotask(() => {
         isDue = false;
-        core.emit({ name, payload: {} });
+        host.emit({ name, payload: {} });
       });
     };
   }
 
   const alertsChanged = announcer('alerts.changed');
-  const book = new AlertBook(core, alertsChanged);
+  const book = new AlertBook(host, alertsChanged);
   const pruneOwn = (beforeMs: number, limit: number): number => {
-    const pruned = pruneAlerts(core.control, beforeMs, limit);
+    const pruned = pruneAlerts(host.control, beforeMs, limit);
     if (pruned > 0) alertsChanged();
     return pruned;
   };
   const schedule = startScheduledJobs(
-    core,
+    host,
     { ...chores, pruners: [...chores.pruners, pruneOwn] },
     announcer('schedule.changed'),
   );
-  const rules = core.longLived ? watchLedger(core, book) : null;
-  if (core.longLived) for (const outbox of book.outboxes) outbox.start();
-  const unsubscribe = core.subscribe((event) => {
+  const rules = host.longLived ? watchLedger(host, book) : null;
+  if (host.longLived) for (const outbox of book.outboxes) outbox.start();
+  const unsubscribe = host.subscribe((event) => {
     if (event.name !== 'workspace.changed') return;
     // Quiet hours may have moved.
     book.notifications.wake();
     alertsChanged();
   });
 
-  const read = (id: number): Alert => toAlert(core, book, book.get(id));
+  const read = (id: number): Alert => toAlert(host, book, book.get(id));
 
   // A host that lives for one verb sends only what that verb asked for: its shell may lack the secrets of the rest.
   const askedFor = new Set<number | null>();
   function deliver(alertId: number): void {
-    if (core.longLived) return;
+    if (host.longLived) return;
     askedFor.add(alertId);
-    for (const outbox of book.outboxes) outbox.start({ only: (row) => askedFor.has(row.alertId) });
+    for (const outbox of book.outboxes) outbox.start({ only: (row) => askedFor.has(row.topic) });
   }
 
   function verdictOn(id: number): Promise<Alert> {
@@ -65,8 +70,8 @@ export function startAlerts(core: Core, chores: Chores): Feature<typeof alertReq
         stopping.signal.removeEventListener('abort', finish);
         resolve(read(id));
       };
-      const cancelTimer = core.clock.after(VERDICT_WAIT_MS, finish);
-      const stopListening = core.subscribe((event) => {
+      const cancelTimer = host.clock.after(VERDICT_WAIT_MS, finish);
+      const stopListening = host.subscribe((event) => {
         if (event.name === 'alerts.changed' && !read(id).deliveries.some(isUnderWay)) finish();
       });
       stopping.signal.addEventListener('abort', finish);
@@ -75,8 +80,8 @@ export function startAlerts(core: Core, chores: Chores): Feature<typeof alertReq
 
   return {
     handlers: {
-      'alerts.list': ({ only, limit }) => listAlerts(core, book, only ?? 'all', limit),
-      'alerts.channels': () => readChannels(core),
+      'alerts.list': ({ only, limit }) => listAlerts(host, book, only ?? 'all', limit),
+      'alerts.channels': () => readChannels(host),
       'alerts.acknowledge'({ id }, { operator }) {
         book.acknowledge(id, operator);
         return read(id);

@@ -1,5 +1,5 @@
-import type { AlertEvent, AlertFacts } from '../../shared/contract/alerts.ts';
-import type { Row, Wait } from '../dispatch/durable-queue.ts';
+import type { AlertEvent, AlertFacts, Delivery } from '../../shared/contract/alerts.ts';
+import type { DurableQueue, Row, Wait } from '../dispatch/durable-queue.ts';
 
 /** The payload of an outbox row. It is fixed when written, so every attempt says the same. */
 export interface Message {
@@ -15,6 +15,9 @@ export interface Message {
   alert: AlertFacts;
 }
 
+export type Delay = NonNullable<Delivery['heldBy']>;
+export type Outbox = DurableQueue<Message, Delay>;
+
 export interface OutboxOptions {
   /** The end of the latest silence on a subject, or 0. */
   silencedUntil(subject: string): number;
@@ -26,8 +29,8 @@ export function isUnsentFiring(row: Row<Message>): boolean {
   return row.payload.event === 'alert.fired' && row.state === 'pending' && row.attempts.length === 0;
 }
 
-/** A silence holds back only the start of a conversation: what was once sent still gets its resolve. */
-export function silenceOn(row: Row<Message>, atMs: number, options: OutboxOptions): Wait | null {
+/** A silence delays only a firing that was never sent. One that was sent still gets its resolve. */
+export function silenceOn(row: Row<Message>, atMs: number, options: OutboxOptions): Wait<Delay> | null {
   const until = isUnsentFiring(row) ? options.silencedUntil(row.payload.subject) : 0;
   return until > atMs ? { until, by: 'silence' } : null;
 }

@@ -8,7 +8,7 @@ const FAILED_POLLS = 3;
 const CATCH_UP_MS = MINUTE_MS;
 
 /** Something wrong, which becomes an alert if it lasts until `firesAt`. */
-export interface Trouble extends Pick<
+export interface Breach extends Pick<
   AlertFacts,
   'rule' | 'severity' | 'repo' | 'title' | 'why' | 'remedy' | 'place'
 > {
@@ -30,7 +30,7 @@ export interface RuleContext {
 }
 
 /** All that is wrong. A firing alert resolves when its subject is no longer in the answer. */
-export function findTroubles(ledger: Ledger, context: RuleContext): Trouble[] {
+export function findBreaches(ledger: Ledger, context: RuleContext): Breach[] {
   const unsettled = Map.groupBy(
     ledger.cells.filter((cell) => cell.state !== 'current'),
     (cell) => cell.repo,
@@ -46,7 +46,7 @@ export function findTroubles(ledger: Ledger, context: RuleContext): Trouble[] {
       ];
     }),
     hold === null ? null : chainHeld(hold, queued, context),
-  ].filter((trouble) => trouble !== null);
+  ].filter((breach) => breach !== null);
 }
 
 /** Members whose staleness a failure explains. */
@@ -57,10 +57,7 @@ export function reposWithFailure(ledger: Ledger): Set<string> {
   ]);
 }
 
-function fetchFailing(
-  member: Member,
-  { nowMs, pollMs, targetLagMs, startedAt }: RuleContext,
-): Trouble | null {
+function fetchFailing(member: Member, { nowMs, pollMs, targetLagMs, startedAt }: RuleContext): Breach | null {
   if (member.error === null) return null;
   const since = member.errorSince === null ? nowMs : Date.parse(member.errorSince);
   const patienceMs = Math.min(FAILED_POLLS * pollMs, targetLagMs);
@@ -79,7 +76,7 @@ function fetchFailing(
   };
 }
 
-function foldFailed(cell: Cell, context: RuleContext): Trouble | null {
+function foldFailed(cell: Cell, context: RuleContext): Breach | null {
   const subject = `fold_failed:${cell.repo}:${cell.name}`;
   const firedAt = context.firedAt(subject);
   // Retry and Repopulate clear the error before the fold has run again, which mends nothing.
@@ -108,7 +105,7 @@ function memberStale(
   unsettled: Cell[],
   hold: Hold | null,
   context: RuleContext,
-): Trouble | null {
+): Breach | null {
   const { nowMs, targetLagMs, startedAt, mendedAt } = context;
   const subject = `member_stale:${member.name}`;
   const isFiring = context.firedAt(subject) !== undefined;
@@ -144,7 +141,7 @@ function memberStale(
   };
 }
 
-function chainHeld(hold: Hold, queued: number, context: RuleContext): Trouble | null {
+function chainHeld(hold: Hold, queued: number, context: RuleContext): Breach | null {
   const subject = 'chain_held';
   // A restart empties the queue for a moment, and ends no pause.
   if (queued === 0 && context.firedAt(subject) === undefined) return null;

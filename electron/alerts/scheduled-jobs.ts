@@ -8,9 +8,9 @@ import { describeHold, plural } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { formatDuration, HOUR_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { type AttemptResult, DurableQueue, type Row } from '../dispatch/durable-queue.ts';
-import type { Core } from '../engine/core.ts';
 import { timezoneOf } from '../workspace/on-call-settings.ts';
 import { requireMember } from '../workspace/workspace.ts';
+import type { AlertHost } from './alert-host.ts';
 
 export const JOB_CLAIM_LIMIT_MS = 2 * MINUTE_MS;
 const PRUNE_BATCH_ROWS = 500;
@@ -46,8 +46,8 @@ export interface ScheduledJobs {
  * A Repopulate is written by its operator. The other three kinds are derived, from the settings and from the
  * pause in force, so they are right whoever changed those and whether or not an engine ran then.
  */
-export function startScheduledJobs(core: Core, chores: Chores, onChange: () => void): ScheduledJobs {
-  const queue = new DurableQueue<Job>(core, {
+export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: () => void): ScheduledJobs {
+  const queue = new DurableQueue<Job>(host, {
     name: 'scheduled',
     claimLimitMs: JOB_CLAIM_LIMIT_MS,
     maxTries: (job) => MAX_TRIES[job.kind],
@@ -55,10 +55,10 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
     onChange,
     onEnded: () => reconcile(),
   });
-  let timedPause = resumeFor(core.ledger().chain.hold);
+  let timedPause = resumeFor(host.ledger().chain.hold);
 
   async function ask<T>(operator: string, request: (connection: Connection) => Promise<T>): Promise<T> {
-    const connection = core.connect(operator);
+    const connection = host.connect(operator);
     try {
       return await request(connection);
     } finally {
@@ -67,18 +67,18 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
   }
 
   async function perform(job: Job, signal: AbortSignal): Promise<AttemptResult> {
-    const workspace = core.workspace();
+    const workspace = host.workspace();
     switch (job.kind) {
       case 'snapshot':
         await chores.takeSnapshot(workspace.snapshots.folder ?? null);
         return { ok: true, outcome: 'Taken' };
       case 'prune':
-        return prune(core.clock.now() - workspace.retention.jobs, signal);
+        return prune(host.clock.now() - workspace.retention.jobs, signal);
       case 'resume': {
-        const isInForce = isDeepStrictEqual(job, resumeFor(core.ledger().chain.hold));
+        const isInForce = isDeepStrictEqual(job, resumeFor(host.ledger().chain.hold));
         if (isInForce) await ask('schedule', (engine) => engine.request('jera.resume', {}));
         // The next `ledger.changed` may be a while, and until then this pause would look due again.
-        timedPause = resumeFor(core.ledger().chain.hold);
+        timedPause = resumeFor(host.ledger().chain.hold);
         if (isDeepStrictEqual(job, timedPause)) return { ok: false, outcome: 'The pause is still in force' };
         return { ok: true, outcome: isInForce ? 'Resumed' : 'That pause had already ended' };
       }
@@ -89,19 +89,19 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
         const answer = await ask(job.by, (engine) => engine.request('repopulate.start', params));
         if (!answer.accepted)
           return { ok: false, outcome: `Repopulate #${answer.runningJobId} is still running` };
-        const held = answer.heldBy === null ? '' : `. ${describeHold(answer.heldBy, core.clock.now())}`;
+        const held = answer.heldBy === null ? '' : `. ${describeHold(answer.heldBy, host.clock.now())}`;
         return { ok: true, outcome: `Started as job #${answer.jobId}${held}` };
       }
     }
   }
 
   async function prune(beforeMs: number, signal: AbortSignal): Promise<AttemptResult> {
-    const deadline = core.clock.now() + PRUNE_BUDGET_MS;
+    const deadline = host.clock.now() + PRUNE_BUDGET_MS;
     let pruned = 0;
     // In turns, so that a long backlog in one table starves no other.
     const unfinished = [...chores.pruners];
     for (let pruner = unfinished.shift(); pruner !== undefined; pruner = unfinished.shift()) {
-      if (signal.aborted || core.clock.now() > deadline)
+      if (signal.aborted || host.clock.now() > deadline)
         return { ok: true, outcome: `Pruned ${plural(pruned, 'row')}, and left the rest for the next run` };
       const count = await pruner(beforeMs, PRUNE_BATCH_ROWS);
       pruned += count;
@@ -113,7 +113,7 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
   }
 
   function derivedJobs(): Job[] {
-    const workspace = core.workspace();
+    const workspace = host.workspace();
     const { schedule } = workspace.snapshots;
     const jobs: Job[] = [{ kind: 'prune', retentionMs: workspace.retention.jobs }];
     if (schedule !== undefined) jobs.push({ kind: 'snapshot', schedule, timezone: timezoneOf(workspace) });
@@ -122,7 +122,7 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
 
   /** Leaves exactly one open row for each derived job. A run missed while no engine ran happens once. */
   function reconcile(): void {
-    const nowMs = core.clock.now();
+    const nowMs = host.clock.now();
     const wanted = derivedJobs();
     const rows = queue.select(
       `lane <> 'repopulate' AND (ended_at IS NULL OR (state = 'cancelled' AND due_at > ?))`,
@@ -147,7 +147,7 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
     throw new ConsoleError('refused', `Scheduled job #${id} is ${now}, and not ${state}.`);
   }
 
-  const unsubscribe = core.subscribe((event) => {
+  const unsubscribe = host.subscribe((event) => {
     if (event.name === 'ledger.changed' && event.payload.chain.state !== 'offline') {
       const latest = resumeFor(event.payload.chain.hold);
       if (isDeepStrictEqual(latest, timedPause)) return;
@@ -157,7 +157,7 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
   });
   reconcile();
   // A verb that hosts its own engine must not be refused by a pause that has run out.
-  queue.start(core.longLived ? {} : { only: (row) => row.payload.kind === 'resume' });
+  queue.start(host.longLived ? {} : { only: (row) => row.payload.kind === 'resume' });
 
   return {
     list() {
@@ -174,18 +174,18 @@ export function startScheduledJobs(core: Core, chores: Chores, onChange: () => v
       return [...open, ...ended].map(toScheduledJob);
     },
     repopulateAt(atMs, repo, by) {
-      if (repo !== null) requireMember(core.workspace(), repo);
-      if (atMs < core.clock.now() - MINUTE_MS)
+      if (repo !== null) requireMember(host.workspace(), repo);
+      if (atMs < host.clock.now() - MINUTE_MS)
         throw new ConsoleError('usage', `${toIso(atMs)} has passed. Give a time to come, or repopulate now.`);
       return queue.add('repopulate', { kind: 'repopulate', repo, by }, atMs);
     },
     async cancel(id, operator) {
       const { payload } = find(id, 'pending');
       queue.cancel(id);
-      const { hold } = core.ledger().chain;
+      const { hold } = host.ledger().chain;
       if (hold?.state === 'paused' && isDeepStrictEqual(payload, resumeFor(hold)))
         await ask(operator, (engine) => engine.request('jera.pause', { reason: hold.reason }));
-      timedPause = resumeFor(core.ledger().chain.hold);
+      timedPause = resumeFor(host.ledger().chain.hold);
       reconcile();
     },
     retry(id) {

@@ -52,7 +52,7 @@ describe('generation at run time', () => {
 
   test('a job skips when lens_runs holds its generation', async () => {
     const rig = await currentRig();
-    rig.chain.worker.submit(rig.chain.standing.cells(), { cause: 'push' });
+    rig.worker.submit(rig.standing.cells(), { cause: 'push' });
     await rig.clock.advance(MINUTE_MS);
     expect(rig.folded).toEqual([]);
     expect(
@@ -121,7 +121,7 @@ describe('who submits', () => {
     rig.durationMs.read = (subject) => (subject === 'b' ? MINUTE_MS : 0);
     rig.push('b', '0/1');
     await rig.clock.advance(0);
-    rig.chain.worker.submit([rig.cell('a', 'lens_13').cell], { cause: 'operator' });
+    rig.worker.submit([rig.cell('a', 'lens_13').cell], { cause: 'operator' });
     await rig.clock.advance(100);
     expect([rig.folded, rig.cell('a', 'lens_13').state]).toEqual([['a:lens_13'], 'stale']);
   });
@@ -135,7 +135,7 @@ describe('who submits', () => {
     rig.push('b', '0/0');
     await rig.clock.advance(100);
     rig.chain.setWorkspace(toyWorkspace(['a']));
-    rig.chain.worker.cancel(rig.chain.worker.running!, 'Cancelled.');
+    rig.worker.cancel(rig.worker.running!, 'Cancelled.');
     await rig.clock.advance(MINUTE_MS);
     rig.chain.setWorkspace(toyWorkspace(['a', 'b']));
     await rig.clock.advance(MINUTE_MS);
@@ -213,7 +213,7 @@ describe('members', () => {
     rig.sources.set('a', '2/0');
     const served = rig.keeper
       .fetch('a', { cause: 'operator' })
-      .then(() => rig.chain.standing.publications.get('a')?.head);
+      .then(() => rig.standing.publicationOf('a')?.head);
     await rig.clock.advance(MINUTE_MS);
     expect(await served).toBe('2/0');
   });
@@ -224,7 +224,7 @@ describe('members', () => {
     rig.durationMs.republish = (repo) => (repo === 'b' ? MINUTE_MS : 0);
     for (const repo of ['a', 'b', 'c']) rig.push(repo, '1/0');
     await rig.clock.advance(0);
-    expect([...rig.chain.standing.publications.values()].map(({ head }) => head)).toEqual([
+    expect(['a', 'b', 'c'].map((repo) => rig.standing.publicationOf(repo)?.head)).toEqual([
       '0/0',
       '0/0',
       '1/0',
@@ -237,7 +237,7 @@ describe('members', () => {
     rig.durationMs.fetch = (repo) => (repo === 'm8' ? 0 : Infinity);
     for (const repo of members) rig.push(repo, '1/0');
     await rig.clock.advance(3 * SECOND_MS);
-    expect(rig.chain.standing.publications.get('m8')?.head).toBe('1/0');
+    expect(rig.standing.publicationOf('m8')?.head).toBe('1/0');
   });
 
   test('a member with a new branch is stale until that has been fetched', async () => {
@@ -271,7 +271,7 @@ test('settling ends under endless pushes', async () => {
   const rig = await currentRig();
   rig.push('a', '10/0');
   await rig.clock.advance(0);
-  const settling = watchSettling(rig.chain, ['a']);
+  const settling = watchSettling(rig, ['a']);
   for (let push = 2; push < 60; push++) {
     rig.push('a', `${push * 10}/0`);
     await rig.clock.advance(SECOND_MS);

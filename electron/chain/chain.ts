@@ -1,14 +1,10 @@
-import { EventEmitter } from 'node:events';
 import type { Clock } from '../../shared/clock.ts';
-import type { Cell } from '../../shared/contract/ledger.ts';
-import type { ControlWriter } from '../control/control-writer.ts';
-import type { Faults } from '../jera/faults.ts';
-import { Gates } from '../jera/gates.ts';
-import type { JobRows, Origin } from '../jera/job-rows.ts';
-import { Worker } from '../jera/worker.ts';
+import type { Origin } from '../jera/job-rows.ts';
+import type { Ending, LiveJob } from '../jera/live-job.ts';
+import type { Worker } from '../jera/worker.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { type CellRef, cellId, readsFeed } from './cells.ts';
+import { type CellRef, readsFeed } from './cells.ts';
 import type { FoldOutcome, FoldTask } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
 import type { Standing } from './standing.ts';
@@ -21,67 +17,25 @@ export interface Derived {
   clear(repos: string[]): Promise<void>;
 }
 
-export interface ChainOptions {
+interface Parts {
   clock: Clock;
-  writer: ControlWriter;
-  rows: JobRows;
-  faults: Faults;
   standing: Standing;
+  worker: Worker<CellRef>;
   derived: Derived;
-  machineBusy(): number | null;
 }
 
 /** Joins jera to the cells: it says who submits what, and runs a cell's job. */
-export class Chain extends EventEmitter<{
-  /** What the ledger says of these members, or of the chain itself, may have changed. */
-  changed: [repos: readonly string[]];
-  fetchFailed: [repo: string];
-}> {
-  readonly clock: Clock;
-  readonly writer: ControlWriter;
-  readonly rows: JobRows;
-  readonly standing: Standing;
-  readonly gates: Gates;
-  readonly worker: Worker<CellRef>;
-  readonly #options: ChainOptions;
+export class Chain {
+  readonly #parts: Parts;
   #started = false;
 
-  constructor(options: ChainOptions) {
-    super();
-    this.setMaxListeners(0);
-    const { clock, writer, rows, faults, standing } = options;
-    this.#options = options;
-    this.clock = clock;
-    this.writer = writer;
-    this.rows = rows;
-    this.standing = standing;
-    this.gates = new Gates({
-      clock,
-      writer,
-      machineBusy: () => options.machineBusy(),
-      maxDeferMs: () => standing.workspace.maxDeferMs,
-    });
-    this.worker = new Worker<CellRef>({
-      clock,
-      writer,
-      rows,
-      faults,
-      gates: this.gates,
-      run: (cell, signal) => this.#run(cell, signal),
-      timeLimitMs: () => standing.workspace.foldTimeoutMs,
-    });
-    this.worker.on('ended', (job, { status, reason }) => {
-      // Such a job never looked at the warehouse, so it settles no doubt.
-      if (reason === REMOVED) return;
-      if (status === 'done' || status === 'skipped') standing.inDoubt.delete(job.key);
-      else if (job.startedAtMs !== null) standing.inDoubt.add(job.key);
-      if (status === 'cancelled' && reason !== null) standing.cancellations.set(job.key, reason);
-    });
-    this.worker.on('changed', (cell) => {
-      if (cell !== undefined && this.worker.jobOf(cell.key) !== undefined)
-        standing.cancellations.delete(cell.key);
-      this.#doubtRunning();
-      this.emit('changed', cell === undefined ? [] : [cell.repo]);
+  constructor(parts: Parts) {
+    const { standing, worker } = parts;
+    this.#parts = parts;
+    worker.on('ended', (job, ending) => this.#recordEnding(job, ending));
+    worker.on('changed', (cell) => {
+      if (cell !== undefined && worker.jobOf(cell.key) !== undefined) standing.setCancellation(cell, null);
+      this.#reviewRunning();
     });
   }
 
@@ -89,108 +43,93 @@ export class Chain extends EventEmitter<{
   start(): void {
     this.#started = true;
     this.#submitBehind({ cause: 'boot' });
-    this.worker.start();
+    this.#parts.worker.start();
   }
 
   stop(): void {
     this.#started = false;
-    this.worker.stop();
+    this.#parts.worker.stop();
   }
 
-  activityOf(key: string): Cell['activity'] {
-    const job = this.worker.jobOf(key);
-    if (job === undefined) return 'idle';
-    if (job.retry !== null) return 'retrying';
-    return job.startedAtMs === null ? 'queued' : 'running';
-  }
-
-  /** Not filtered by stamp: after inputs A, B, A with a fold running at B, the stamp looks right and is about to be wrong. */
+  /**
+   * Submits the member's whole chain, and not only what looks stale. If its inputs went from A to B and back to A while
+   * a fold of B was running, the stamp of A looks right, but that fold is about to replace it.
+   */
   republished(publication: Publication, origin: Origin): void {
-    const { standing } = this;
-    const { repo, snapshots } = publication;
-    const before = standing.publications.get(repo)?.snapshots;
-    // A republish that failed may have committed all the same, and then the engine's copy says too little.
-    const uncertain = standing.statusOf(repo).republishTrouble !== null;
-    standing.publications.set(repo, publication);
-    const crossReaders = standing
-      .cells()
-      .filter((cell) =>
-        cell.fold.across.some((table) => uncertain || before?.[table]?.id !== snapshots[table]?.id),
-      )
-      .filter((cell) => cell.repo !== repo);
-    this.#submit([...(standing.chains.get(repo) ?? []), ...crossReaders], origin);
-    this.emit('changed', [repo, ...crossReaders.map((cell) => cell.repo)]);
+    const { standing } = this.#parts;
+    const otherReaders = standing.setPublication(publication);
+    this.#submit([...standing.cellsOf(publication.repo), ...otherReaders], origin);
   }
 
   setWorkspace(workspace: Workspace): void {
-    const running = this.worker.running?.work;
-    const reposBefore = [...this.standing.chains.keys()];
-    this.standing.setWorkspace(workspace);
-    const keys = new Set(this.standing.cells().map((cell) => cell.key));
-    // The running fold may have begun under other terms, and would leave a stamp that nothing else corrects.
-    const successor =
-      running && this.standing.chains.get(running.repo)?.find((cell) => cell.fold === running.fold);
+    const { standing, worker } = this.#parts;
+    const running = worker.running?.work;
+    standing.setWorkspace(workspace);
+    const keys = new Set(standing.cells().map((cell) => cell.key));
+    // The running fold may have begun under the old settings, and would leave a stamp that nothing else corrects.
+    const successor = running && standing.cellsOf(running.repo).find((cell) => cell.fold === running.fold);
     this.#submitBehind({ cause: 'config' }, successor);
-    for (const job of this.worker.liveJobs()) {
-      if (!keys.has(job.key) && job.startedAtMs === null) this.worker.cancel(job, REMOVED);
+    for (const job of worker.liveJobs()) {
+      if (!keys.has(job.key) && job.startedAtMs === null) worker.cancel(job, REMOVED);
     }
-    this.emit('changed', [...reposBefore, ...this.standing.chains.keys()]);
   }
 
   /** Deletes these members' derived rows, then submits their chains: also if that failed, as the epoch has moved. */
   async rebuild(repos: string[], origin: Origin): Promise<void> {
-    const { standing } = this;
+    const { standing, worker, derived } = this.#parts;
     try {
-      await this.#options.derived.clear(repos);
-      for (const repo of repos)
-        for (const { name } of standing.folds) standing.stamps.delete(cellId(repo, name));
+      await derived.clear(repos);
+      for (const repo of repos) for (const fold of standing.folds) standing.setStamp({ repo, fold }, null);
     } finally {
       if (this.#started)
-        this.worker.retry(this.#published(repos.flatMap((repo) => standing.chains.get(repo) ?? [])), origin);
-      this.emit('changed', repos);
+        worker.retry(this.#published(repos.flatMap((repo) => standing.cellsOf(repo))), origin);
     }
   }
 
-  /** A running fold reads the warehouse, which a republish changes a moment before the engine hears of it. */
-  #doubtRunning(): void {
-    const { standing, worker } = this;
-    const cell = worker.running?.work;
-    if (cell === undefined || standing.inDoubt.has(cell.key)) return;
-    const othersUncertain = (): boolean =>
-      [...standing.chains.keys()].some(
-        (repo) =>
-          standing.activities.get(repo) === 'republishing' || standing.statusOf(repo).republishTrouble,
-      );
-    if (!worker.rearmed && !(cell.fold.across.length > 0 && othersUncertain())) return;
-    standing.inDoubt.add(cell.key);
-    this.emit('changed', [cell.repo]);
-  }
-
-  async #run(cell: CellRef, signal: AbortSignal): ReturnType<Derived['fold']> {
-    const { standing } = this;
-    const siblings = (): CellRef[] => standing.chains.get(cell.repo) ?? [];
-    if (!siblings().some(({ key }) => key === cell.key)) {
+  /** What the worker does for a job. */
+  async run(cell: CellRef, signal: AbortSignal): Promise<FoldOutcome> {
+    const { standing, clock, derived } = this.#parts;
+    if (!standing.cellsOf(cell.repo).some(({ key }) => key === cell.key)) {
       return { status: 'skipped', reason: REMOVED, stamp: null };
     }
-    const task = { ...standing.termsOf(cell), name: cell.fold.name, startedAtMs: this.clock.now() };
-    const wasInDoubt = standing.inDoubt.has(cell.key);
-    const outcome = await this.#options.derived.fold(task, signal);
+    const task = { ...standing.termsOf(cell), name: cell.fold.name, startedAtMs: clock.now() };
+    const wasConfirmed = standing.isConfirmed(cell);
+    const outcome = await derived.fold(task, signal);
     // A fold that was cut short may have left rows that a reader saw, and that the engine never heard of.
-    const rowsChanged = outcome.stamp?.snapshotId !== standing.stampOf(cell)?.snapshotId || wasInDoubt;
-    if (outcome.stamp === null) standing.stamps.delete(cellId(cell.repo, cell.fold.name));
-    else standing.setStamp(outcome.stamp);
+    const rowsChanged = outcome.stamp?.contentId !== standing.stampOf(cell)?.contentId || !wasConfirmed;
+    standing.setStamp(cell, outcome.stamp);
     if (rowsChanged) {
       this.#submit(
-        siblings().filter((reader) => readsFeed(reader.fold, cell.fold)),
+        standing.cellsOf(cell.repo).filter((reader) => readsFeed(reader.fold, cell.fold)),
         { cause: 'feed' },
       );
     }
     return outcome;
   }
 
+  #recordEnding({ work, startedAtMs }: LiveJob<CellRef>, { status, reason }: Ending): void {
+    const { standing } = this.#parts;
+    // A removed member's job read nothing, so a stamp that was unconfirmed still is.
+    if (reason === REMOVED) return;
+    if (status === 'done' || status === 'skipped') standing.setConfirmed(work, true);
+    else if (startedAtMs !== null) standing.setConfirmed(work, false);
+    if (status === 'cancelled' && reason !== null) standing.setCancellation(work, reason);
+  }
+
+  /** A republish commits a moment before the engine hears of it, so the running fold may be reading newer inputs. */
+  #reviewRunning(): void {
+    const { standing, worker } = this.#parts;
+    const cell = worker.running?.work;
+    if (cell === undefined || !standing.isConfirmed(cell)) return;
+    const mayHaveCommitted = (repo: string): boolean =>
+      standing.activityOf(repo) === 'republishing' || standing.statusOf(repo).republishTrouble !== null;
+    if (worker.rearmed || (cell.fold.across.length > 0 && standing.repos().some(mayHaveCommitted)))
+      standing.setConfirmed(cell, false);
+  }
+
   /** Submits every cell that is not current. */
   #submitBehind(origin: Origin, also?: CellRef): void {
-    const { standing } = this;
+    const { standing } = this.#parts;
     const behind = standing.workspace.members
       .flatMap((member) => freshnessOf(standing, member))
       .filter(({ cell, state }) => state !== 'current' || cell === also);
@@ -201,10 +140,10 @@ export class Chain extends EventEmitter<{
   }
 
   #submit(cells: CellRef[], origin: Origin): void {
-    if (this.#started) this.worker.submit(this.#published(cells), origin);
+    if (this.#started) this.#parts.worker.submit(this.#published(cells), origin);
   }
 
   #published(cells: CellRef[]): CellRef[] {
-    return cells.filter((cell) => this.standing.publications.has(cell.repo));
+    return cells.filter((cell) => this.#parts.standing.publicationOf(cell.repo) !== undefined);
   }
 }

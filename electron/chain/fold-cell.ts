@@ -29,12 +29,12 @@ export function createFolder(
   raw: RawReader = createRawReader(db),
 ): (fold: Fold, task: FoldTask) => FoldOutcome {
   // The last rows of each feed. A member's lenses run one after another, so they mostly find theirs here.
-  const lastRows = new Map<string, { snapshotId: string | null; rows: Row[] }>();
+  const lastRows = new Map<string, { contentId: string | null; rows: Row[] }>();
 
-  const readFeed = (feed: Fold['feeds'][number], repo: string, snapshotId: string | null): Row[] => {
+  const readFeed = (feed: Fold['feeds'][number], repo: string, contentId: string | null): Row[] => {
     const last = lastRows.get(feed.name);
-    const rows = last?.snapshotId === snapshotId ? last.rows : readDerivedRows(db, feed, repo);
-    lastRows.set(feed.name, { snapshotId, rows });
+    const rows = last?.contentId === contentId ? last.rows : readDerivedRows(db, feed, repo);
+    lastRows.set(feed.name, { contentId, rows });
     return rows;
   };
   const readTables = (tables: readonly RawTable[], repo: string): object =>
@@ -56,7 +56,7 @@ export function createFolder(
         fold,
         task,
         (member, table) =>
-          publications.get(member)?.snapshots[table]?.id ?? readStamp(db, member, table)?.snapshotId ?? null,
+          publications.get(member)?.contents[table]?.id ?? readStamp(db, member, table)?.contentId ?? null,
       );
       const unbuilt = fold.feeds.find((feed) => basis.inputs[feed.name] === null);
       if (unbuilt !== undefined) return skip(`Its feed ${unbuilt.name} has no rows yet.`);
@@ -83,17 +83,17 @@ export function createFolder(
     if ('status' in found) return found;
 
     const { rows, whyEmpty } = fold.fold(found.input as never, task.params as never);
-    const snapshotId = digest(JSON.stringify(rows));
+    const contentId = digest(JSON.stringify(rows));
     const stamp = db
       .transaction((): Stamp => {
-        if (snapshotId !== found.before?.snapshotId) replaceDerivedRows(db, fold, task.repo, rows);
+        if (contentId !== found.before?.contentId) replaceDerivedRows(db, fold, task.repo, rows);
         const durationMs = Math.round(performance.now() - startedAt);
         const written: Stamp = {
           repo: task.repo,
           name: fold.name,
           generation: generationOf(found.basis),
           basis: found.basis,
-          snapshotId,
+          contentId,
           foldedAtMs: task.startedAtMs + durationMs,
           rows: rows.length,
           durationMs,
@@ -103,7 +103,7 @@ export function createFolder(
         return written;
       })
       .immediate();
-    if (fold.kind === 'feed') lastRows.set(fold.name, { snapshotId, rows });
+    if (fold.kind === 'feed') lastRows.set(fold.name, { contentId, rows });
     return { status: 'done', reason: null, stamp };
   };
 }

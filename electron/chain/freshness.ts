@@ -3,7 +3,8 @@ import { shortCommit } from '../../shared/describe.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import type { CellRef } from './cells.ts';
 import { type Basis, generationOf } from './generation.ts';
-import { type Standing, sourceOf } from './standing.ts';
+import { sourceOf } from './member-status.ts';
+import type { Standing } from './standing.ts';
 
 export interface Freshness extends Pick<Cell, 'state' | 'generation' | 'reason'> {
   cell: CellRef;
@@ -11,18 +12,18 @@ export interface Freshness extends Pick<Cell, 'state' | 'generation' | 'reason'>
 
 /** The one place that says whether a member's cells are current, and if not, why. */
 export function freshnessOf(standing: Standing, member: WorkspaceMember): Freshness[] {
-  const published = standing.publications.get(member.name);
+  const published = standing.publicationOf(member.name);
   const whyMoved = describeMove(standing, member);
   const notCurrent = new Set<string>();
 
-  return (standing.chains.get(member.name) ?? []).map((cell) => {
+  return standing.cellsOf(member.name).map((cell) => {
     const waitsFor = cell.fold.feeds.map((feed) => feed.name).filter((name) => notCurrent.has(name));
     const whyWaiting = waitsFor.length > 0 ? `It waits for ${waitsFor.join(' and ')}.` : null;
     const basis = standing.basisOf(cell);
     const generation = published === undefined ? null : generationOf(basis);
     const stamp = standing.stampOf(cell);
-    const error = standing.faults.get(cell.key)?.error;
-    const cancellation = standing.cancellations.get(cell.key);
+    const error = standing.faultOf(cell)?.error;
+    const cancellation = standing.cancellationOf(cell);
 
     const judge = (): [Cell['state'], string | null] => {
       if (published === undefined) return ['missing', describeUnpublished(standing, member.name)];
@@ -33,7 +34,7 @@ export function freshnessOf(standing: Standing, member: WorkspaceMember): Freshn
       if (stamp.generation !== generation) {
         return ['stale', cancellation ?? describeChange(standing, member.name, stamp.basis, basis)];
       }
-      if (standing.inDoubt.has(cell.key))
+      if (!standing.isConfirmed(cell))
         return ['stale', cancellation ?? 'Its inputs moved while it was being folded.'];
       if (whyWaiting !== null) return ['stale', whyWaiting];
       return ['current', published.head === null ? 'The repository has no commits yet.' : stamp.whyEmpty];
@@ -60,7 +61,7 @@ function describeMove(standing: Standing, member: WorkspaceMember): string | nul
   if (!standing.hasMoved(member)) return null;
   if (republishTrouble !== null) return `The republish of ${repo} failed: ${republishTrouble.message}`;
   const head = mirror?.head ?? null;
-  return head === null || head === standing.publications.get(repo)?.head
+  return head === null || head === standing.publicationOf(repo)?.head
     ? `${repo} is to be republished, as its settings, its mirror or an extractor changed.`
     : `${repo} moved to ${shortCommit(head)} and is to be republished.`;
 }
@@ -72,7 +73,7 @@ function describeChange(standing: Standing, repo: string, before: Basis, now: Ba
   if (before.version !== now.version)
     return `Its fold changed from version ${before.version} to ${now.version}.`;
   if (moved('inputs').length > 0) {
-    const head = standing.publications.get(repo)?.head;
+    const head = standing.publicationOf(repo)?.head;
     return `${moved('inputs').join(', ')} moved${head ? `; ${repo} is at ${shortCommit(head)}` : ''}.`;
   }
   return moved('across').length > 0

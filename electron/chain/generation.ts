@@ -6,7 +6,7 @@ export interface Basis {
   version: number;
   params: Record<string, unknown>;
   epoch: number;
-  /** Snapshot ids by table; null for a feed with no rows built. */
+  /** Content ids by table; null for a feed with no rows built. */
   inputs: Record<string, string | null>;
   /** For each table that is read across members, one id for all of theirs. */
   across: Record<string, string>;
@@ -21,19 +21,19 @@ export interface Terms {
   members: readonly string[];
 }
 
-export type SnapshotLookup = (repo: string, table: string) => string | null;
+export type ContentLookup = (repo: string, table: string) => string | null;
 
 export function basisOf(
   fold: Fold,
   { repo, params, epoch, members }: Terms,
-  snapshotOf: SnapshotLookup,
+  contentOf: ContentLookup,
 ): Basis {
   const tables = [...fold.inputs, ...fold.feeds.map((feed) => feed.name)];
   const ofAll = (table: string): string =>
     digest(
       members
         .flatMap((member) => {
-          const id = snapshotOf(member, table);
+          const id = contentOf(member, table);
           return id === null ? [] : `${member}:${id}`;
         })
         .join(),
@@ -42,7 +42,7 @@ export function basisOf(
     version: fold.version,
     params,
     epoch,
-    inputs: Object.fromEntries(tables.map((table) => [table, snapshotOf(repo, table)])),
+    inputs: Object.fromEntries(tables.map((table) => [table, contentOf(repo, table)])),
     across: Object.fromEntries(fold.across.map((table) => [table, ofAll(table)])),
   };
 }

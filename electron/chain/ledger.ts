@@ -4,29 +4,33 @@ import type { WorkspaceMember } from '../workspace/workspace.ts';
 import { freshnessOf } from './freshness.ts';
 import type { Standing } from './standing.ts';
 
-/** One member's line of the ledger. */
-export interface LedgerLine {
+/** One member's part of the ledger. */
+export interface MemberLedger {
   member: Member;
   cells: Cell[];
 }
 
-export function linesOf(ledger: Pick<Ledger, 'members' | 'cells'> | null): Map<string, LedgerLine> {
+export function splitByMember(ledger: Pick<Ledger, 'members' | 'cells'> | null): Map<string, MemberLedger> {
   const cells = Map.groupBy(ledger?.cells ?? [], (cell) => cell.repo);
   return new Map(
     ledger?.members.map((member) => [member.name, { member, cells: cells.get(member.name) ?? [] }]),
   );
 }
 
-export interface LineContext {
+export interface MemberContext {
   nowMs: number;
-  /** The same line a moment ago: a cell that was not current then keeps its `staleSince`. */
-  before: LedgerLine | undefined;
+  /** The same part a moment ago: a cell that was not current then keeps its `staleSince`. */
+  before: MemberLedger | undefined;
   activityOf(key: string): Cell['activity'];
 }
 
-export function lineOf(standing: Standing, member: WorkspaceMember, context: LineContext): LedgerLine {
+export function memberLedgerOf(
+  standing: Standing,
+  member: WorkspaceMember,
+  context: MemberContext,
+): MemberLedger {
   const { mirror, checkedAtMs, fetchTrouble, republishTrouble } = standing.statusOf(member.name);
-  const published = standing.publications.get(member.name);
+  const published = standing.publicationOf(member.name);
   const trouble = fetchTrouble ?? republishTrouble;
   return {
     member: {
@@ -40,7 +44,7 @@ export function lineOf(standing: Standing, member: WorkspaceMember, context: Lin
       branch: mirror?.branch ?? member.branch,
       publishedHead: published?.head ?? null,
       partialHistory: published?.partialHistory ?? false,
-      activity: standing.activities.get(member.name) ?? 'idle',
+      activity: standing.activityOf(member.name),
     },
     cells: freshnessOf(standing, member).map(({ cell, state, generation, reason }) => {
       const stamp = standing.stampOf(cell);
@@ -66,10 +70,10 @@ export function lineOf(standing: Standing, member: WorkspaceMember, context: Lin
 
 export function ledgerOf(
   standing: Standing,
-  lines: readonly LedgerLine[],
+  parts: readonly MemberLedger[],
   rest: { takenAtMs: number; chain: Chain; notices: readonly Notice[] },
 ): Ledger {
-  const cells = lines.flatMap((line) => line.cells);
+  const cells = parts.flatMap((part) => part.cells);
   const lenses = standing.folds.filter((fold) => fold.kind === 'lens');
   const behind = new Set(cells.filter((cell) => cell.state !== 'current').map((cell) => cell.name));
   return {
@@ -82,7 +86,7 @@ export function ledgerOf(
       ...rest.notices,
       ...standing.workspace.warnings.map((text) => ({ level: 'warning' as const, text })),
     ],
-    members: lines.map((line) => line.member),
+    members: parts.map((part) => part.member),
     cells,
   };
 }

@@ -58,12 +58,12 @@ test('under a pause it is accepted, says what holds it, deletes the derived rows
     by: 'operator',
     until: null,
   } as const;
-  rig.chain.gates.setPause(pause);
+  rig.gates.setPause(pause);
   const answer = rig.repopulator.start(null, 'operator');
   expect(answer).toMatchObject({ accepted: true, heldBy: pause });
   await rig.clock.advance(MINUTE_MS);
   expect(rig.folds.flatMap((fold) => rig.rowsOf('a', fold))).toEqual([]);
-  expect(rig.chain.standing.publications.has('a')).toBe(true);
+  expect(rig.standing.publicationOf('a') !== undefined).toBe(true);
   rig.repopulator.cancel(rig.repopulator.progress!.jobId, 'Cancelled by operator.');
   expect([rig.repopulator.progress, rig.queue().length]).toEqual([null, 16]);
 });
@@ -103,7 +103,7 @@ test('job rows that cannot be written wait, and are written in order once they c
   rig.control.pragma('query_only = ON');
   rig.push('a', '1/0');
   await rig.clock.advance(MINUTE_MS);
-  expect([rig.chain.writer.error, rig.allCurrent()]).toEqual([expect.stringContaining('readonly'), true]);
+  expect([rig.writer.error, rig.allCurrent()]).toEqual([expect.stringContaining('readonly'), true]);
   rig.control.pragma('query_only = OFF');
   await rig.clock.advance(5 * SECOND_MS);
   expect(

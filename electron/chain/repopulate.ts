@@ -1,11 +1,17 @@
+import { EventEmitter } from 'node:events';
 import type { RepopulateAnswer } from '../../shared/contract/jobs.ts';
 import type { RepopulateProgress } from '../../shared/contract/ledger.ts';
 import { plural } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
-import type { EndStatus, Origin } from '../jera/job-rows.ts';
+import type { ControlWriter } from '../control/control-writer.ts';
+import type { Gates } from '../jera/gates.ts';
+import type { EndStatus, Origin, JobRows } from '../jera/job-rows.ts';
+import type { Worker } from '../jera/worker.ts';
+import type { CellRef } from './cells.ts';
 import type { Chain } from './chain.ts';
 import { freshnessOf } from './freshness.ts';
 import { type Settling, watchSettling } from './settle.ts';
+import { type Standing, WHOLE_WORKSPACE } from './standing.ts';
 
 interface Run {
   jobId: number;
@@ -17,13 +23,23 @@ interface Run {
   ended: PromiseWithResolvers<undefined>;
 }
 
+interface Parts {
+  writer: ControlWriter;
+  rows: JobRows;
+  gates: Gates;
+  worker: Worker<CellRef>;
+  standing: Standing;
+  chain: Chain;
+}
+
 /** Repopulate. Its lock is `#run` and nothing else, so no fetch, republish, fold or hold can refuse it. */
-export class Repopulator {
-  readonly #chain: Chain;
+export class Repopulator extends EventEmitter<{ changed: [] }> {
+  readonly #parts: Parts;
   #run: Run | null = null;
 
-  constructor(chain: Chain) {
-    this.#chain = chain;
+  constructor(parts: Parts) {
+    super();
+    this.#parts = parts;
   }
 
   get progress(): RepopulateProgress | null {
@@ -34,28 +50,30 @@ export class Repopulator {
       repo,
       by,
       settled: settling?.settled() ?? 0,
-      total: repos.length * this.#chain.standing.folds.length,
+      total: repos.length * this.#parts.standing.folds.length,
     };
   }
 
   /** `repo` is null for the whole workspace. */
   start(repo: string | null, operator: string): RepopulateAnswer {
     if (this.#run !== null) return { accepted: false, runningJobId: this.#run.jobId };
-    const { standing, writer, rows, gates } = this.#chain;
+    const { standing, writer, rows, gates } = this.#parts;
     const origin: Origin = { cause: 'operator', operator };
     const key = ['repopulate', standing.workspace.name, ...(repo === null ? [] : [repo])].join(':');
-    const epoch = Math.max(0, ...standing.epochs.values()) + 1;
+    const epoch = standing.nextEpoch();
     // The new epoch makes every stamp stale, that of a fold in flight too, whatever happens next.
     const jobId = writer.commit(() => {
-      writer.write(() => writer.db.prepare('REPLACE INTO epochs VALUES (?, ?)').run(repo ?? '', epoch));
+      writer.write(() =>
+        writer.db.prepare('REPLACE INTO epochs VALUES (?, ?)').run(repo ?? WHOLE_WORKSPACE, epoch),
+      );
       return rows.begin({ kind: 'repopulate', key, repo }, origin);
     });
-    standing.epochs.set(repo ?? '', epoch);
+    standing.setEpoch(repo ?? WHOLE_WORKSPACE, epoch);
 
-    const repos = repo === null ? [...standing.chains.keys()] : [repo];
+    const repos = repo === null ? standing.repos() : [repo];
     const run: Run = { jobId, repo, by: operator, repos, settling: null, ended: Promise.withResolvers() };
     this.#run = run;
-    this.#chain.emit('changed', repos);
+    this.emit('changed');
     this.#carryOut(run, origin).catch((error: unknown) => this.#end(run, 'failed', messageOf(error)));
     return { accepted: true, jobId, heldBy: gates.hold };
   }
@@ -77,12 +95,12 @@ export class Repopulator {
   }
 
   async #carryOut(run: Run, origin: Origin): Promise<void> {
-    await this.#chain.rebuild(run.repos, origin);
+    await this.#parts.chain.rebuild(run.repos, origin);
     if (this.#run !== run) return;
-    run.settling = watchSettling(this.#chain, run.repos);
+    run.settling = watchSettling(this.#parts, run.repos);
     await run.settling.done;
 
-    const { standing } = this.#chain;
+    const { standing } = this.#parts;
     const states = standing.workspace.members
       .filter((member) => run.repos.includes(member.name))
       .flatMap((member) => freshnessOf(standing, member).map(({ state }) => state));
@@ -99,8 +117,8 @@ export class Repopulator {
     if (this.#run !== run) return;
     this.#run = null;
     run.settling?.stop();
-    this.#chain.rows.end(run.jobId, status, reason);
+    this.#parts.rows.end(run.jobId, status, reason);
     run.ended.resolve(undefined);
-    this.#chain.emit('changed', []);
+    this.emit('changed');
   }
 }

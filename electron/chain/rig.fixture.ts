@@ -3,11 +3,9 @@ import { MINUTE_MS } from '../../shared/time.ts';
 import { VirtualClock } from '../../shared/virtual-clock.fixture.ts';
 import { ControlWriter } from '../control/control-writer.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
+import { type ChainParts, assembleChain } from '../engine/assemble-chain.ts';
 import type { Fold } from '../facts/define-fold.ts';
-import { Faults } from '../jera/faults.ts';
-import { JobRows } from '../jera/job-rows.ts';
-import { stopOrphans } from '../jera/orphans.ts';
-import { MemberKeeper } from '../members/member-keeper.ts';
+import type { MemberWork } from '../members/member-keeper.ts';
 import { listJobs } from '../queries/jobs.ts';
 import { fingerprintOf } from '../republish/fingerprint.ts';
 import { openDatabase } from '../sqlite/database.ts';
@@ -16,12 +14,10 @@ import { readPublication, readPublications, writePublication } from '../warehous
 import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { Chain } from './chain.ts';
+import type { Derived } from './chain.ts';
 import { clearDerived, createFolder } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
-import { Repopulator } from './repopulate.ts';
 import { readStamps } from './stamps.ts';
-import { Standing } from './standing.ts';
 
 // The real jera, chain and member keeper on real SQLite, with a virtual clock. Git is reduced to a head such as
 // "12/1": the number of its code, then that of its manifests. Each raw table holds just its number.
@@ -102,9 +98,14 @@ export class Rig {
   busy = false;
   workspace: Workspace;
   readonly folds: Fold[];
-  chain!: Chain;
-  keeper!: MemberKeeper;
-  repopulator!: Repopulator;
+  writer!: ControlWriter;
+  standing!: ChainParts['standing'];
+  rows!: ChainParts['rows'];
+  gates!: ChainParts['gates'];
+  worker!: ChainParts['worker'];
+  chain!: ChainParts['chain'];
+  keeper!: ChainParts['keeper'];
+  repopulator!: ChainParts['repopulator'];
 
   constructor(workspace: Workspace, folds: Fold[]) {
     this.workspace = workspace;
@@ -114,13 +115,8 @@ export class Rig {
 
   boot(): void {
     const { clock, control, warehouse, folds } = this;
-    stopOrphans(control, clock.now());
-    const writer = new ControlWriter(control, clock);
-    const faults = new Faults(writer);
-    const standing = new Standing(this.workspace, folds, control, faults.byKey);
-    standing.setWarehouse({ publications: readPublications(warehouse), stamps: readStamps(warehouse) });
     const foldCell = createFolder(warehouse, {
-      read: (table, repo) => readPublication(warehouse, repo)!.snapshots[table]!.id as never,
+      read: (table, repo) => readPublication(warehouse, repo)!.contents[table]!.id as never,
     });
     const step = async (
       kind: keyof Rig['durationMs'],
@@ -138,32 +134,24 @@ export class Rig {
       return result;
     };
 
-    this.chain = new Chain({
-      clock,
-      writer,
-      faults,
-      standing,
-      rows: new JobRows(writer, clock),
-      machineBusy: () => (this.busy ? 0 : this.keeper.machineBusy()),
-      derived: {
-        clear: (repos) => inOrder(() => clearDerived(warehouse, folds, repos)),
-        fold: (task, signal) =>
-          inOrder(async () => {
-            const cell = `${task.repo}:${task.name}`;
-            signal.throwIfAborted();
-            await step('read', cell, cell, signal);
-            const outcome = foldCell(
-              folds.find(({ name }) => name === task.name)!,
-              task,
-            );
-            if (outcome.status === 'skipped') return outcome;
-            this.folded.push(cell);
-            await step('fold', cell, '', signal);
-            return outcome;
-          }),
-      },
-    });
-    this.keeper = new MemberKeeper(this.chain, {
+    const derived: Derived = {
+      clear: (repos) => inOrder(() => clearDerived(warehouse, folds, repos)),
+      fold: (task, signal) =>
+        inOrder(async () => {
+          const cell = `${task.repo}:${task.name}`;
+          signal.throwIfAborted();
+          await step('read', cell, cell, signal);
+          const outcome = foldCell(
+            folds.find(({ name }) => name === task.name)!,
+            task,
+          );
+          if (outcome.status === 'skipped') return outcome;
+          this.folded.push(cell);
+          await step('fold', cell, '', signal);
+          return outcome;
+        }),
+    };
+    const work: MemberWork = {
       readMirror: async ({ name }) => this.mirrors.get(name) ?? null,
       checkSource: async ({ name }) => {
         const head = this.sources.get(name) ?? '0/0';
@@ -176,20 +164,27 @@ export class Rig {
         const { head } = mirror;
         await step('republish', name, `republish:${name}`);
         const [code, manifests] = head!.split('/');
-        const snapshots = { files: { id: code!, head }, manifest_deps: { id: manifests!, head } };
+        const contents = { files: { id: code!, head }, manifest_deps: { id: manifests!, head } };
         const publication = {
           repo: name,
           head,
           fingerprint: fingerprintOf(member, mirror),
           partialHistory: false,
-          snapshots,
+          contents,
         };
         writePublication(warehouse, publication);
         await step('read', name, `reply:${name}`);
         return publication;
       },
-    });
-    this.repopulator = new Repopulator(this.chain);
+    };
+    const writer = (this.writer = new ControlWriter(control, clock));
+    Object.assign(
+      this,
+      assembleChain({ clock, writer, workspace: this.workspace, folds, derived, work, onJobsChanged() {} }),
+    );
+    this.standing.setWarehouse({ publications: readPublications(warehouse), stamps: readStamps(warehouse) });
+    const machineBusy = this.keeper.machineBusy.bind(this.keeper);
+    this.keeper.machineBusy = () => (this.busy ? 0 : machineBusy());
     this.chain.start();
     for (const { name } of this.workspace.members) void this.keeper.catchUp(name, { cause: 'boot' });
   }
@@ -209,7 +204,7 @@ export class Rig {
 
   setBusy(busy: boolean): void {
     this.busy = busy;
-    this.chain.worker.wake();
+    this.worker.wake();
   }
 
   cell(repo: string, name: string) {
@@ -217,9 +212,7 @@ export class Rig {
   }
 
   cells() {
-    return this.chain.standing.workspace.members.flatMap((member) =>
-      freshnessOf(this.chain.standing, member),
-    );
+    return this.standing.workspace.members.flatMap((member) => freshnessOf(this.standing, member));
   }
 
   allCurrent(): boolean {
@@ -232,12 +225,12 @@ export class Rig {
 
   /** `a:lens_1`, in run order. */
   queue(): string[] {
-    return this.chain.worker.inRunOrder().map(({ work }) => `${work.repo}:${work.fold.name}`);
+    return this.worker.inRunOrder().map(({ work }) => `${work.repo}:${work.fold.name}`);
   }
 
   /** Oldest first. */
   jobs(filter: Partial<Parameters<typeof listJobs>[0]> = {}): Job[] {
-    this.chain.writer.flush();
+    this.writer.flush();
     return listJobs({ limit: 100_000, ...filter }, this).reverse();
   }
 }

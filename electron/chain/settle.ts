@@ -1,6 +1,7 @@
 import type { LiveJob } from '../jera/live-job.ts';
+import type { Worker } from '../jera/worker.ts';
 import { type CellRef, cellId } from './cells.ts';
-import type { Chain } from './chain.ts';
+import type { Standing } from './standing.ts';
 
 export interface Settling {
   settled(): number;
@@ -14,11 +15,14 @@ export interface Settling {
  * when its feeds have, and then either a run of it has ended or none is coming: it is current, failed, blocked,
  * cancelled or removed.
  */
-export function watchSettling(chain: Chain, repos: readonly string[]): Settling {
-  const { standing, worker } = chain;
+export function watchSettling(
+  { standing, worker }: { standing: Standing; worker: Worker<CellRef> },
+  repos: readonly string[],
+): Settling {
   const open = new Set(repos.flatMap((repo) => standing.folds.map((fold) => cellId(repo, fold.name))));
   const total = open.size;
   const { promise, resolve } = Promise.withResolvers<undefined>();
+  /** The running job, if it started after its feeds had settled. */
   let decisive: LiveJob<CellRef> | null = null;
 
   const feedsSettled = ({ repo, fold }: Pick<CellRef, 'repo' | 'fold'>): boolean =>
@@ -32,22 +36,21 @@ export function watchSettling(chain: Chain, repos: readonly string[]): Settling 
   const review = (changed: readonly string[]): void => {
     for (const repo of changed) {
       standing.folds.forEach((fold, place) => {
-        const key = standing.chains.get(repo)?.[place]?.key;
-        const activity = key === undefined ? 'idle' : chain.activityOf(key);
+        const key = standing.cellsOf(repo)[place]?.key;
+        const activity = key === undefined ? 'idle' : worker.activityOf(key);
         const noRunComing = activity === 'idle' || activity === 'retrying';
         if (noRunComing && feedsSettled({ repo, fold })) open.delete(cellId(repo, fold.name));
       });
     }
     if (open.size === 0) stop();
   };
+  const onChanged = (cell?: CellRef): void => review(cell === undefined ? [] : [cell.repo]);
   const stop = (): void => {
-    worker.off('started', onStarted).off('ended', onEnded);
-    chain.off('changed', review);
+    worker.off('started', onStarted).off('ended', onEnded).off('changed', onChanged);
     resolve(undefined);
   };
 
-  worker.on('started', onStarted).on('ended', onEnded);
-  chain.on('changed', review);
+  worker.on('started', onStarted).on('ended', onEnded).on('changed', onChanged);
   review(repos);
   return { settled: () => total - open.size, done: promise, stop };
 }

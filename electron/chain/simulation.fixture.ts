@@ -52,14 +52,14 @@ function reset(): void {
 
 /** What a fresh build gives from the member's mirror and what the others have published, worked out with no stamp. */
 function freshRows(repo: string, fold: Fold): string {
-  const { publications, workspace } = rig.chain.standing;
+  const { workspace } = rig.standing;
   const input = {
     ...(fold.inputs.length > 0 && { files: rig.mirrors.get(repo)!.head!.split('/')[0] }),
     ...Object.fromEntries(fold.feeds.map((feed) => [feed.name, [{ text: freshRows(repo, feed as Fold) }]])),
     ...(fold.across.length > 0 && {
       repo,
       members: workspace.members.flatMap(({ name }) => {
-        const head = publications.get(name)?.head;
+        const head = rig.standing.publicationOf(name)?.head;
         return head ? { repo: name, manifest_deps: head.split('/')[1] } : [];
       }),
     }),
@@ -68,7 +68,7 @@ function freshRows(repo: string, fold: Fold): string {
 }
 
 function checkSafety(): void {
-  const { worker, writer } = rig.chain;
+  const { worker, writer } = rig;
   writer.flush();
   assert.equal(writer.error, null);
   const running = jobsThatAre.all('running');
@@ -111,10 +111,10 @@ export async function simulate(seed: number): Promise<void> {
     rig.chain.setWorkspace(rig.workspace);
   };
   const setPause = (paused: boolean): void => {
-    rig.chain.gates.setPause(
+    rig.gates.setPause(
       paused ? { state: 'paused', since: toIso(clock.now()), reason: '', by: 'operator', until: null } : null,
     );
-    rig.chain.worker.wake();
+    rig.worker.wake();
   };
   // Few heads, so that a push often goes back to an earlier one, as a force-push does.
   const push = (): void => rig.push(pick(MEMBERS), `${pick([0, 1, 10])}/${random(2)}`);
@@ -126,11 +126,11 @@ export async function simulate(seed: number): Promise<void> {
     () => setPause(random(4) === 0),
     () => setMembers(pick([MEMBERS, MEMBERS, MEMBERS, ['a']])),
     () => clock.jump(pick([-DAY_MS, DAY_MS, -SECOND_MS])),
-    () => rig.chain.worker.retry([pick(rig.chain.standing.cells())], operator),
+    () => rig.worker.retry([pick(rig.standing.cells())], operator),
     () => rig.repopulator.cancel(rig.repopulator.progress?.jobId ?? 0, 'Cancelled.'),
     () => {
-      const jobs = rig.chain.worker.liveJobs();
-      if (jobs.length > 0) rig.chain.worker.cancel(pick(jobs), 'Cancelled.');
+      const jobs = rig.worker.liveJobs();
+      if (jobs.length > 0) rig.worker.cancel(pick(jobs), 'Cancelled.');
     },
     () => {
       gateHolder.abort();
@@ -141,7 +141,7 @@ export async function simulate(seed: number): Promise<void> {
         operator: 'operator',
         signal: gateHolder.signal,
       };
-      if (random(3) === 0) acquireExclusive(rig.chain, holder).catch(() => undefined);
+      if (random(3) === 0) acquireExclusive(rig, holder).catch(() => undefined);
     },
     () => {
       const [running] = rig.jobs({ kind: 'repopulate', status: 'running' });
@@ -169,9 +169,9 @@ export async function simulate(seed: number): Promise<void> {
   setPause(false);
   setMembers(MEMBERS);
   await clock.advance(5 * SECOND_MS);
-  const { standing, worker } = rig.chain;
+  const { standing, worker } = rig;
   worker.retry(
-    standing.cells().filter(({ key }) => standing.cancellations.has(key) || standing.faults.has(key)),
+    standing.cells().filter((cell) => standing.cancellationOf(cell) ?? standing.faultOf(cell)),
     operator,
   );
 

@@ -8,7 +8,7 @@ export interface Stamp {
   generation: string;
   basis: Basis;
   /** Of its own rows. */
-  snapshotId: string;
+  contentId: string;
   foldedAtMs: number;
   rows: number;
   durationMs: number;
@@ -17,7 +17,7 @@ export interface Stamp {
 
 type Stored = Omit<Stamp, 'basis'> & { basis: string };
 
-const SELECT = `SELECT repo, name, generation, basis, snapshot_id AS snapshotId, folded_at AS foldedAtMs,
+const SELECT = `SELECT repo, name, generation, basis, snapshot_id AS contentId, folded_at AS foldedAtMs,
   row_count AS rows, duration_ms AS durationMs, why_empty AS whyEmpty FROM lens_runs`;
 
 function decode(stored: Stored): Stamp {
@@ -37,7 +37,7 @@ export function readStamp(db: Database, repo: string, name: string): Stamp | nul
 
 export function writeStamp(db: Database, stamp: Stamp): void {
   db.prepare(
-    'REPLACE INTO lens_runs VALUES (@repo, @name, @generation, @basis, @snapshotId, @foldedAtMs, @rows, @durationMs, @whyEmpty)',
+    'REPLACE INTO lens_runs VALUES (@repo, @name, @generation, @basis, @contentId, @foldedAtMs, @rows, @durationMs, @whyEmpty)',
   ).run({ ...stamp, basis: JSON.stringify(stamp.basis) });
 }
 

@@ -1,42 +1,15 @@
+import { EventEmitter } from 'node:events';
 import type { Member } from '../../shared/contract/ledger.ts';
 import type { Fold } from '../facts/define-fold.ts';
 import type { Fault } from '../jera/faults.ts';
 import { fingerprintOf } from '../republish/fingerprint.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
-import type { Mirror } from '../workspace/mirror.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, cellId, chainsOf } from './cells.ts';
 import { type Basis, type Terms, basisOf } from './generation.ts';
+import { type MemberStatus, UNSEEN, readStatuses } from './member-status.ts';
 import type { Stamp } from './stamps.ts';
-
-export interface Trouble {
-  message: string;
-  remedy: string | null;
-  sinceMs: number;
-}
-
-/** What is known of a member outside the warehouse. It is kept in control.db, so a poll never writes the warehouse. */
-export interface MemberStatus {
-  mirror: Mirror | null;
-  /** `sourceOf` the member at its last good fetch. */
-  source: string | null;
-  checkedAtMs: number | null;
-  fetchTrouble: Trouble | null;
-  republishTrouble: Trouble | null;
-}
-
-const UNSEEN: MemberStatus = {
-  source: null,
-  mirror: null,
-  checkedAtMs: null,
-  fetchTrouble: null,
-  republishTrouble: null,
-};
-
-export function sourceOf({ shown }: WorkspaceMember): string {
-  return JSON.stringify([shown.git, shown.path, shown.branch]);
-}
 
 /** The small part of the warehouse that the main thread keeps a copy of, so that it never has to wait for it. */
 export interface WarehouseState {
@@ -44,26 +17,29 @@ export interface WarehouseState {
   stamps: Stamp[];
 }
 
-/** All that decides whether a cell is current. */
-export class Standing {
+/** In the `epochs` table, this name stands for all members. */
+export const WHOLE_WORKSPACE = '';
+
+/** All that decides whether a cell is current. Each change announces the members that it may concern. */
+export class Standing extends EventEmitter<{ changed: [repos: readonly string[]] }> {
   readonly folds: readonly Fold[];
-  readonly faults: ReadonlyMap<string, Fault>;
-  readonly publications = new Map<string, Publication>();
+  readonly #faults: ReadonlyMap<string, Fault>;
+  /** These four are by member. */
+  readonly #publications = new Map<string, Publication>();
+  readonly #epochs: Map<string, number>;
+  readonly #statuses: Map<string, MemberStatus>;
+  readonly #activities = new Map<string, Member['activity']>();
   /** By `cellId`. */
-  readonly stamps = new Map<string, Stamp>();
+  readonly #stamps = new Map<string, Stamp>();
   /** By `cellId`. Unlike the stamps, they outlast a Repopulate, when an estimate is wanted most. */
-  readonly lastDurationsMs = new Map<string, number>();
-  /** By member; '' is the whole workspace. */
-  readonly epochs: Map<string, number>;
-  readonly statuses: Map<string, MemberStatus>;
-  readonly activities = new Map<string, Member['activity']>();
+  readonly #lastDurationsMs = new Map<string, number>();
   /** By key: why its last job was cancelled. */
-  readonly cancellations = new Map<string, string>();
+  readonly #cancellations = new Map<string, string>();
   /** Keys whose stored rows may not be those of the stamp here: a fold was overtaken by a push, or cut short. */
-  readonly inDoubt = new Set<string>();
-  workspace!: Workspace;
-  chains!: Map<string, CellRef[]>;
-  #names!: string[];
+  readonly #unconfirmed = new Set<string>();
+  #workspace!: Workspace;
+  #chains = new Map<string, CellRef[]>();
+  #sortedRepos!: string[];
 
   constructor(
     workspace: Workspace,
@@ -71,69 +47,151 @@ export class Standing {
     control: Database,
     faults: ReadonlyMap<string, Fault>,
   ) {
+    super();
     this.folds = folds;
-    this.faults = faults;
-    this.epochs = new Map(
+    this.#faults = faults;
+    this.#epochs = new Map(
       control.prepare<[], [string, number]>('SELECT repo, epoch FROM epochs').raw().all(),
     );
-    const statuses = control
-      .prepare<[], [string, string]>('SELECT repo, status FROM member_status')
-      .raw()
-      .all();
-    this.statuses = new Map(statuses.map(([repo, status]) => [repo, JSON.parse(status) as MemberStatus]));
+    this.#statuses = readStatuses(control);
     this.setWorkspace(workspace);
   }
 
+  get workspace(): Workspace {
+    return this.#workspace;
+  }
+
   setWorkspace(workspace: Workspace): void {
-    this.workspace = workspace;
-    this.chains = chainsOf(workspace, this.folds);
-    this.#names = [...this.chains.keys()].sort();
+    this.#workspace = workspace;
+    this.#chains = chainsOf(workspace, this.folds);
+    this.#sortedRepos = this.repos().sort();
+    this.emit('changed', this.repos());
   }
 
   setWarehouse({ publications, stamps }: WarehouseState): void {
-    this.publications.clear();
-    this.stamps.clear();
-    for (const publication of publications) this.publications.set(publication.repo, publication);
-    for (const stamp of stamps) this.setStamp(stamp);
+    this.#publications.clear();
+    this.#stamps.clear();
+    for (const publication of publications) this.#publications.set(publication.repo, publication);
+    for (const stamp of stamps) this.#keepStamp(stamp);
+    this.emit('changed', this.repos());
   }
 
-  setStamp(stamp: Stamp): void {
-    this.stamps.set(cellId(stamp.repo, stamp.name), stamp);
-    this.lastDurationsMs.set(cellId(stamp.repo, stamp.name), stamp.durationMs);
+  repos(): string[] {
+    return [...this.#chains.keys()];
   }
 
-  lastDurationOf({ repo, fold }: CellRef): number | undefined {
-    return this.lastDurationsMs.get(cellId(repo, fold.name));
+  /** A member's cells, in chain order. One that has left the workspace has none. */
+  cellsOf(repo: string): readonly CellRef[] {
+    return this.#chains.get(repo) ?? [];
   }
 
   cells(): CellRef[] {
-    return [...this.chains.values()].flat();
-  }
-
-  stampOf({ repo, fold }: CellRef): Stamp | undefined {
-    return this.stamps.get(cellId(repo, fold.name));
+    return [...this.#chains.values()].flat();
   }
 
   statusOf(repo: string): MemberStatus {
-    return this.statuses.get(repo) ?? UNSEEN;
+    return this.#statuses.get(repo) ?? UNSEEN;
+  }
+
+  setStatus(repo: string, status: MemberStatus): void {
+    this.#statuses.set(repo, status);
+    this.emit('changed', [repo]);
+  }
+
+  activityOf(repo: string): Member['activity'] {
+    return this.#activities.get(repo) ?? 'idle';
+  }
+
+  setActivity(repo: string, activity: Member['activity']): void {
+    this.#activities.set(repo, activity);
+    this.emit('changed', [repo]);
+  }
+
+  publicationOf(repo: string): Publication | undefined {
+    return this.#publications.get(repo);
+  }
+
+  /** Returns the other members' cells that read a table which it moved. */
+  setPublication(publication: Publication): CellRef[] {
+    const { repo, contents } = publication;
+    const before = this.publicationOf(repo)?.contents;
+    // A republish that failed may have committed all the same, and then this copy does not tell what moved.
+    const isUnknown = this.statusOf(repo).republishTrouble !== null;
+    this.#publications.set(repo, publication);
+    const hasMoved = (table: string): boolean => isUnknown || before?.[table]?.id !== contents[table]?.id;
+    const readers = this.cells().filter((cell) => cell.repo !== repo && cell.fold.across.some(hasMoved));
+    this.emit('changed', [repo, ...readers.map((cell) => cell.repo)]);
+    return readers;
   }
 
   /** Its mirror, its settings or an extractor differs from what was last published. */
   hasMoved(member: WorkspaceMember): boolean {
     const { mirror, republishTrouble } = this.statusOf(member.name);
-    const published = this.publications.get(member.name);
+    const published = this.publicationOf(member.name);
     // After a failure nobody knows whether the commit happened, even if the mirror has since moved back.
     if (republishTrouble !== null) return true;
     if (mirror === null) return false;
     return published?.head !== mirror.head || published.fingerprint !== fingerprintOf(member, mirror);
   }
 
+  nextEpoch(): number {
+    return Math.max(0, ...this.#epochs.values()) + 1;
+  }
+
+  setEpoch(repo: string, epoch: number): void {
+    this.#epochs.set(repo, epoch);
+    this.emit('changed', repo === WHOLE_WORKSPACE ? this.repos() : [repo]);
+  }
+
+  stampOf({ repo, fold }: CellRef): Stamp | undefined {
+    return this.#stamps.get(cellId(repo, fold.name));
+  }
+
+  setStamp({ repo, fold }: Pick<CellRef, 'repo' | 'fold'>, stamp: Stamp | null): void {
+    if (stamp === null) this.#stamps.delete(cellId(repo, fold.name));
+    else this.#keepStamp(stamp);
+    this.emit('changed', [repo]);
+  }
+
+  lastDurationOf({ repo, fold }: CellRef): number | undefined {
+    return this.#lastDurationsMs.get(cellId(repo, fold.name));
+  }
+
+  lastDurationsMs(): number[] {
+    return [...this.#lastDurationsMs.values()];
+  }
+
+  faultOf({ key }: CellRef): Fault | undefined {
+    return this.#faults.get(key);
+  }
+
+  cancellationOf({ key }: CellRef): string | undefined {
+    return this.#cancellations.get(key);
+  }
+
+  setCancellation({ key, repo }: CellRef, reason: string | null): void {
+    if (reason === null) this.#cancellations.delete(key);
+    else this.#cancellations.set(key, reason);
+    this.emit('changed', [repo]);
+  }
+
+  /** Whether its stored rows are known to be those of its stamp. */
+  isConfirmed({ key }: CellRef): boolean {
+    return !this.#unconfirmed.has(key);
+  }
+
+  setConfirmed({ key, repo }: CellRef, isConfirmed: boolean): void {
+    if (isConfirmed) this.#unconfirmed.delete(key);
+    else this.#unconfirmed.add(key);
+    this.emit('changed', [repo]);
+  }
+
   termsOf({ repo, fold }: CellRef): Terms {
     return {
       repo,
       params: this.workspace.lenses[fold.name]?.params ?? {},
-      epoch: Math.max(this.epochs.get('') ?? 0, this.epochs.get(repo) ?? 0),
-      members: fold.across.length > 0 ? this.#names : [],
+      epoch: Math.max(this.#epochs.get(WHOLE_WORKSPACE) ?? 0, this.#epochs.get(repo) ?? 0),
+      members: fold.across.length > 0 ? this.#sortedRepos : [],
     };
   }
 
@@ -142,9 +200,14 @@ export class Standing {
       cell.fold,
       this.termsOf(cell),
       (repo, table) =>
-        this.publications.get(repo)?.snapshots[table]?.id ??
-        this.stamps.get(cellId(repo, table))?.snapshotId ??
+        this.publicationOf(repo)?.contents[table]?.id ??
+        this.#stamps.get(cellId(repo, table))?.contentId ??
         null,
     );
+  }
+
+  #keepStamp(stamp: Stamp): void {
+    this.#stamps.set(cellId(stamp.repo, stamp.name), stamp);
+    this.#lastDurationsMs.set(cellId(stamp.repo, stamp.name), stamp.durationMs);
   }
 }

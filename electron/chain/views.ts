@@ -1,9 +1,19 @@
+import type { Clock } from '../../shared/clock.ts';
 import type { QueueEntry, QueueView } from '../../shared/contract/jobs.ts';
 import type { Cell, CellDetail } from '../../shared/contract/ledger.ts';
 import { toIso } from '../../shared/time.ts';
+import type { Gates } from '../jera/gates.ts';
 import type { LiveJob } from '../jera/live-job.ts';
+import type { Worker } from '../jera/worker.ts';
 import type { CellRef } from './cells.ts';
-import type { Chain } from './chain.ts';
+import type { Standing } from './standing.ts';
+
+interface Parts {
+  clock: Clock;
+  standing: Standing;
+  gates: Gates;
+  worker: Worker<CellRef>;
+}
 
 function entryOf({
   id,
@@ -29,9 +39,9 @@ function entryOf({
 }
 
 /** A cell that was never folded is taken to last as long as the others do on average. */
-function estimateDrainMs({ worker, standing, clock }: Chain): number | null {
+function estimateDrainMs({ worker, standing, clock }: Parts): number | null {
   const jobs = worker.liveJobs().filter((job) => job.retry === null);
-  const known = [...standing.lastDurationsMs.values()];
+  const known = standing.lastDurationsMs();
   if (jobs.length === 0) return 0;
   if (known.length === 0) return null;
   const meanMs = known.reduce((sum, ms) => sum + ms, 0) / known.length;
@@ -43,8 +53,8 @@ function estimateDrainMs({ worker, standing, clock }: Chain): number | null {
   return Math.round(jobs.reduce((sum, job) => sum + leftMs(job), 0));
 }
 
-export function queueViewOf(chain: Chain): QueueView {
-  const { worker, gates, standing } = chain;
+export function queueViewOf(parts: Parts): QueueView {
+  const { worker, gates, standing } = parts;
   const { running, rearmed } = worker;
   return {
     running: running && {
@@ -55,34 +65,34 @@ export function queueViewOf(chain: Chain): QueueView {
     pending: worker.inRunOrder().map(entryOf),
     hold: gates.hold,
     defer: { maxDeferMs: standing.workspace.maxDeferMs, busySince: toIso(gates.busySinceMs) },
-    drainMs: estimateDrainMs(chain),
+    drainMs: estimateDrainMs(parts),
     totals: { ...worker.totals, deferredMs: gates.deferredMs },
   };
 }
 
-/** `line` is the member's cells in the ledger. */
+/** `siblings` are the member's cells in the ledger. */
 export function cellDetailOf(
-  { standing, worker }: Chain,
+  { standing, worker }: Parts,
   ref: CellRef,
   cell: Cell,
-  line: readonly Cell[],
+  siblings: readonly Cell[],
 ): CellDetail {
   const now = standing.basisOf(ref);
   const folded = standing.stampOf(ref)?.basis;
-  const snapshots = standing.publications.get(ref.repo)?.snapshots;
+  const contents = standing.publicationOf(ref.repo)?.contents;
   const inputs = (part: 'inputs' | 'across'): CellDetail['inputs'] =>
-    Object.entries(now[part]).map(([table, snapshotId]) => ({
+    Object.entries(now[part]).map(([table, id]) => ({
       table,
       repo: part === 'inputs' ? ref.repo : null,
-      snapshotId,
+      snapshotId: id,
       foldedSnapshotId: folded?.[part][table] ?? null,
-      movedAtCommit: part === 'inputs' ? (snapshots?.[table]?.head ?? null) : null,
+      movedAtCommit: part === 'inputs' ? (contents?.[table]?.head ?? null) : null,
     }));
   const job = worker.jobOf(ref.key);
   return {
     cell,
     inputs: [...inputs('inputs'), ...inputs('across')],
-    waitsFor: line
+    waitsFor: siblings
       .filter(({ name, state }) => name in now.inputs && state !== 'current')
       .map(({ name }) => name),
     queuePlace: job !== undefined && cell.activity === 'queued' ? worker.inRunOrder().indexOf(job) + 1 : null,

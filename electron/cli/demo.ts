@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { userDataFolder } from '../control/data-folder.ts';
-import { attachOrHost } from '../transport/link.ts';
+import { attachOrHost } from '../engine/attach-or-host.ts';
 import { headline, ledgerText } from './ledger-text.ts';
 import { followLedger } from './progress.ts';
 import { stopSignal } from './signals.ts';
@@ -16,19 +16,19 @@ export const demoVerb: Verb = (program) =>
       await using started = new AsyncDisposableStack();
       const demo = await startDemo(options.data ?? join(userDataFolder(), 'demo'));
       started.defer(() => demo.stop());
-      const line = await attachOrHost({
+      const link = await attachOrHost({
         workspaceFile: demo.workspaceFile,
         dataDir: demo.dataDir,
         role: 'serve',
       });
-      started.defer(() => line.close());
+      started.defer(() => link.close());
       say('The demo keeps committing to real git repositories. Ctrl+C ends it. In another terminal, try:');
       say(`  nornir-console lens hotspots --workspace "${demo.workspaceFile}" --data "${demo.dataDir}"\n`);
 
       let wasCurrent: boolean | undefined;
       let shownWhole = false;
       started.defer(
-        await followLedger(line.connection, (ledger) => {
+        await followLedger(link.connection, (ledger) => {
           const current = ledger.lenses.current === ledger.lenses.total;
           if (current === wasCurrent) return;
           wasCurrent = current;
@@ -40,7 +40,7 @@ export const demoVerb: Verb = (program) =>
           shownWhole ||= current;
         }),
       );
-      await Promise.race([stopped, line.connection.closed]);
-      if (options.json) printJson(await line.connection.request('ledger.get', {}));
+      await Promise.race([stopped, link.connection.closed]);
+      if (options.json) printJson(await link.connection.request('ledger.get', {}));
     },
   );

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { plural } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { createWorkspaceFile } from '../workspace/edit-workspace-file.ts';
 import { WORKSPACE_FILE_NAME, readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { report } from './terminal.ts';
@@ -19,7 +20,7 @@ export const initVerb: Verb = (program) =>
       }
       const file = resolve(options.workspace ?? WORKSPACE_FILE_NAME);
       await createWorkspaceFile(file, name, repos);
-      const members = readWorkspaceFile(file).members.map((member) => member.name);
+      const members = readWorkspaceFile(file, FOLDS).members.map((member) => member.name);
       const sync = `nornir-console sync${options.workspace === undefined ? '' : ` --workspace "${file}"`}`;
       report(options, { file, workspace: name, members }, () =>
         [

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import type { Connection } from '../../shared/contract.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { type Holder, describeHolder, resolveDataDir } from '../control/data-folder.ts';
-import { type Line, attach, attachOrHost } from '../transport/link.ts';
+import { type Occupant, describeOccupant, resolveDataDir } from '../control/data-folder.ts';
+import { attachOrHost } from '../engine/attach-or-host.ts';
+import { FOLDS } from '../lenses/folds.ts';
+import { type Link, attach } from '../transport/link.ts';
 import { connectOverSsh } from '../transport/ssh.ts';
 import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { warn } from './terminal.ts';
@@ -53,8 +55,8 @@ export function locateWorkspaceFile({ workspace }: CommonOptions): string {
   );
 }
 
-export function warnOfWait(holder: Holder): void {
-  warn(`${describeHolder(holder)} has the data folder. Waiting for it to finish.`);
+export function warnOfWait(occupant: Occupant): void {
+  warn(`${describeOccupant(occupant)} has the data folder. Waiting for it to finish.`);
 }
 
 /** What a verb does where no engine runs: read the files, host one without or with its chain, or give up. */
@@ -63,22 +65,22 @@ export type Fallback = 'read' | 'record' | 'drain' | 'refuse';
 export async function withEngine<T>(
   options: CommonOptions,
   fallback: Fallback,
-  use: (connection: Connection, line: Pick<Line, 'engine' | 'shortLived' | 'clockOffsetMs'>) => Promise<T>,
+  use: (connection: Connection, link: Pick<Link, 'engine' | 'shortLived' | 'clockOffsetMs'>) => Promise<T>,
 ): Promise<T> {
-  const line = await openLine(options, fallback);
-  if (line.warning !== null) warn(line.warning);
+  const link = await openLink(options, fallback);
+  if (link.warning !== null) warn(link.warning);
   // An engine of our own is stopped properly, so that an interrupted fold does not count as a crash.
   const interrupt = (signal: NodeJS.Signals): void =>
-    void line.close().finally(() => process.exit(signal === 'SIGINT' ? 130 : 143));
-  if (line.engine === 'own') process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+    void link.close().finally(() => process.exit(signal === 'SIGINT' ? 130 : 143));
+  if (link.engine === 'own') process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
-    return await use(line.connection, line);
+    return await use(link.connection, link);
   } finally {
-    await line.close();
+    await link.close();
   }
 }
 
-async function openLine(options: CommonOptions, fallback: Fallback): Promise<Line> {
+async function openLink(options: CommonOptions, fallback: Fallback): Promise<Link> {
   const { host, data } = options;
   if (host !== undefined)
     return connectOverSsh({ host, workspaceFile: options.workspace, dataDir: data, window: false });
@@ -87,12 +89,12 @@ async function openLine(options: CommonOptions, fallback: Fallback): Promise<Lin
   const attached = await attach({ workspaceFile, dataDir: data, role: 'verb' });
   if (attached !== null) return attached;
 
-  const workspace = readWorkspaceFile(workspaceFile);
+  const workspace = readWorkspaceFile(workspaceFile, FOLDS);
   const dataDir = resolveDataDir(data, workspace.name);
   if (fallback === 'refuse') {
     throw new ConsoleError(
       'refused',
-      `No engine is running on ${dataDir}, so there is no chain to hold. Start one with \`nornir-console serve\`.`,
+      `No engine is running on ${dataDir}, so there is no chain to occupy. Start one with \`nornir-console serve\`.`,
     );
   }
   const connection =

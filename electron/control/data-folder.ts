@@ -9,7 +9,7 @@ import { ConsoleError, messageOf } from '../../shared/errors.ts';
 export type Role = 'window' | 'serve' | 'sync' | 'verb';
 
 /** engine.json: who holds the lock. A crash leaves it behind, so it means nothing without the lock. */
-export interface Holder {
+export interface Occupant {
   role: Role;
   workspaceFile: string;
   pid: number;
@@ -18,7 +18,7 @@ export interface Holder {
   socket: string | null;
 }
 
-type Claim = Pick<Holder, 'role' | 'workspaceFile'>;
+type Claim = Pick<Occupant, 'role' | 'workspaceFile'>;
 
 export interface DataFolderLock {
   announce(socket: string): void;
@@ -28,10 +28,10 @@ export interface DataFolderLock {
 const RETRY_MS = 100;
 
 export class EngineRunningError extends ConsoleError {
-  constructor(dataDir: string, holder: Holder) {
+  constructor(dataDir: string, occupant: Occupant) {
     super(
       'refused',
-      `${describeHolder(holder)} is already running on ${dataDir}. Stop it, or give another --data folder.`,
+      `${describeOccupant(occupant)} is already running on ${dataDir}. Stop it, or give another --data folder.`,
     );
   }
 }
@@ -40,7 +40,7 @@ export function isLongLived(role: Role): boolean {
   return role === 'window' || role === 'serve';
 }
 
-export function describeHolder({ role, pid, since }: Holder): string {
+export function describeOccupant({ role, pid, since }: Occupant): string {
   const what = {
     window: 'A window',
     serve: 'nornir-console serve',
@@ -59,9 +59,9 @@ export function resolveDataDir(dataDir: string | undefined, workspaceName: strin
 }
 
 /** Null also while the file is being written; whoever finds the folder locked then looks again. */
-export function readHolder(dataDir: string): Holder | null {
+export function readOccupant(dataDir: string): Occupant | null {
   try {
-    return JSON.parse(readFileSync(holderFile(dataDir), 'utf8')) as Holder;
+    return JSON.parse(readFileSync(occupantFile(dataDir), 'utf8')) as Occupant;
   } catch {
     return null;
   }
@@ -72,7 +72,7 @@ export function findDataDirServing(workspaceFile: string): string | undefined {
   const parent = resolveDataDir(undefined, '.');
   return (existsSync(parent) ? readdirSync(parent) : [])
     .map((name) => join(parent, name))
-    .find((dataDir) => readHolder(dataDir)?.workspaceFile === resolve(workspaceFile));
+    .find((dataDir) => readOccupant(dataDir)?.workspaceFile === resolve(workspaceFile));
 }
 
 export function isLocked(dataDir: string): boolean {
@@ -83,26 +83,26 @@ export function isLocked(dataDir: string): boolean {
 export async function lockDataFolder(
   dataDir: string,
   claim: Claim,
-  onWait?: (holder: Holder) => void,
+  onWait?: (occupant: Occupant) => void,
 ): Promise<DataFolderLock> {
-  let seen: Holder | null = null;
+  let seen: Occupant | null = null;
   let announcedPid: number | undefined;
   for (;;) {
     const lock = tryLock(dataDir);
-    if (lock !== null) return hold(dataDir, lock, claim);
-    // Believed only when seen twice: a new holder may not yet have replaced the file of a dead one.
-    const holder = readHolder(dataDir);
-    if (holder !== null && holder.since === seen?.since) {
-      if (isLongLived(holder.role)) throw new EngineRunningError(dataDir, holder);
-      if (announcedPid !== holder.pid) onWait?.(holder);
-      announcedPid = holder.pid;
+    if (lock !== null) return occupy(dataDir, lock, claim);
+    // Believed only when seen twice: a new occupant may not yet have replaced the file of a dead one.
+    const occupant = readOccupant(dataDir);
+    if (occupant !== null && occupant.since === seen?.since) {
+      if (isLongLived(occupant.role)) throw new EngineRunningError(dataDir, occupant);
+      if (announcedPid !== occupant.pid) onWait?.(occupant);
+      announcedPid = occupant.pid;
     }
-    seen = holder;
+    seen = occupant;
     await sleep(RETRY_MS);
   }
 }
 
-function holderFile(dataDir: string): string {
+function occupantFile(dataDir: string): string {
   return join(dataDir, 'engine.json');
 }
 
@@ -123,12 +123,12 @@ function tryLock(dataDir: string): Sqlite.Database | null {
   }
 }
 
-function hold(dataDir: string, lock: Sqlite.Database, claim: Claim): DataFolderLock {
-  const holder: Holder = { ...claim, pid: process.pid, since: new Date().toISOString(), socket: null };
+function occupy(dataDir: string, lock: Sqlite.Database, claim: Claim): DataFolderLock {
+  const occupant: Occupant = { ...claim, pid: process.pid, since: new Date().toISOString(), socket: null };
   const announce = (socket: string | null): void =>
-    writeFileSync(holderFile(dataDir), JSON.stringify({ ...holder, socket }));
+    writeFileSync(occupantFile(dataDir), JSON.stringify({ ...occupant, socket }));
   const release = (): void => {
-    rmSync(holderFile(dataDir), { force: true });
+    rmSync(occupantFile(dataDir), { force: true });
     lock.close();
   };
   try {

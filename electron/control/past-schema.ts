@@ -8,7 +8,7 @@ const countJob = `new.started_at IS NOT NULL AND new.ended_at IS NOT NULL AND ne
   BEGIN ${countMinute('new.kind', "new.status = 'failed'")} END`;
 const countHold = `new.ended_at IS NOT NULL BEGIN ${countMinute('new.state', '0')} END`;
 
-export const historySchema = `
+export const pastSchema = `
 -- A whole ledger and the changes that followed it. Only the last segment is open, and its changes
 -- are the rows of ledger_changes; sealing moves them into one compressed value.
 CREATE TABLE ledger_segments (

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import type { Clock } from '../../shared/clock.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 import { runGit } from '../git/run-git.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { createIngest } from '../republish/ingest.fixture.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { startDemo } from './demo.ts';
@@ -15,7 +16,7 @@ const git = async (dir: string, ...args: string[]) => (await runGit(dir, args)).
 test('the demo gives every feed and lens something to show, from code without errors', async () => {
   const demo = await startDemo(temporaryFolder());
   await demo.stop();
-  const { members, warnings } = readWorkspaceFile(demo.workspaceFile);
+  const { members, warnings } = readWorkspaceFile(demo.workspaceFile, FOLDS);
   expect(warnings).toEqual([]);
   const { publish, fold, tables } = createIngest();
   await Promise.all(members.map(publish));
@@ -55,7 +56,7 @@ test('the demo commits until it is stopped, and the next start keeps its commits
   appendFileSync(demo.workspaceFile, 'target_lag = "1s"\n');
   await (await startDemo(folder, clock)).stop();
   expect(await git(engine, 'rev-parse', 'HEAD^')).toBe(before);
-  expect(readWorkspaceFile(demo.workspaceFile).targetLagMs).toBe(1000);
+  expect(readWorkspaceFile(demo.workspaceFile, FOLDS).targetLagMs).toBe(1000);
 });
 
 test('a history grown in steps is the one grown at once', async () => {

@@ -2,6 +2,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import { app, type BrowserWindow, clipboard, dialog, nativeTheme, type OpenDialogOptions } from 'electron';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { desktopRequests } from '../../shared/desktop-contract.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { sshArguments } from '../transport/ssh.ts';
 import { createWorkspaceFile } from '../workspace/edit-workspace-file.ts';
 import { saveFile } from '../workspace/save-file.ts';
@@ -45,7 +46,7 @@ export function desktopHandlers(
       });
       if (workspaceFile === undefined) return {};
       // A wrong choice is refused here, before it can stop the chain that is running.
-      readWorkspaceFile(workspaceFile);
+      readWorkspaceFile(workspaceFile, FOLDS);
       session.open({ kind: 'local', workspaceFile });
       return {};
     },

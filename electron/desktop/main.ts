@@ -26,7 +26,7 @@ function run(asked: Target | null): void {
   const drawn = firstDrawn(window);
   const session = keepSession(asked ?? preferences.get().lastTarget, {
     clock: systemClock,
-    openLine: (next, { attachOnly }) => drawn.then(() => openTarget(next, { attachOnly, demoFolder })),
+    openLink: (next, { attachOnly }) => drawn.then(() => openTarget(next, { attachOnly, demoFolder })),
     onConnected: (lastTarget) => preferences.set({ lastTarget }),
   });
   const handlers = desktopHandlers(window, session, preferences);

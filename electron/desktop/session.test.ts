@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { systemClock } from '../../shared/clock.ts';
 import type { Connection, EngineEvent } from '../../shared/contract.ts';
-import type { Line } from '../transport/link.ts';
+import type { Link } from '../transport/link.ts';
 import { keepSession, type SessionEvent } from './session.ts';
 import type { Target } from './target.ts';
 
@@ -12,22 +12,22 @@ const local: Target = { kind: 'local', workspaceFile: '/team/nornir-workspace.to
 const remote: Target = { kind: 'remote', host: 'oden' };
 const settle = () => vi.advanceTimersByTimeAsync(0);
 
-/** A session whose every attempt to open a line waits for the test's answer. */
+/** A session whose every attempt to open a link waits for the test's answer. */
 function start(first: Target) {
-  const attempts: (PromiseWithResolvers<Line> & { target: Target; attachOnly: boolean })[] = [];
+  const attempts: (PromiseWithResolvers<Link> & { target: Target; attachOnly: boolean })[] = [];
   const remembered: Target[] = [];
   const events: SessionEvent[] = [];
   const session = keepSession(first, {
     clock: systemClock,
-    openLine(target, { attachOnly }) {
-      attempts.push({ ...Promise.withResolvers<Line>(), target, attachOnly });
+    openLink(target, { attachOnly }) {
+      attempts.push({ ...Promise.withResolvers<Link>(), target, attachOnly });
       return attempts.at(-1)!.promise;
     },
     onConnected: (target) => void remembered.push(target),
   });
   session.subscribe((event) => void events.push(event));
 
-  async function accept(engine: Line['engine'], index = -1) {
+  async function accept(engine: Link['engine'], index = -1) {
     await settle();
     const closed = Promise.withResolvers<string>();
     const request = vi.fn(async () => ({}));
@@ -37,7 +37,7 @@ function start(first: Target) {
     attempts.at(index)!.resolve({ connection, engine, clockOffsetMs: 5000, warning: null, close });
     await settle();
     const emit = (event: EngineEvent) => subscribe.mock.calls[0]![0](event);
-    return { request, close, emit, cut: () => (closed.resolve('The line was cut'), settle()) };
+    return { request, close, emit, cut: () => (closed.resolve('The link was cut'), settle()) };
   }
 
   async function refuse() {
@@ -67,7 +67,7 @@ test('a target that cannot be opened fails, is not remembered, and waits for the
   expect(remembered).toEqual([remote]);
 });
 
-test('a lost line is tried again after 1 s, doubling to 30 s, and from 1 s after the next loss', async () => {
+test('a lost link is tried again after 1 s, doubling to 30 s, and from 1 s after the next loss', async () => {
   const { session, accept, refuse } = start(remote);
   const waitMs = () => Date.parse(session.current().reconnectAt!) - Date.now();
   await (await accept('remote')).cut();
@@ -82,13 +82,13 @@ test('a lost line is tried again after 1 s, doubling to 30 s, and from 1 s after
   expect(session.current()).toMatchObject({ state: 'disconnected', disconnectedAt, serial: 1 });
 
   await vi.advanceTimersByTimeAsync(waitMs());
-  const line = await accept('remote');
+  const link = await accept('remote');
   expect(session.current()).toMatchObject({ state: 'connected', disconnectedAt: null, serial: 2 });
-  await line.cut();
+  await link.cut();
   expect(waitMs()).toBe(1000);
 });
 
-test('a press while disconnected is refused, and is not sent once the line is back', async () => {
+test('a press while disconnected is refused, and is not sent once the link is back', async () => {
   const { session, accept } = start(remote);
   const first = await accept('remote');
   await first.cut();
@@ -110,11 +110,11 @@ test("only the operator's own Reconnect may take over the data folder of an engi
 
 test('the next target opens only after the last engine has stopped, whose last events stay out', async () => {
   const { session, attempts, events, accept } = start(local);
-  const line = await accept('own');
+  const link = await accept('own');
   const stopped = Promise.withResolvers<undefined>();
-  line.close.mockReturnValue(stopped.promise);
+  link.close.mockReturnValue(stopped.promise);
   session.open({ kind: 'demo' });
-  line.emit({ name: 'jobs.changed', payload: {} });
+  link.emit({ name: 'jobs.changed', payload: {} });
   await settle();
   expect(attempts).toHaveLength(1);
   stopped.resolve(undefined);

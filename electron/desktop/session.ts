@@ -3,7 +3,7 @@ import type { Connection, EngineEvent } from '../../shared/contract.ts';
 import type { Session } from '../../shared/desktop-contract.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { SECOND_MS, toIso } from '../../shared/time.ts';
-import type { Line } from '../transport/link.ts';
+import type { Link } from '../transport/link.ts';
 import type { Target } from './target.ts';
 
 const FIRST_RETRY_MS = SECOND_MS;
@@ -14,7 +14,7 @@ export type SessionEvent = EngineEvent | { name: 'desktop.session'; payload: Ses
 export interface SessionOptions {
   clock: Clock;
   /** With `attachOnly` it must not start an engine of its own. */
-  openLine(target: Target, options: { attachOnly: boolean }): Promise<Line>;
+  openLink(target: Target, options: { attachOnly: boolean }): Promise<Link>;
   onConnected(target: Target): void;
 }
 
@@ -27,7 +27,7 @@ export interface SessionKeeper {
   open(target: Target): void;
   /** Tries a failed or disconnected session again now. */
   reconnect(): void;
-  /** Resolves once every line is closed, and so an engine of our own has stopped. */
+  /** Resolves once every link is closed, and so an engine of our own has stopped. */
   close(): Promise<void>;
 }
 
@@ -47,17 +47,17 @@ function opening(target: Target, serial: number): Session {
   };
 }
 
-/** Keeps the window's one line to an engine, starting with `first`, and opens it again when it is lost. */
-export function keepSession(first: Target, { clock, openLine, onConnected }: SessionOptions): SessionKeeper {
+/** Keeps the window's one link to an engine, starting with `first`, and opens it again when it is lost. */
+export function keepSession(first: Target, { clock, openLink, onConnected }: SessionOptions): SessionKeeper {
   const listeners: ((event: SessionEvent) => void)[] = [];
   let target = first;
   let session = opening(first, 0);
-  let line: Line | null = null;
-  /** Rises with each attempt, so that one that was overtaken closes its line and reports nothing. */
+  let link: Link | null = null;
+  /** Rises with each attempt, so that one that was overtaken closes its link and reports nothing. */
   let attempt = 0;
   let retryMs = FIRST_RETRY_MS;
   let cancelRetry = (): void => {};
-  /** Local lines open and close in turn: an engine lets go of its data folder before the next asks for it. */
+  /** Local links open and close in turn: an engine lets go of its data folder before the next asks for it. */
   let turn = Promise.resolve();
 
   function emit(event: SessionEvent): void {
@@ -72,8 +72,8 @@ export function keepSession(first: Target, { clock, openLine, onConnected }: Ses
   function leave(): void {
     attempt += 1;
     cancelRetry();
-    const left = line;
-    line = null;
+    const left = link;
+    link = null;
     if (left !== null) turn = turn.then(() => left.close()).catch(console.error);
   }
 
@@ -84,14 +84,14 @@ export function keepSession(first: Target, { clock, openLine, onConnected }: Ses
     retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
   }
 
-  function adopt(opened: Line): void {
-    line = opened;
+  function adopt(opened: Link): void {
+    link = opened;
     retryMs = FIRST_RETRY_MS;
     opened.connection.subscribe((event) => {
-      if (line === opened) emit(event);
+      if (link === opened) emit(event);
     });
     void opened.connection.closed.then((reason) => {
-      if (line !== opened) return;
+      if (link !== opened) return;
       leave();
       retryLater({ error: reason, disconnectedAt: toIso(clock.now()) });
     });
@@ -108,7 +108,7 @@ export function keepSession(first: Target, { clock, openLine, onConnected }: Ses
     const tried = turn.then(async () => {
       if (mine !== attempt) return;
       try {
-        const opened = await openLine(target, { attachOnly });
+        const opened = await openLink(target, { attachOnly });
         if (mine === attempt) adopt(opened);
         else await opened.close();
       } catch (error) {
@@ -125,13 +125,13 @@ export function keepSession(first: Target, { clock, openLine, onConnected }: Ses
   return {
     current: () => session,
     async request(method, params) {
-      if (line === null)
+      if (link === null)
         throw new ConsoleError('refused', 'Not connected to the engine, so nothing was sent.');
-      return line.connection.request(method, params);
+      return link.connection.request(method, params);
     },
     subscribe: (listener) => void listeners.push(listener),
     open(next) {
-      if (line !== null && JSON.stringify(next) === JSON.stringify(target)) return;
+      if (link !== null && JSON.stringify(next) === JSON.stringify(target)) return;
       target = next;
       session = opening(next, session.serial);
       connect(false);

@@ -35,7 +35,7 @@ test('the tray follows a real engine, and is told only of differences', async ()
     { kind: 'local', workspaceFile, dataDir: `${folder}/data` },
     {
       clock: systemClock,
-      openLine: (target, options) => openTarget(target, { ...options, demoFolder: folder }),
+      openLink: (target, options) => openTarget(target, { ...options, demoFolder: folder }),
       onConnected: () => {},
     },
   );

@@ -1,7 +1,9 @@
-import type { Attempt, Delivery, DispatchState } from '../../shared/contract/alerts.ts';
+import type { Logger } from 'pino';
+import type { Clock } from '../../shared/clock.ts';
+import type { Attempt, DispatchState } from '../../shared/contract/dispatch.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
-import type { Core } from '../engine/core.ts';
+import type { Database } from '../sqlite/database.ts';
 import { DispatchLoop } from './dispatch-loop.ts';
 
 const INTERVAL_MS = 500;
@@ -10,10 +12,20 @@ const FIRST_RETRY_MS = SECOND_MS;
 const LONGEST_RETRY_MS = 10 * MINUTE_MS;
 const ATTEMPTS_KEPT = 20;
 
+/** The column of a row's topic, under the name that it was released with. */
+const TOPIC = 'alert_id';
+
+interface Parts {
+  clock: Clock;
+  control: Database;
+  log: Logger;
+}
+
 export interface Row<Payload> {
   id: number;
   lane: string;
-  alertId: number | null;
+  /** What it is about. Within a lane, the rows of one topic go out in order. */
+  topic: number | null;
   payload: Payload;
   state: DispatchState;
   dueAt: number;
@@ -31,20 +43,21 @@ export interface AttemptResult {
   notBefore?: number;
 }
 
-export interface Wait {
+export interface Wait<Cause> {
   until: number;
-  by: Delivery['heldBy'];
+  /** Null if it only waits for its due time. */
+  by: Cause | null;
 }
 
-export interface QueueOptions<Payload> {
-  name: 'notifications' | 'webhooks' | 'scheduled';
+export interface QueueOptions<Payload, Cause> {
+  name: string;
   /** An attempt that has recorded no outcome by then is given up, and its row is taken again. */
   claimLimitMs: number;
   maxTries(payload: Payload): number;
   /** One attempt takes all the due rows of a lane, and not just the first. */
   together?: boolean;
-  /** What would hold a row back at that time. Asked afresh at each tick, so it follows the settings. */
-  holdOf?(row: Row<Payload>, atMs: number): Wait | null;
+  /** What would delay a row at that time. Asked afresh at each tick, so it follows the settings. */
+  delayOf?(row: Row<Payload>, atMs: number): Wait<Cause> | null;
   /** A throw counts as a failed attempt. */
   perform(
     rows: [Row<Payload>, ...Row<Payload>[]],
@@ -69,16 +82,16 @@ interface Flight<Payload> {
 
 /**
  * Rows of control.db that are each performed at least once, at their due time. Lanes run side by side, one
- * attempt at a time in each, and within a lane the rows of one alert keep their order.
+ * attempt at a time in each.
  */
-export class DurableQueue<Payload> {
-  readonly #core: Pick<Core, 'clock' | 'control' | 'log'>;
-  readonly #options: QueueOptions<Payload>;
+export class DurableQueue<Payload, Cause = never> {
+  readonly #parts: Parts;
+  readonly #options: QueueOptions<Payload, Cause>;
   readonly #flights = new Map<string, Flight<Payload>>();
   #loop: DispatchLoop | null = null;
 
-  constructor(core: Pick<Core, 'clock' | 'control' | 'log'>, options: QueueOptions<Payload>) {
-    this.#core = core;
+  constructor(parts: Parts, options: QueueOptions<Payload, Cause>) {
+    this.#parts = parts;
     this.#options = options;
   }
 
@@ -86,7 +99,7 @@ export class DurableQueue<Payload> {
     // The tick's one read also tells when the next row is due, so asking for that costs no statement.
     let nextDueAt: number | null = null;
     this.#loop ??= new DispatchLoop({
-      clock: this.#core.clock,
+      clock: this.#parts.clock,
       intervalMs: INTERVAL_MS,
       maxIdleIntervalMs: CEILING_MS,
       soleWriter,
@@ -114,42 +127,42 @@ export class DurableQueue<Payload> {
     await Promise.all(flights.map((flight) => flight.landed));
   }
 
-  /** Call it when something that `holdOf` reads has changed. */
+  /** Call it when something that `delayOf` reads has changed. */
   wake(): void {
     this.#loop?.wake();
   }
 
   /** Safe inside a transaction: the loop looks only after the caller has returned. */
-  add(lane: string, payload: Payload, dueAt: number, alertId: number | null = null): number {
-    const { lastInsertRowid } = this.#core.control
-      .prepare('INSERT INTO dispatches (queue, lane, alert_id, payload, due_at) VALUES (?, ?, ?, ?, ?)')
-      .run(this.#options.name, lane, alertId, JSON.stringify(payload), dueAt);
-    if (dueAt <= this.#core.clock.now()) this.wake();
+  add(lane: string, payload: Payload, dueAt: number, topic: number | null = null): number {
+    const { lastInsertRowid } = this.#parts.control
+      .prepare(`INSERT INTO dispatches (queue, lane, ${TOPIC}, payload, due_at) VALUES (?, ?, ?, ?, ?)`)
+      .run(this.#options.name, lane, topic, JSON.stringify(payload), dueAt);
+    if (dueAt <= this.#parts.clock.now()) this.wake();
     else this.#loop?.wakeAt(dueAt);
     this.#options.onChange();
     return Number(lastInsertRowid);
   }
 
   cancel(id: number): void {
-    this.#core.control
+    this.#parts.control
       .prepare(`UPDATE dispatches SET state = 'cancelled', ended_at = ? WHERE id = ? AND state = 'pending'`)
-      .run(this.#core.clock.now(), id);
+      .run(this.#parts.clock.now(), id);
     this.#changed();
   }
 
   remove(id: number): void {
-    this.#core.control.prepare('DELETE FROM dispatches WHERE id = ?').run(id);
+    this.#parts.control.prepare('DELETE FROM dispatches WHERE id = ?').run(id);
     this.#options.onChange();
   }
 
   /** Gives a dead row a fresh set of tries, under the same id. */
   revive(id: number): void {
-    this.#core.control
+    this.#parts.control
       .prepare(
         `UPDATE dispatches SET state = 'pending', ended_at = NULL, tries = 0, due_at = ?
          WHERE id = ? AND state = 'dead'`,
       )
-      .run(this.#core.clock.now(), id);
+      .run(this.#parts.clock.now(), id);
     this.#changed();
   }
 
@@ -162,14 +175,14 @@ export class DurableQueue<Payload> {
     return this.select('id = ?', id)[0];
   }
 
-  ofAlert(alertId: number): Row<Payload>[] {
-    return this.select('alert_id = ? ORDER BY id', alertId);
+  ofTopic(topic: number): Row<Payload>[] {
+    return this.select(`${TOPIC} = ? ORDER BY id`, topic);
   }
 
   select(condition: string, ...values: (string | number)[]): Row<Payload>[] {
-    return this.#core.control
+    return this.#parts.control
       .prepare<unknown[], Omit<Row<string>, 'attempts'> & { attempts: string }>(
-        `SELECT id, lane, alert_id AS alertId, payload, state, due_at AS dueAt, claimed_at AS claimedAt, tries,
+        `SELECT id, lane, ${TOPIC} AS topic, payload, state, due_at AS dueAt, claimed_at AS claimedAt, tries,
            attempts FROM dispatches WHERE queue = ? AND ${condition}`,
       )
       .all(this.#options.name, ...values)
@@ -181,23 +194,23 @@ export class DurableQueue<Payload> {
   }
 
   /** When an open row is next looked at: a pending one to be sent, a claimed one to be taken again. */
-  waitOf(row: Row<Payload>, nowMs: number): Wait {
+  waitOf(row: Row<Payload>, nowMs: number): Wait<Cause> {
     const { claimLimitMs } = this.#options;
     // Its last attempt lies in the future: the clock was set back, and the wait would last that much longer.
     if (row.claimedAt !== null && row.claimedAt > nowMs + claimLimitMs) return { until: nowMs, by: null };
     if (row.state === 'claimed') return { until: (row.claimedAt ?? 0) + claimLimitMs + 1, by: null };
-    return this.#options.holdOf?.(row, Math.max(row.dueAt, nowMs)) ?? { until: row.dueAt, by: null };
+    return this.#options.delayOf?.(row, Math.max(row.dueAt, nowMs)) ?? { until: row.dueAt, by: null };
   }
 
   #tick(open: Row<Payload>[]): { work: boolean; nextDueAt: number | null } {
-    const nowMs = this.#core.clock.now();
+    const nowMs = this.#parts.clock.now();
     const ready = new Map<string, [Row<Payload>, ...Row<Payload>[]]>();
     const ahead = new Set<string>();
     let nextDueAt = Infinity;
     let expired = false;
     for (const row of open) {
-      const sequence = `${row.lane} ${row.alertId}`;
-      if (row.alertId !== null && ahead.has(sequence)) continue;
+      const sequence = `${row.lane} ${row.topic}`;
+      if (row.topic !== null && ahead.has(sequence)) continue;
       ahead.add(sequence);
       const { until } = this.waitOf(row, nowMs);
       if (until > nowMs) {
@@ -229,7 +242,7 @@ export class DurableQueue<Payload> {
   }
 
   #claim(due: [Row<Payload>, ...Row<Payload>[]], nowMs: number): void {
-    this.#core.control
+    this.#parts.control
       .prepare(
         `UPDATE dispatches SET state = 'claimed', claimed_at = ?, tries = tries + 1
          WHERE id IN (SELECT value FROM json_each(?))`,
@@ -253,7 +266,7 @@ export class DurableQueue<Payload> {
   }
 
   #settle(rows: Row<Payload>[], { ok, outcome, final, notBefore }: AttemptResult, retryInMs?: number): void {
-    const { clock, control, log } = this.#core;
+    const { clock, control, log } = this.#parts;
     const { name } = this.#options;
     const nowMs = clock.now();
     control.transaction(() => {
@@ -289,7 +302,7 @@ export class DurableQueue<Payload> {
   }
 
   #report(error: unknown): void {
-    this.#core.log.error(
+    this.#parts.log.error(
       { queue: this.#options.name, err: error },
       'A queue could not read or write its rows',
     );

@@ -1,33 +1,29 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/clock.ts';
-import type { Notice } from '../../shared/contract/ledger.ts';
+import type { AlertHost } from '../alerts/alert-host.ts';
 import { startAlerts } from '../alerts/alerts.ts';
 import { checkWebhookEnvironment } from '../alerts/endpoints.ts';
-import { Chain } from '../chain/chain.ts';
 import { LiveLedger } from '../chain/live-ledger.ts';
-import { Repopulator } from '../chain/repopulate.ts';
-import { Standing } from '../chain/standing.ts';
+import { Notices } from '../chain/notices.ts';
 import { claimControl } from '../control/claim-control.ts';
 import { ControlWriter } from '../control/control-writer.ts';
 import { type Role, isLongLived } from '../control/data-folder.ts';
 import { throttle } from '../dispatch/throttle.ts';
-import { Faults } from '../jera/faults.ts';
-import { JobRows, type Origin, pruneJobs } from '../jera/job-rows.ts';
-import { stopOpenWork, stopOrphans } from '../jera/orphans.ts';
+import { type Origin, pruneJobs } from '../jera/job-rows.ts';
+import { stopOpenWork } from '../jera/orphans.ts';
 import { FOLDS } from '../lenses/folds.ts';
-import { MemberKeeper } from '../members/member-keeper.ts';
 import { memberWork } from '../members/member-work.ts';
 import { createPoller } from '../members/poller.ts';
 import { logActivity } from '../monitoring/log-activity.ts';
 import { readLastLedger } from '../past/ledger-at.ts';
-import { pruneHistory } from '../past/prune.ts';
-import { recordHistory } from '../past/record-ledger.ts';
+import { prunePast } from '../past/prune.ts';
+import { recordLedger } from '../past/record-ledger.ts';
 import { startSnapshots } from '../past/snapshots.ts';
 import { Switchboard } from '../transport/switchboard.ts';
-import { workspaceSource } from '../workspace/follow-workspace-file.ts';
+import { followWorkspaceFile } from '../workspace/follow-workspace-file.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { type ChainParts, assembleChain } from './assemble-chain.ts';
 import { chainHandlers } from './chain-handlers.ts';
-import type { Core } from './core.ts';
 import { queryHandlers } from './query-handlers.ts';
 import { WarehouseThreads } from './warehouse-threads.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
@@ -41,8 +37,9 @@ interface Setting {
 }
 
 export interface Parts {
-  core: Core;
-  chain: Chain;
+  core: AlertHost;
+  writer: ControlWriter;
+  chainParts: ChainParts;
   switchboard: Switchboard;
 }
 
@@ -56,84 +53,66 @@ export async function assemble(
     if (!started.disposed) log.error({ err: error }, 'unexpected error');
   };
   const switchboard = new Switchboard(logError);
-  const notices = new Map<string, Notice>();
-  const setNotice = (about: string, level: Notice['level'], text: string | null): void => {
-    if (text === null) notices.delete(about);
-    else notices.set(about, { level, text });
-    chain.emit('changed', []);
-  };
-
+  const notices = new Notices();
   const control = claimControl(dataDir, workspace.name);
   const writer = new ControlWriter(control, clock, () =>
-    setNotice(
+    notices.set(
       'control',
       'error',
       writer.error && `Cannot write control.db: ${writer.error}. Free some space; its rows wait in memory.`,
     ),
   );
   started.defer(() => writer.close());
-  stopOrphans(control, clock.now());
 
   const jobsChanged = throttle(clock, () => switchboard.emit({ name: 'jobs.changed', payload: {} }));
   started.defer(() => jobsChanged.stop());
-  const rows = new JobRows(writer, clock, () => jobsChanged.request());
-  const faults = new Faults(writer);
-  const standing = new Standing(workspace, FOLDS, control, faults.byKey);
-  const repos = (): string[] => [...standing.chains.keys()];
   const catchUp = (origin: Origin): void => {
-    for (const repo of repos()) keeper.catchUp(repo, origin).catch(logError);
+    for (const repo of standing.repos()) keeper.catchUp(repo, origin).catch(logError);
   };
   const threads = new WarehouseThreads({
     dataDir,
-    members: repos,
+    members: () => standing.repos(),
     onSetAside(notice, state) {
       standing.setWarehouse(state);
-      setNotice('warehouse', 'warning', notice);
-      chain.emit('changed', repos());
+      notices.set('warehouse', 'warning', notice);
       if (role === 'verb') return;
-      chain.worker.retry(
-        chain.worker.liveJobs().flatMap(({ retry, work }) => (retry === null ? [] : work)),
+      worker.retry(
+        worker.liveJobs().flatMap(({ retry, work }) => (retry === null ? [] : work)),
         { cause: 'retry' },
       );
       catchUp({ cause: 'retry' });
     },
   });
   started.defer(() => threads.close());
-  const chain = new Chain({
+  const parts: ChainParts = assembleChain({
     clock,
     writer,
-    rows,
-    faults,
-    standing,
+    workspace,
+    folds: FOLDS,
     derived: threads,
-    machineBusy: () => keeper.machineBusy(),
-  });
-  chain.worker.on('changed', () => jobsChanged.request());
-  const keeper: MemberKeeper = new MemberKeeper(
-    chain,
-    memberWork({
+    work: memberWork({
       dataDir,
       threads,
       fetchTimeoutMs: () => standing.workspace.fetchTimeoutMs,
-      onNotice: (text) => setNotice(text, 'warning', text),
+      onNotice: (text) => notices.set(text, 'warning', text),
     }),
-  );
+    onJobsChanged: () => jobsChanged.request(),
+  });
+  const { standing, worker, chain, keeper, repopulator } = parts;
   started.defer(() => keeper.stop());
-  const repopulator = new Repopulator(chain);
   standing.setWarehouse(await threads.prepare());
 
   const ledger = new LiveLedger({
-    chain,
-    repopulator,
+    ...parts,
+    clock,
     inherited: readLastLedger(control),
     runsChain: role !== 'verb',
-    notices: () => [...notices.values()],
+    notices,
     onChange: (payload) => switchboard.emit({ name: 'ledger.changed', payload }),
   });
-  const core: Core = {
+  const core: AlertHost = {
     clock,
     control,
-    dataDir,
     log,
     longLived,
     workspace: () => standing.workspace,
@@ -144,10 +123,11 @@ export async function assemble(
     connect: (operator) => switchboard.connect(operator),
   };
   const poller = createPoller(clock, keeper, logError);
-  const source = workspaceSource({
+  const source = followWorkspaceFile({
+    folds: FOLDS,
     current: () => standing.workspace,
     check: (edited) => (longLived ? checkWebhookEnvironment(edited) : undefined),
-    onProblem: (problem) => setNotice('workspace', 'error', problem),
+    onProblem: (problem) => notices.set('workspace', 'error', problem),
     onEdit(edited) {
       chain.setWorkspace(edited);
       switchboard.emit({ name: 'workspace.changed', payload: {} });
@@ -156,8 +136,8 @@ export async function assemble(
       poller.follow(edited);
     },
   });
-  const history = recordHistory(core);
-  started.defer(() => history.stop());
+  const recorder = recordLedger(core);
+  started.defer(() => recorder.stop());
   started.defer(async () => {
     poller.stop();
     repopulator.stop();
@@ -167,7 +147,7 @@ export async function assemble(
     writer.write(() => stopOpenWork(control, clock.now(), 'The engine was stopped.'));
     ledger.stop();
   });
-  logActivity(core, chain);
+  logActivity({ ...core, worker });
 
   if (role !== 'verb') {
     chain.start();
@@ -178,22 +158,21 @@ export async function assemble(
     takeSnapshot: (folder) => snapshots.takeScheduled(folder),
     pruners: [
       (beforeMs, limit) => pruneJobs(control, beforeMs, limit),
-      (beforeMs, limit) => pruneHistory(control, beforeMs, limit),
+      (beforeMs, limit) => prunePast(control, beforeMs, limit),
       (_, limit) => threads.collectParses(limit),
     ],
   });
-  started.defer(() => snapshots.stop());
   started.defer(() => alerts.stop());
   switchboard.handlers = {
-    ...queryHandlers(chain, threads),
+    ...queryHandlers({ ...parts, clock, writer, threads }),
     ...chainHandlers({
-      chain,
-      repopulator,
-      keeper,
+      ...parts,
+      clock,
+      writer,
       ledger: core.ledger,
       timesSetAside: () => threads.timesSetAside(),
     }),
-    ...workspaceHandlers(core, keeper, source.reload),
+    ...workspaceHandlers({ ...core, dataDir, keeper, reload: source.reload }),
     ...snapshots.handlers,
     ...alerts.handlers,
   };
@@ -201,5 +180,5 @@ export async function assemble(
     poller.follow(workspace);
     started.defer(source.watch());
   }
-  return { core, chain, switchboard };
+  return { core, writer, chainParts: parts, switchboard };
 }

@@ -1,35 +1,27 @@
-import type { Handlers } from '../../shared/contract/define.ts';
+import type { Clock } from '../../shared/clock.ts';
+import type { Handlers, Caller } from '../../shared/contract/define.ts';
 import type { Job, chainRequests } from '../../shared/contract/jobs.ts';
 import type { Ledger, ledgerRequests } from '../../shared/contract/ledger.ts';
 import { describeHold } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
-import type { Chain } from '../chain/chain.ts';
-import type { Repopulator } from '../chain/repopulate.ts';
 import { watchSettling } from '../chain/settle.ts';
 import { cellDetailOf, queueViewOf } from '../chain/views.ts';
+import type { ControlWriter } from '../control/control-writer.ts';
 import { acquireExclusive, releaseExclusive } from '../jera/exclusive.ts';
-import type { MemberKeeper } from '../members/member-keeper.ts';
 import { listJobs } from '../queries/jobs.ts';
 import { requireMember } from '../workspace/workspace.ts';
-import type { Caller } from './core.ts';
+import type { ChainParts } from './assemble-chain.ts';
 
-interface Parts {
-  chain: Chain;
-  repopulator: Repopulator;
-  keeper: MemberKeeper;
+interface Parts extends Omit<ChainParts, 'chain'> {
+  clock: Clock;
+  writer: ControlWriter;
   ledger(): Ledger;
   timesSetAside(): Promise<number>;
 }
 
-export function chainHandlers({
-  chain,
-  repopulator,
-  keeper,
-  ledger,
-  timesSetAside,
-}: Parts): Handlers<typeof chainRequests & typeof ledgerRequests, Caller> {
-  const { standing, worker, gates, clock, writer } = chain;
+export function chainHandlers(parts: Parts): Handlers<typeof chainRequests & typeof ledgerRequests, Caller> {
+  const { standing, worker, gates, clock, writer, repopulator, keeper, ledger, timesSetAside } = parts;
 
   const requireJob = (id: number): Job => {
     writer.flush();
@@ -38,7 +30,7 @@ export function chainHandlers({
     return job;
   };
 
-  /** Nobody is left waiting behind a hold that has no end. */
+  /** Refuses to go on waiting under a pause or the exclusive gate, which may last for hours. */
   const unlessHeld = async (done: Promise<void>, signal: AbortSignal): Promise<void> => {
     const refusal = Promise.withResolvers<never>();
     const review = (): void => {
@@ -61,14 +53,14 @@ export function chainHandlers({
     'ledger.get': ledger,
     'ledger.cell'({ repo, name }) {
       requireMember(standing.workspace, repo);
-      const line = ledger().cells.filter((cell) => cell.repo === repo);
-      const cell = line.find((candidate) => candidate.name === name);
-      const ref = standing.chains.get(repo)?.find(({ fold }) => fold.name === name);
+      const siblings = ledger().cells.filter((cell) => cell.repo === repo);
+      const cell = siblings.find((candidate) => candidate.name === name);
+      const ref = standing.cellsOf(repo).find(({ fold }) => fold.name === name);
       if (cell === undefined || ref === undefined)
         throw new ConsoleError('usage', `There is no feed or lens named "${name}".`);
-      return cellDetailOf(chain, ref, cell, line);
+      return cellDetailOf(parts, ref, cell, siblings);
     },
-    'jera.queue': () => queueViewOf(chain),
+    'jera.queue': () => queueViewOf(parts),
     'jera.pause'({ reason, until }, { operator }) {
       if (until !== undefined && Date.parse(until) <= clock.now()) {
         throw new ConsoleError('usage', `The pause would end at ${until}, which has passed.`);
@@ -94,7 +86,7 @@ export function chainHandlers({
         const example = standing.cells().at(-1)?.key ?? 'lens:WORKSPACE:MEMBER:LENS';
         throw new ConsoleError('usage', `No cell has the key "${key}". A key looks like ${example}.`);
       }
-      if (!standing.publications.has(cell.repo)) {
+      if (standing.publicationOf(cell.repo) === undefined) {
         throw new ConsoleError(
           'refused',
           `${cell.repo} has not been published, so there is nothing to fold. Fetch it first.`,
@@ -120,14 +112,14 @@ export function chainHandlers({
       return {};
     },
     'exclusive.acquire': async ({ command }, caller) => ({
-      jobId: await acquireExclusive(chain, {
+      jobId: await acquireExclusive(parts, {
         key: `exclusive:${standing.workspace.name}`,
         command,
         ...caller,
       }),
     }),
     'exclusive.release'({ jobId }) {
-      releaseExclusive(chain, jobId);
+      releaseExclusive(parts, jobId);
       return {};
     },
     'repopulate.start'({ repo }, { operator }) {
@@ -140,17 +132,17 @@ export function chainHandlers({
       return requireJob(jobId);
     },
     async 'chain.sync'(_, { operator, signal }) {
-      const repos = [...standing.chains.keys()];
+      const repos = standing.repos();
       const origin = { cause: 'operator', operator } as const;
       // Once more if the warehouse was set aside meanwhile, as all that had settled went with it.
       for (let before, now = await timesSetAside(); before !== now; now = await timesSetAside()) {
         before = now;
         await Promise.all(repos.map((repo) => keeper.fetch(repo, origin)));
         worker.submit(
-          standing.cells().filter(({ key }) => standing.cancellations.has(key)),
+          standing.cells().filter((cell) => standing.cancellationOf(cell) !== undefined),
           origin,
         );
-        const settling = watchSettling(chain, repos);
+        const settling = watchSettling(parts, repos);
         await unlessHeld(settling.done, signal).finally(() => settling.stop());
       }
       return ledger();

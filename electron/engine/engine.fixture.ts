@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Ledger } from '../../shared/contract/ledger.ts';
-import { readHolder, type Role } from '../control/data-folder.ts';
+import { readOccupant, type Role } from '../control/data-folder.ts';
 import { createRepository, temporaryFolder, type TestRepository } from '../git/repository.fixture.ts';
 import { startEngine } from './engine.ts';
 import { startProgram } from './program.fixture.ts';
@@ -56,7 +56,7 @@ export function createWorkspace<Name extends string>(names: Name[], settings = '
     async serve(...args: string[]) {
       const server = spawnCli('serve', ...args);
       await expect
-        .poll(() => readHolder(dataDir))
+        .poll(() => readOccupant(dataDir))
         .toMatchObject({ pid: server.child.pid, socket: expect.any(String) });
       return server;
     },

@@ -5,6 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Job } from '../../shared/contract/jobs.ts';
 import { isHealthy } from '../../shared/describe.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { attach } from '../transport/link.ts';
 import { warehouseFile } from '../warehouse/warehouse.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
@@ -210,7 +211,7 @@ test('with no engine, a timed pause shows until it has run out', async () => {
   const { engine, request } = await start('verb');
   await request('jera.pause', { reason: '', until: '2999-01-01T00:00:00.000Z' });
   await engine.stop();
-  const offline = openOffline(readWorkspaceFile(workspaceFile), dataDir)!;
+  const offline = openOffline(readWorkspaceFile(workspaceFile, FOLDS), dataDir)!;
   onTestFinished(() => offline.close());
   expect((await offline.request('ledger.get', {})).chain.hold?.state).toBe('paused');
   vi.setSystemTime('2999-01-01T00:00:00.000Z');

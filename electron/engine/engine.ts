@@ -3,12 +3,13 @@ import type { Connection } from '../../shared/contract.ts';
 import { checkWebhookEnvironment } from '../alerts/endpoints.ts';
 import { explainControlError } from '../control/claim-control.ts';
 import {
-  type Holder,
+  type Occupant,
   type Role,
   isLongLived,
   lockDataFolder,
   resolveDataDir,
 } from '../control/data-folder.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { openLog, silentLog } from '../monitoring/log.ts';
 import type { Address } from '../monitoring/metrics-server.ts';
 import { listenOnSocket } from '../transport/control-socket.ts';
@@ -25,10 +26,10 @@ export interface EngineOptions {
   /** Where to serve /metrics and /healthz. */
   metrics?: Address;
   /** A short-lived host has the data folder, and the start waits for it. */
-  onWait?(holder: Holder): void;
+  onWait?(occupant: Occupant): void;
 }
 
-export interface Engine extends Pick<Parts, 'core' | 'chain'> {
+export interface Engine extends Pick<Parts, 'core'> {
   connect(operator: string, options?: { window?: boolean }): Connection;
   stop(): Promise<void>;
 }
@@ -40,7 +41,7 @@ export async function startEngine({
   clock = systemClock,
   ...options
 }: EngineOptions): Promise<Engine> {
-  const workspace = readWorkspaceFile(workspaceFile);
+  const workspace = readWorkspaceFile(workspaceFile, FOLDS);
   const dataDir = resolveDataDir(options.dataDir, workspace.name);
   const longLived = isLongLived(role);
   if (longLived) checkWebhookEnvironment(workspace);
@@ -54,7 +55,10 @@ export async function startEngine({
     started.defer(close);
     started.defer(() => log.info('stopped'));
 
-    const { core, chain, switchboard } = await assemble({ workspace, dataDir, role, clock, log }, started);
+    const { core, writer, chainParts, switchboard } = await assemble(
+      { workspace, dataDir, role, clock, log },
+      started,
+    );
     if (role !== 'verb') {
       const socket = await listenOnSocket(dataDir, switchboard, log);
       started.defer(() => socket.close(!longLived));
@@ -67,14 +71,15 @@ export async function startEngine({
     }
     if (options.metrics !== undefined) {
       const { serveMetrics } = await import('../monitoring/metrics-server.ts');
-      started.use(await serveMetrics(core, chain, options.metrics));
+      const { createMetrics } = await import('../monitoring/metrics.ts');
+      const registry = createMetrics({ ...core, ...chainParts });
+      started.use(await serveMetrics({ registry, log, writeError: () => writer.error }, options.metrics));
     }
     log.info({ workspace: workspace.name, dataDir, members: workspace.members.length }, 'started');
 
     let stopped: Promise<void> | undefined;
     return {
       core,
-      chain,
       connect: (operator, connectOptions) => switchboard.connect(operator, connectOptions),
       stop: () => (stopped ??= started.disposeAsync()),
     };

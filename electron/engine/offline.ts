@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Connection, queryRequests } from '../../shared/contract.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { ledgerOf, lineOf, linesOf, offlineChain } from '../chain/ledger.ts';
+import { ledgerOf, memberLedgerOf, splitByMember, offlineChain } from '../chain/ledger.ts';
 import { readStamps } from '../chain/stamps.ts';
 import { Standing } from '../chain/standing.ts';
 import { requireOwner } from '../control/claim-control.ts';
@@ -85,11 +85,11 @@ function readLedger(workspace: Workspace, control: Database, warehouse: Database
   const pause = readPause(control);
   // The next engine ends it as it starts.
   const hasRunOut = typeof pause?.until === 'string' && Date.parse(pause.until) <= nowMs;
-  const last = linesOf(readLastLedger(control));
-  const lines = workspace.members.map((member) =>
-    lineOf(standing, member, { nowMs, before: last.get(member.name), activityOf: () => 'idle' }),
+  const last = splitByMember(readLastLedger(control));
+  const parts = workspace.members.map((member) =>
+    memberLedgerOf(standing, member, { nowMs, before: last.get(member.name), activityOf: () => 'idle' }),
   );
-  return ledgerOf(standing, lines, {
+  return ledgerOf(standing, parts, {
     takenAtMs: nowMs,
     chain: offlineChain(hasRunOut ? null : pause),
     notices: [],

@@ -1,19 +1,23 @@
+import type { Clock } from '../../shared/clock.ts';
 import { queryRequests } from '../../shared/contract.ts';
-import type { Handlers } from '../../shared/contract/define.ts';
+import type { Handlers, Caller } from '../../shared/contract/define.ts';
 import type { Job } from '../../shared/contract/jobs.ts';
-import type { Chain } from '../chain/chain.ts';
+import type { ControlWriter } from '../control/control-writer.ts';
 import type { QueryMethod } from '../queries/queries.ts';
 import { queryWorkspace } from '../queries/query-context.ts';
-import type { Caller } from './core.ts';
+import type { ChainParts } from './assemble-chain.ts';
 import type { WarehouseThreads } from './warehouse-threads.ts';
 
 type QueryHandlers = Handlers<typeof queryRequests, Caller>;
 
+interface Parts extends Pick<ChainParts, 'standing' | 'worker'> {
+  clock: Clock;
+  writer: ControlWriter;
+  threads: WarehouseThreads;
+}
+
 /** Sends every query to the query thread. */
-export function queryHandlers(
-  { standing, writer, clock, worker }: Chain,
-  threads: WarehouseThreads,
-): QueryHandlers {
+export function queryHandlers({ standing, writer, clock, worker, threads }: Parts): QueryHandlers {
   const query = (method: QueryMethod, params: unknown): Promise<unknown> => {
     writer.flush();
     return threads.query({

@@ -6,7 +6,8 @@ import type { FoldOutcome, FoldTask } from '../chain/fold-cell.ts';
 import type { FoldTasks } from '../chain/fold-thread.ts';
 import type { WarehouseState } from '../chain/standing.ts';
 import type { QueryTask, QueryTasks } from '../queries/query-thread.ts';
-import type { RepublishTask, RepublishTasks } from '../republish/republish-thread.ts';
+import type { Republish } from '../republish/republish-member.ts';
+import type { RepublishTasks } from '../republish/republish-thread.ts';
 import { type ThreadPool, openThreadPool } from '../threads/thread-pool.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { warehouseFile } from '../warehouse/warehouse.ts';
@@ -63,7 +64,7 @@ export class WarehouseThreads implements Derived {
     return (await this.#pools).fold.run('collectParses', limit);
   }
 
-  async republish(task: RepublishTask, signal: AbortSignal): Promise<Publication> {
+  async republish(task: Republish, signal: AbortSignal): Promise<Publication> {
     return (await this.#pools).republish.run('republish', task, signal);
   }
 

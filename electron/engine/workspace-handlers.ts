@@ -1,21 +1,34 @@
 import { hostname } from 'node:os';
-import type { Handlers } from '../../shared/contract/define.ts';
+import type { Clock } from '../../shared/clock.ts';
+import type { Handlers, Caller } from '../../shared/contract/define.ts';
+import type { Ledger } from '../../shared/contract/ledger.ts';
 import { PROTOCOL, type workspaceRequests } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import { VERSION } from '../../shared/version.ts';
 import type { MemberKeeper } from '../members/member-keeper.ts';
 import { removeMember, saveMember } from '../workspace/edit-workspace-file.ts';
-import { requireMember } from '../workspace/workspace.ts';
-import type { Caller, Core } from './core.ts';
+import { requireMember, type Workspace } from '../workspace/workspace.ts';
 
-export function workspaceHandlers(
-  core: Core,
-  keeper: MemberKeeper,
-  reload: () => void,
-): Handlers<typeof workspaceRequests, Caller> {
+interface Parts {
+  clock: Clock;
+  dataDir: string;
+  keeper: MemberKeeper;
+  workspace(): Workspace;
+  ledger(): Ledger;
+  reload(): void;
+}
+
+export function workspaceHandlers({
+  clock,
+  dataDir,
+  keeper,
+  workspace,
+  ledger,
+  reload,
+}: Parts): Handlers<typeof workspaceRequests, Caller> {
   const edit = async (change: (file: string) => Promise<void>): Promise<Record<string, never>> => {
-    await change(core.workspace().file);
+    await change(workspace().file);
     reload();
     return {};
   };
@@ -29,22 +42,22 @@ export function workspaceHandlers(
             `${version} (protocol ${protocol}). Upgrade the older of the two.`,
         );
       }
-      const now = toIso(core.clock.now());
+      const now = toIso(clock.now());
       return {
         protocol,
         version: VERSION,
-        workspace: core.workspace().name,
+        workspace: workspace().name,
         host: hostname(),
         pid: process.pid,
         now,
       };
     },
     'workspace.get'() {
-      const { name, file, pollMs, maxDeferMs, targetLagMs, members } = core.workspace();
+      const { name, file, pollMs, maxDeferMs, targetLagMs, members } = workspace();
       return {
         name,
         file,
-        dataDir: core.dataDir,
+        dataDir,
         pollMs,
         maxDeferMs,
         targetLagMs,
@@ -52,10 +65,10 @@ export function workspaceHandlers(
       };
     },
     async 'members.fetch'({ repo }, { operator }) {
-      if (repo !== undefined) requireMember(core.workspace(), repo);
-      const repos = repo === undefined ? core.workspace().members.map(({ name }) => name) : [repo];
+      if (repo !== undefined) requireMember(workspace(), repo);
+      const repos = repo === undefined ? workspace().members.map(({ name }) => name) : [repo];
       await Promise.all(repos.map((name) => keeper.fetch(name, { cause: 'operator', operator })));
-      return core.ledger().members.filter(({ name }) => repos.includes(name));
+      return ledger().members.filter(({ name }) => repos.includes(name));
     },
     'members.save': ({ member, replace }) => edit((file) => saveMember(file, member, replace)),
     'members.remove': ({ name }) => edit((file) => removeMember(file, name)),

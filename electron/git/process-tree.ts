@@ -15,7 +15,7 @@ export const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 const REAPER = '(while read -r line; do live=$line; done; kill -s KILL -- $live) <&3 &';
 
 /** Linux lets anyone but root set a session's priority only about this often. */
-const AUTOGROUP_TURN_MS = 100;
+const AUTOGROUP_RETRY_MS = 100;
 
 const live = new Set<number>();
 let reaper: Socket | undefined;
@@ -75,7 +75,7 @@ export async function lowerPriority(child: ChildProcess): Promise<void> {
       return await writeFile(`/proc/${child.pid}/autogroup`, String(priority));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return;
-      await sleep(AUTOGROUP_TURN_MS, undefined, { ref: false });
+      await sleep(AUTOGROUP_RETRY_MS, undefined, { ref: false });
     }
   }
 }

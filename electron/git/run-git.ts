@@ -23,11 +23,11 @@ export class GitError extends Error {
   }
 }
 
-let lastTurn: Promise<unknown> = Promise.resolve();
+let lastSpawn: Promise<unknown> = Promise.resolve();
 
-/** Starting a process blocks the thread for milliseconds. With one a turn of the event loop, a press gets in between. */
-function nextTurn(): Promise<unknown> {
-  return (lastTurn = lastTurn.then(() => setImmediate()));
+/** Starting a process blocks the thread for milliseconds. So one is started in each round of the event loop, and a press gets in between. */
+function waitToSpawn(): Promise<unknown> {
+  return (lastSpawn = lastSpawn.then(() => setImmediate()));
 }
 
 /** A child's output. It ends with an error unless git succeeded, so a failure never reads as little data. */
@@ -69,7 +69,7 @@ export async function* streamGit(
   args: readonly string[],
   { input = '', indexFile }: MirrorOptions = {},
 ): AsyncGenerator<Buffer> {
-  await nextTurn();
+  await waitToSpawn();
   const env = { ...mirrorEnvironment(resolve(mirrorDir)), GIT_INDEX_FILE: indexFile };
   // It starts no helper, so it needs no group of its own.
   const child = spawnGuarded('process', () =>
@@ -110,7 +110,7 @@ export async function runGitOnSource(
   args: readonly string[],
   { mirrorDir, signal }: { mirrorDir?: string; signal: AbortSignal },
 ): Promise<string> {
-  await nextTurn();
+  await waitToSpawn();
   signal.throwIfAborted();
   const child = spawnGuarded('group', () =>
     spawn('git', [...SOURCE_OPTIONS, ...args], {

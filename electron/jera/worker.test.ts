@@ -26,7 +26,7 @@ async function runningLens2() {
   const rig = await currentRig(['a'], { feeds: 0 });
   rig.push('a', '1/0');
   await rig.clock.advance(1500);
-  expect(rig.chain.worker.running?.key).toBe(KEY);
+  expect(rig.worker.running?.key).toBe(KEY);
   return rig;
 }
 
@@ -35,7 +35,7 @@ describe('re-arm', () => {
     const rig = await runningLens2();
     const before = rig.jobs({ key: KEY });
     for (let n = 0; n < submits; n++)
-      expect(rig.chain.worker.submit([lens2(rig)], { cause: 'push' })).toEqual(['duplicate']);
+      expect(rig.worker.submit([lens2(rig)], { cause: 'push' })).toEqual(['duplicate']);
     expect(rig.jobs({ key: KEY })).toEqual(before);
 
     await rig.clock.advance(500);
@@ -51,7 +51,7 @@ describe('re-arm', () => {
 
   test('a run that fails re-arms once too, in place of its retry', async () => {
     const rig = await runningLens2();
-    rig.chain.worker.submit([lens2(rig)], { cause: 'push' });
+    rig.worker.submit([lens2(rig)], { cause: 'push' });
     rig.failing.add('');
     await rig.clock.advance(500);
     expect(rig.jobs({ key: KEY }).slice(-2)).toMatchObject([
@@ -68,10 +68,10 @@ describe('yielding', () => {
     rig.push('a', '10/1');
     await rig.clock.advance(MAX_DEFER_MS - 1);
     expect(rig.folded).toEqual([]);
-    expect(rig.chain.gates.hold?.state).toBe('yielding');
+    expect(rig.gates.hold?.state).toBe('yielding');
     await rig.clock.advance(1 + 16 * SECOND_MS);
     expect(rig.allCurrent()).toBe(true);
-    expect(rig.chain.gates.deferredMs).toBe(MAX_DEFER_MS);
+    expect(rig.gates.deferredMs).toBe(MAX_DEFER_MS);
   });
 
   test('a spent ceiling is renewed only by the predicate going false and then true', async () => {
@@ -112,7 +112,7 @@ describe('yielding', () => {
     rig.push('a', '1/0');
     await rig.clock.advance(MINUTE_MS - 3 * SECOND_MS);
     expect(rig.folded).toEqual([]);
-    expect(rig.chain.gates.hold).toMatchObject({ jobId: rig.jobs({ status: 'running' })[0]!.id });
+    expect(rig.gates.hold).toMatchObject({ jobId: rig.jobs({ status: 'running' })[0]!.id });
   });
 
   test('brief republishes that overlap without end do not hold the chain', async () => {
@@ -122,7 +122,7 @@ describe('yielding', () => {
       rig.push(second % 2 === 0 ? 'a' : 'b', `${second * 10}/${second}`);
       await rig.clock.advance(SECOND_MS);
     }
-    expect([new Set(rig.folded).size, rig.chain.gates.deferredMs]).toEqual([32, 0]);
+    expect([new Set(rig.folded).size, rig.gates.deferredMs]).toEqual([32, 0]);
   });
 
   test('a clock set back does not stretch the wait for a day', async () => {
@@ -140,7 +140,7 @@ describe('the exclusive gate and pause', () => {
   test('the gate lets the running fold end, and outlasts max_defer', async () => {
     const rig = await runningLens2();
     let jobId = 0;
-    void acquireExclusive(rig.chain, holder()).then((id) => (jobId = id));
+    void acquireExclusive(rig, holder()).then((id) => (jobId = id));
     await rig.clock.advance(499);
     expect(jobId).toBe(0);
     await rig.clock.advance(10 * MAX_DEFER_MS);
@@ -148,7 +148,7 @@ describe('the exclusive gate and pause', () => {
     await rig.clock.advance(MINUTE_MS);
     expect(rig.folded).toEqual(['a:lens_1', 'a:lens_2']);
 
-    releaseExclusive(rig.chain, jobId);
+    releaseExclusive(rig, jobId);
     await rig.clock.advance(MINUTE_MS);
     expect(rig.allCurrent()).toBe(true);
     expect(rig.jobs({ id: jobId })).toMatchObject([{ status: 'done', operator: 'operator' }]);
@@ -157,21 +157,21 @@ describe('the exclusive gate and pause', () => {
   test('the gate refuses a second holder, and opens when the first dies', async () => {
     const rig = await currentRig();
     const first = new AbortController();
-    const jobId = await acquireExclusive(rig.chain, holder(first.signal));
-    await expect(acquireExclusive(rig.chain, holder())).rejects.toThrow(`job #${jobId}`);
+    const jobId = await acquireExclusive(rig, holder(first.signal));
+    await expect(acquireExclusive(rig, holder())).rejects.toThrow(`job #${jobId}`);
     first.abort();
-    expect(rig.chain.gates.hold).toBeNull();
+    expect(rig.gates.hold).toBeNull();
   });
 
   test('a pause survives a restart, the gate does not, and neither stops a republish', async () => {
     const rig = await currentRig();
-    rig.chain.gates.setPause(PAUSE);
-    await acquireExclusive(rig.chain, holder());
+    rig.gates.setPause(PAUSE);
+    await acquireExclusive(rig, holder());
     await rig.crash();
     rig.push('a', '1/0');
     await rig.clock.advance(10 * MAX_DEFER_MS);
-    expect([rig.chain.gates.hold, rig.chain.gates.exclusive, rig.folded]).toEqual([PAUSE, null, []]);
-    expect(rig.chain.standing.publications.get('a')?.head).toBe('1/0');
+    expect([rig.gates.hold, rig.gates.exclusive, rig.folded]).toEqual([PAUSE, null, []]);
+    expect(rig.standing.publicationOf('a')?.head).toBe('1/0');
   });
 });
 
@@ -203,10 +203,10 @@ describe('failure', () => {
     const rig = await failingLens2();
     await rig.clock.advance(20 * MINUTE_MS);
     rig.failing.clear();
-    expect(rig.chain.worker.submit([lens2(rig)], { cause: 'push' })).toEqual(['duplicate']);
+    expect(rig.worker.submit([lens2(rig)], { cause: 'push' })).toEqual(['duplicate']);
     await rig.clock.advance(SECOND_MS);
-    expect(rig.chain.activityOf(KEY)).toBe('retrying');
-    rig.chain.worker.retry([lens2(rig)], { cause: 'operator' });
+    expect(rig.worker.activityOf(KEY)).toBe('retrying');
+    rig.worker.retry([lens2(rig)], { cause: 'operator' });
     await rig.clock.advance(0);
     expect(rig.allCurrent()).toBe(true);
   });
@@ -223,7 +223,7 @@ describe('failure', () => {
 
   test('a cancelled cell says so until it is submitted again', async () => {
     const rig = await runningLens2();
-    rig.chain.worker.cancel(rig.chain.worker.jobOf('lens:ws:a:lens_5')!, 'Cancelled by operator.');
+    rig.worker.cancel(rig.worker.jobOf('lens:ws:a:lens_5')!, 'Cancelled by operator.');
     await rig.clock.advance(MINUTE_MS);
     expect(rig.cell('a', 'lens_5')).toMatchObject({ state: 'stale', reason: 'Cancelled by operator.' });
     rig.push('a', '2/0');
@@ -258,7 +258,7 @@ describe('orphans', () => {
     rig.push('a', '1/0');
     for (let crash = 0; crash < 3; crash++) {
       await rig.clock.advance(5 * SECOND_MS);
-      expect(rig.chain.worker.running?.key).toBe(KEY);
+      expect(rig.worker.running?.key).toBe(KEY);
       await rig.crash();
     }
     rig.push('a', '2/0');
@@ -266,7 +266,7 @@ describe('orphans', () => {
     expect(rig.cells().filter(({ state }) => state !== 'current')).toMatchObject([
       { state: 'failed', reason: expect.stringContaining('3 crashes') },
     ]);
-    rig.chain.worker.retry([lens2(rig)], { cause: 'operator' });
+    rig.worker.retry([lens2(rig)], { cause: 'operator' });
     await rig.clock.advance(2 * MINUTE_MS);
     expect(rig.allCurrent()).toBe(true);
   });

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Clock } from '../../shared/clock.ts';
+import type { Cell } from '../../shared/contract/ledger.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, SECOND_MS, formatDuration } from '../../shared/time.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
@@ -62,6 +63,13 @@ export class Worker<W extends Work> extends EventEmitter<WorkerEvents<W>> {
 
   jobOf(key: string): LiveJob<W> | undefined {
     return this.#live.get(key);
+  }
+
+  activityOf(key: string): Cell['activity'] {
+    const job = this.jobOf(key);
+    if (job === undefined) return 'idle';
+    if (job.retry !== null) return 'retrying';
+    return job.startedAtMs === null ? 'queued' : 'running';
   }
 
   liveJobs(): LiveJob<W>[] {

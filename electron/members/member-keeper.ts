@@ -1,10 +1,13 @@
-import { setMaxListeners } from 'node:events';
+import { EventEmitter, setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
+import type { Clock } from '../../shared/clock.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, SECOND_MS, formatDuration } from '../../shared/time.ts';
 import type { Chain } from '../chain/chain.ts';
-import { type MemberStatus, type Trouble, sourceOf } from '../chain/standing.ts';
-import type { Origin } from '../jera/job-rows.ts';
+import { type MemberStatus, type Trouble, sourceOf, writeStatus } from '../chain/member-status.ts';
+import type { Standing } from '../chain/standing.ts';
+import type { ControlWriter } from '../control/control-writer.ts';
+import type { JobRows, Origin } from '../jera/job-rows.ts';
 import { fingerprintOf } from '../republish/fingerprint.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { FetchError } from '../workspace/fetch-error.ts';
@@ -30,29 +33,40 @@ export interface MemberWork {
   republish(member: WorkspaceMember, mirror: Mirror, signal: AbortSignal): Promise<Publication>;
 }
 
-interface Turn {
+interface Parts {
+  clock: Clock;
+  writer: ControlWriter;
+  rows: JobRows;
+  standing: Standing;
+  chain: Pick<Chain, 'republished'>;
+  work: MemberWork;
+  /** Called when `machineBusy` may have changed. */
+  wakeWorker(): void;
+}
+
+/** One fetch of a member, if `fetch` is set, and the republish that follows it. */
+interface Visit {
   fetch: boolean;
   origin: Origin;
   /** True if the member was republished. */
   done: Promise<boolean>;
 }
 
-/** Fetches and republishes each member: one turn at a time for a member, and members side by side. */
-export class MemberKeeper {
-  readonly #chain: Chain;
-  readonly #work: MemberWork;
+/** Fetches and republishes each member: one visit at a time for a member, and members side by side. */
+export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> {
+  readonly #parts: Parts;
   readonly #stopping = new AbortController();
   readonly #checks = pLimit(MAX_FETCHES);
   readonly #fetches = pLimit(MAX_FETCHES);
-  /** By member: the end of its last turn, and the turn that has not begun. */
+  /** By member: the end of its last visit, and the visit that has not begun. */
   readonly #last = new Map<string, Promise<unknown>>();
-  readonly #waiting = new Map<string, Turn>();
+  readonly #waiting = new Map<string, Visit>();
   readonly #mirrorsRead = new Set<string>();
   readonly #republishJobs = new Set<number>();
 
-  constructor(chain: Chain, work: MemberWork) {
-    this.#chain = chain;
-    this.#work = work;
+  constructor(parts: Parts) {
+    super();
+    this.#parts = parts;
     setMaxListeners(0, this.#stopping.signal);
   }
 
@@ -71,7 +85,7 @@ export class MemberKeeper {
     return this.#request(repo, false, origin);
   }
 
-  /** Resolves when the turns in flight have given up. */
+  /** Resolves when the visits in flight have given up. */
   async stop(): Promise<void> {
     this.#stopping.abort(new ConsoleError('failed', 'The engine was stopped.'));
     await Promise.all(this.#last.values());
@@ -84,30 +98,30 @@ export class MemberKeeper {
       if (origin.operator !== undefined) waiting.origin = origin;
       return waiting.done;
     }
-    const turn: Turn = {
+    const visit: Visit = {
       fetch,
       origin,
       done: Promise.resolve(this.#last.get(repo)).then(() => {
         this.#waiting.delete(repo);
-        return this.#take(repo, turn);
+        return this.#makeVisit(repo, visit);
       }),
     };
-    this.#waiting.set(repo, turn);
+    this.#waiting.set(repo, visit);
     this.#last.set(
       repo,
-      turn.done.catch(() => undefined),
+      visit.done.catch(() => undefined),
     );
-    return turn.done;
+    return visit.done;
   }
 
-  async #take(repo: string, { fetch, origin }: Turn): Promise<boolean> {
-    const { standing } = this.#chain;
+  async #makeVisit(repo: string, { fetch, origin }: Visit): Promise<boolean> {
+    const { standing } = this.#parts;
     const member = standing.workspace.members.find(({ name }) => name === repo);
     this.#stopping.signal.throwIfAborted();
     if (member === undefined) return false;
     if (!this.#mirrorsRead.has(repo)) {
       // An unreadable mirror is for the next fetch to mend or to report.
-      const mirror = await this.#work.readMirror(member).catch(() => null);
+      const mirror = await this.#parts.work.readMirror(member).catch(() => null);
       this.#mirrorsRead.add(repo);
       this.#update(repo, { mirror });
     }
@@ -117,7 +131,7 @@ export class MemberKeeper {
   }
 
   async #fetch(member: WorkspaceMember, origin: Origin): Promise<void> {
-    const { standing, rows, clock } = this.#chain;
+    const { standing, rows, clock } = this.#parts;
     const { signal } = this.#stopping;
     const repo = member.name;
     const { mirror: before, fetchTrouble } = standing.statusOf(repo);
@@ -125,7 +139,7 @@ export class MemberKeeper {
     const begin = (): number => rows.begin(this.#subject('workspace_fetch', repo), origin, startedAtMs);
     let jobId: number | undefined;
     signal.throwIfAborted();
-    if (origin.operator !== undefined) this.#setActivity(repo, 'fetching');
+    if (origin.operator !== undefined) standing.setActivity(repo, 'fetching');
     try {
       const tip = await this.#check(member);
       let mirror = before;
@@ -136,21 +150,21 @@ export class MemberKeeper {
         (before.boundary !== null && origin.cause !== 'push')
       ) {
         jobId = begin();
-        this.#setActivity(repo, 'fetching');
-        mirror = await this.#fetches(() => this.#work.fetchMirror(member, tip, signal));
+        standing.setActivity(repo, 'fetching');
+        mirror = await this.#fetches(() => this.#parts.work.fetchMirror(member, tip, signal));
         rows.end(jobId, 'done');
       }
       this.#update(repo, { mirror, source: sourceOf(member), checkedAtMs: clock.now(), fetchTrouble: null });
     } catch (error) {
       signal.throwIfAborted();
       const trouble = this.#troubleOf(error, fetchTrouble);
-      this.#chain.emit('fetchFailed', repo);
+      this.emit('fetchFailed', repo);
       // A remote that stays down gets one row, not one a poll.
       if (trouble.message !== fetchTrouble?.message || origin.operator !== undefined) jobId ??= begin();
       if (jobId !== undefined) rows.end(jobId, 'failed', trouble.message);
       this.#update(repo, { fetchTrouble: trouble });
     } finally {
-      this.#setActivity(repo, 'idle');
+      standing.setActivity(repo, 'idle');
     }
   }
 
@@ -159,8 +173,8 @@ export class MemberKeeper {
       void this.#checks(
         () =>
           new Promise<void>((release) => {
-            const cancel = this.#chain.clock.after(SLOW_ANSWER_MS, release);
-            void this.#work
+            const cancel = this.#parts.clock.after(SLOW_ANSWER_MS, release);
+            void this.#parts.work
               .checkSource(member, this.#stopping.signal)
               .then(resolve, reject)
               .then(cancel)
@@ -171,7 +185,7 @@ export class MemberKeeper {
   }
 
   async #republish(member: WorkspaceMember, mirror: Mirror, origin: Origin): Promise<boolean> {
-    const { standing, rows, clock, worker } = this.#chain;
+    const { standing, rows, clock, wakeWorker } = this.#parts;
     const repo = member.name;
     this.#stopping.signal.throwIfAborted();
     const jobId = rows.begin(this.#subject('workspace_republish', repo), origin);
@@ -181,20 +195,20 @@ export class MemberKeeper {
     );
     const takeBox = (): void => {
       this.#republishJobs.add(jobId);
-      worker.wake();
+      wakeWorker();
     };
     const cancelTake = clock.after(BRIEF_REPUBLISH_MS, takeBox);
-    this.#setActivity(repo, 'republishing');
-    if (standing.publications.get(repo)?.fingerprint === fingerprintOf(member, mirror)) worker.wake();
+    standing.setActivity(repo, 'republishing');
+    if (standing.publicationOf(repo)?.fingerprint === fingerprintOf(member, mirror)) wakeWorker();
     else takeBox();
     try {
-      const publication = await this.#work.republish(
+      const publication = await this.#parts.work.republish(
         member,
         mirror,
         AbortSignal.any([limit.signal, this.#stopping.signal]),
       );
       rows.end(jobId, 'done');
-      this.#chain.republished(publication, origin);
+      this.#parts.chain.republished(publication, origin);
       this.#update(repo, { republishTrouble: null });
       return true;
     } catch (error) {
@@ -209,13 +223,13 @@ export class MemberKeeper {
       cancelLimit();
       cancelTake();
       this.#republishJobs.delete(jobId);
-      this.#setActivity(repo, 'idle');
-      worker.wake();
+      standing.setActivity(repo, 'idle');
+      wakeWorker();
     }
   }
 
   #subject<Kind extends string>(kind: Kind, repo: string): { kind: Kind; key: string; repo: string } {
-    return { kind, key: `${kind}:${this.#chain.standing.workspace.name}:${repo}`, repo };
+    return { kind, key: `${kind}:${this.#parts.standing.workspace.name}:${repo}`, repo };
   }
 
   #troubleOf(error: unknown, before: Trouble | null): Trouble {
@@ -225,22 +239,14 @@ export class MemberKeeper {
         error instanceof FetchError
           ? error.remedy
           : 'It is tried again at each poll. Press Fetch now to try at once.',
-      sinceMs: before?.sinceMs ?? this.#chain.clock.now(),
+      sinceMs: before?.sinceMs ?? this.#parts.clock.now(),
     };
   }
 
-  #setActivity(repo: string, activity: 'idle' | 'fetching' | 'republishing'): void {
-    this.#chain.standing.activities.set(repo, activity);
-    this.#chain.emit('changed', [repo]);
-  }
-
   #update(repo: string, change: Partial<MemberStatus>): void {
-    const { standing, writer } = this.#chain;
+    const { standing, writer } = this.#parts;
     const status = { ...standing.statusOf(repo), ...change };
-    standing.statuses.set(repo, status);
-    writer.write(() =>
-      writer.db.prepare('REPLACE INTO member_status VALUES (?, ?)').run(repo, JSON.stringify(status)),
-    );
-    this.#chain.emit('changed', [repo]);
+    standing.setStatus(repo, status);
+    writeStatus(writer, repo, status);
   }
 }

@@ -1,10 +1,11 @@
-import type { WarehouseThreads } from '../engine/warehouse-threads.ts';
+import type { Republish } from '../republish/republish-member.ts';
+import type { Publication } from '../warehouse/publication.ts';
 import { checkSource, fetchMirror, mirrorDir, readMirror } from '../workspace/mirror.ts';
 import type { MemberWork } from './member-keeper.ts';
 
 interface Parts {
   dataDir: string;
-  threads: WarehouseThreads;
+  threads: { republish(task: Republish, signal: AbortSignal): Promise<Publication> };
   fetchTimeoutMs(): number;
   onNotice(text: string): void;
 }

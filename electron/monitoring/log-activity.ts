@@ -1,8 +1,16 @@
-import type { Chain } from '../chain/chain.ts';
-import type { Core } from '../engine/core.ts';
+import type { Logger } from 'pino';
+import type { EngineEvent } from '../../shared/contract.ts';
+import type { CellRef } from '../chain/cells.ts';
+import type { Worker } from '../jera/worker.ts';
+
+interface Parts {
+  log: Logger;
+  worker: Worker<CellRef>;
+  subscribe(listener: (event: EngineEvent) => void): () => void;
+}
 
 /** Logs what an operator would look for afterwards. Each job's own story is in its row. */
-export function logActivity({ log, subscribe }: Core, { worker }: Chain): void {
+export function logActivity({ log, worker, subscribe }: Parts): void {
   const last = new Map<string, unknown>();
   const isNews = (about: string, value: unknown): boolean =>
     (last.get(about) ?? null) !== value && last.set(about, value).has(about);

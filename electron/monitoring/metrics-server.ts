@@ -1,13 +1,19 @@
 import { once } from 'node:events';
 import { type IncomingMessage, createServer } from 'node:http';
+import type { Logger } from 'pino';
+import type { Registry } from 'prom-client';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
-import type { Chain } from '../chain/chain.ts';
-import type { Core } from '../engine/core.ts';
-import { createMetrics } from './metrics.ts';
 
 export interface Address {
   host: string;
   port: number;
+}
+
+interface Parts {
+  registry: Registry;
+  log: Logger;
+  /** Why control.db cannot be written. */
+  writeError(): string | null;
 }
 
 interface Reply {
@@ -17,8 +23,10 @@ interface Reply {
 }
 
 /** Read-only: nothing that arrives here can change the engine. */
-export async function serveMetrics(core: Core, chain: Chain, { host, port }: Address): Promise<Disposable> {
-  const registry = createMetrics(core, chain);
+export async function serveMetrics(
+  { registry, log, writeError }: Parts,
+  { host, port }: Address,
+): Promise<Disposable> {
   const answer = async ({ method, url = '' }: IncomingMessage): Promise<Reply> => {
     const [path] = url.split('?');
     if (method !== 'GET' && method !== 'HEAD') return { status: 405, body: 'Only GET is served.\n' };
@@ -26,7 +34,7 @@ export async function serveMetrics(core: Core, chain: Chain, { host, port }: Add
       return { status: 200, body: await registry.metrics(), type: registry.contentType };
     if (path !== '/healthz') return { status: 404, body: 'There are /metrics and /healthz.\n' };
     // The engine's own health. A stale lens is no reason to restart it.
-    return chain.writer.error === null
+    return writeError() === null
       ? { status: 200, body: 'ok\n' }
       : { status: 503, body: 'control.db cannot be written\n' };
   };
@@ -43,6 +51,6 @@ export async function serveMetrics(core: Core, chain: Chain, { host, port }: Add
       `Cannot serve metrics on ${host}:${port}: ${messageOf(error)}. Give another with --metrics.`,
     );
   });
-  core.log.info({ address: server.address() }, 'serving metrics');
+  log.info({ address: server.address() }, 'serving metrics');
   return { [Symbol.dispose]: () => server.close().closeAllConnections() };
 }

@@ -1,19 +1,31 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { chain as chainShape } from '../../shared/contract/ledger.ts';
+import type { Clock } from '../../shared/clock.ts';
+import { chain as chainShape, type Ledger } from '../../shared/contract/ledger.ts';
 import { SECOND_MS } from '../../shared/time.ts';
 import { VERSION } from '../../shared/version.ts';
-import type { Chain } from '../chain/chain.ts';
-import type { Core } from '../engine/core.ts';
+import type { CellRef } from '../chain/cells.ts';
+import type { Gates } from '../jera/gates.ts';
+import type { Worker } from '../jera/worker.ts';
+import type { MemberKeeper } from '../members/member-keeper.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 const BUCKETS_SECONDS = [0.005, 0.025, 0.1, 0.5, 1, 2.5, 10, 30, 60, 300, 1200];
 
 type Sample = number | [labels: Record<string, string>, value: number][];
 
+export interface MetricSources {
+  clock: Clock;
+  gates: Gates;
+  worker: Worker<CellRef>;
+  keeper: MemberKeeper;
+  workspace(): Workspace;
+  ledger(): Ledger;
+}
+
 /** Dashboards rely on these names: add to them, and never rename one. */
-export function createMetrics(core: Core, chain: Chain): Registry {
+export function createMetrics({ clock, gates, worker, keeper, workspace, ledger }: MetricSources): Registry {
   const registry = new Registry();
   const registers = [registry];
-  const { worker, gates } = chain;
 
   /** A metric whose value the engine keeps anyway, read at each scrape. */
   const derive = (
@@ -36,29 +48,29 @@ export function createMetrics(core: Core, chain: Chain): Registry {
       },
     });
   };
-  const secondsSince = (time: string): number => Math.max(0, core.clock.now() - Date.parse(time)) / SECOND_MS;
+  const secondsSince = (time: string): number => Math.max(0, clock.now() - Date.parse(time)) / SECOND_MS;
 
   derive(
     Gauge,
     'nornir_info',
     'The workspace and the version that serves it.',
     ['workspace', 'version'],
-    () => [[{ workspace: core.workspace().name, version: VERSION }, 1]],
+    () => [[{ workspace: workspace().name, version: VERSION }, 1]],
   );
   derive(
     Gauge,
     'nornir_lenses_current',
     'Lenses that are current for every member.',
     [],
-    () => core.ledger().lenses.current,
+    () => ledger().lenses.current,
   );
-  derive(Gauge, 'nornir_lenses', 'Lenses in the chain.', [], () => core.ledger().lenses.total);
+  derive(Gauge, 'nornir_lenses', 'Lenses in the chain.', [], () => ledger().lenses.total);
   derive(
     Gauge,
     'nornir_target_lag_seconds',
     'The target_lag of the workspace file.',
     [],
-    () => core.workspace().targetLagMs / SECOND_MS,
+    () => workspace().targetLagMs / SECOND_MS,
   );
   derive(
     Gauge,
@@ -66,7 +78,7 @@ export function createMetrics(core: Core, chain: Chain): Registry {
     "Age of the member's oldest cell that is not current, or 0.",
     ['member'],
     () =>
-      [...Map.groupBy(core.ledger().cells, (cell) => cell.repo)].map(([member, cells]) => [
+      [...Map.groupBy(ledger().cells, (cell) => cell.repo)].map(([member, cells]) => [
         { member },
         Math.max(...cells.map(({ staleSince }) => (staleSince === null ? 0 : secondsSince(staleSince)))),
       ]),
@@ -76,16 +88,16 @@ export function createMetrics(core: Core, chain: Chain): Registry {
     'nornir_member_failing',
     '1 while the member cannot be fetched or republished.',
     ['member'],
-    () => core.ledger().members.map(({ name, error }) => [{ member: name }, Number(error !== null)]),
+    () => ledger().members.map(({ name, error }) => [{ member: name }, Number(error !== null)]),
   );
   derive(Gauge, 'nornir_cells', 'Cells by state.', ['state'], () =>
     ['current', 'stale', 'missing', 'failed'].map((state) => [
       { state },
-      core.ledger().cells.filter((cell) => cell.state === state).length,
+      ledger().cells.filter((cell) => cell.state === state).length,
     ]),
   );
   derive(Gauge, 'nornir_chain_state', '1 for the state that the chain is in.', ['state'], () =>
-    chainShape.shape.state.options.map((state) => [{ state }, Number(state === core.ledger().chain.state)]),
+    chainShape.shape.state.options.map((state) => [{ state }, Number(state === ledger().chain.state)]),
   );
   derive(Gauge, 'nornir_queue_depth', 'Jobs that have not started.', [], () => worker.queued);
   derive(
@@ -111,9 +123,9 @@ export function createMetrics(core: Core, chain: Chain): Registry {
   );
 
   const fetchErrors = new Map<string, number>();
-  chain.on('fetchFailed', (repo) => fetchErrors.set(repo, (fetchErrors.get(repo) ?? 0) + 1));
+  keeper.on('fetchFailed', (repo) => fetchErrors.set(repo, (fetchErrors.get(repo) ?? 0) + 1));
   derive(Counter, 'nornir_fetch_errors_total', 'Polls and fetches that failed.', ['member'], () =>
-    core.workspace().members.map(({ name }) => [{ member: name }, fetchErrors.get(name) ?? 0]),
+    workspace().members.map(({ name }) => [{ member: name }, fetchErrors.get(name) ?? 0]),
   );
 
   const timing = { buckets: BUCKETS_SECONDS, registers };
@@ -135,7 +147,7 @@ export function createMetrics(core: Core, chain: Chain): Registry {
     labelNames: ['kind', 'status'],
     registers,
   });
-  const since = (ms: number): number => Math.max(0, core.clock.now() - ms) / SECOND_MS;
+  const since = (ms: number): number => Math.max(0, clock.now() - ms) / SECOND_MS;
   worker.on('started', ({ kind, pendingSinceMs }) => waits.observe({ kind }, since(pendingSinceMs)));
   worker.on('ended', ({ kind, work, startedAtMs }, { status }) => {
     jobs.inc({ kind, status });

@@ -18,7 +18,7 @@ interface Replay {
   atEnd: boolean;
 }
 
-/** The ledger as it stood, or null before the history. At a time with no engine, a notice says so. */
+/** The ledger as it stood, or null before the first record. At a time with no engine, a notice says so. */
 export function readLedgerAt(control: Database, atMs: number): Ledger | null {
   return control.transaction(() => {
     const found = replay(control, atMs);

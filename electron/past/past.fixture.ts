@@ -7,7 +7,7 @@ import { toIso } from '../../shared/time.ts';
 import { openControl } from '../control/control.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 import type { Database } from '../sqlite/database.ts';
-import { recordHistory } from './record-ledger.ts';
+import { recordLedger } from './record-ledger.ts';
 
 export function temporaryControl(): Database {
   const control = openControl(temporaryFolder());
@@ -18,7 +18,7 @@ export function temporaryControl(): Database {
 /** One engine's life. The function announces what `edit` changes, as the engine would, and returns the ledger. */
 export function bootRecorder(control: Database, first: Ledger) {
   let emit: (event: EngineEvent) => void;
-  recordHistory({
+  recordLedger({
     control,
     log: pino({ enabled: false }),
     subscribe: (listener) => ((emit = listener), () => {}),

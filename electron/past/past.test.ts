@@ -7,7 +7,7 @@ import { readLag } from '../queries/past-lag.ts';
 import type { Database } from '../sqlite/database.ts';
 import { readLedgerAt, requireLedgerAt } from './ledger-at.ts';
 import { bootRecorder, temporaryControl } from './past.fixture.ts';
-import { pruneHistory } from './prune.ts';
+import { prunePast } from './prune.ts';
 import { SEGMENT_BYTES } from './record-ledger.ts';
 import { insertSnapshot, listSnapshots } from './snapshot-rows.ts';
 
@@ -148,11 +148,11 @@ describe('pruning', () => {
     const change = bootRecorder(control, sampleLedger(['a']));
     const ledgers = Array.from({ length: 14 }, (_, n) => change(T + n + 1, longReason(n)));
     // Two segments, and the lag of the first fetch.
-    expect([1, 2, 3, 4].map(() => pruneHistory(control, T + 10, 1))).toEqual([1, 1, 1, 0]);
+    expect([1, 2, 3, 4].map(() => prunePast(control, T + 10, 1))).toEqual([1, 1, 1, 0]);
     expect(readLedgerAt(control, T + 7)).toBeNull();
     for (const ledger of ledgers.slice(9))
       expect(readLedgerAt(control, Date.parse(ledger.takenAt))).toEqual(ledger);
-    while (pruneHistory(control, T + HOUR_MS, 1000) === 1000);
+    while (prunePast(control, T + HOUR_MS, 1000) === 1000);
     expect(readLedgerAt(control, T + HOUR_MS)).toEqual(at(ledgers.at(-1)!, T + HOUR_MS));
   });
 
@@ -169,7 +169,7 @@ describe('pruning', () => {
       { origin: 'scheduled', by: null, note: '' },
       T + HOUR_MS,
     );
-    pruneHistory(control, T + MINUTE_MS, 1000);
+    prunePast(control, T + MINUTE_MS, 1000);
     expect(listSnapshots(control, { scheduled: true, limit: 9 }).map(({ id }) => id)).toEqual([5, 4, 3, 2]);
   });
 });

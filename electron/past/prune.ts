@@ -26,7 +26,7 @@ const PRUNINGS = [
 ];
 
 /** Deletes one batch of what is older than `beforeMs`. Returns its size in rows: less than `limit` once done. */
-export function pruneHistory(control: Database, beforeMs: number, limit: number): number {
+export function prunePast(control: Database, beforeMs: number, limit: number): number {
   return control.transaction(() => {
     let left = limit;
     for (const { table, key, where, weight } of PRUNINGS) {

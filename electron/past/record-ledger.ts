@@ -1,6 +1,8 @@
+import type { Logger } from 'pino';
+import type { EngineEvent } from '../../shared/contract.ts';
 import type { Ledger, LedgerChange } from '../../shared/contract/ledger.ts';
 import { applyLedgerChange } from '../../shared/ledger-change.ts';
-import type { Core } from '../engine/core.ts';
+import type { Database } from '../sqlite/database.ts';
 import { createLagRecorder } from './lag-episodes.ts';
 import { OPEN_CHANGES, readLastLedger } from './ledger-at.ts';
 import { applyDelta, createDiffer } from './ledger-delta.ts';
@@ -9,8 +11,14 @@ import { pack } from './packed-json.ts';
 /** Bounds what a rebuild replays, and what sealing a segment costs the main thread. */
 export const SEGMENT_BYTES = 2 ** 20;
 
+interface Parts {
+  control: Database;
+  log: Logger;
+  subscribe(listener: (event: EngineEvent) => void): () => void;
+}
+
 /** Records each `ledger.changed`, in one transaction, from which any past ledger and its lag are read. */
-export function recordHistory({ control, log, subscribe }: Pick<Core, 'control' | 'log' | 'subscribe'>): {
+export function recordLedger({ control, log, subscribe }: Parts): {
   stop(): void;
 } {
   const addChange = control.prepare('INSERT INTO ledger_changes (change) VALUES (?)');

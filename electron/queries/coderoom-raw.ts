@@ -24,9 +24,9 @@ export function derivedFromRaw<Row>(
   });
   return (db, repo) =>
     db.transaction(() => {
-      const snapshots = readPublication(db, repo)?.snapshots;
-      if (snapshots === undefined) return [];
-      const key = tables.map((table) => snapshots[table]?.id).join();
+      const contents = readPublication(db, repo)?.contents;
+      if (contents === undefined) return [];
+      const key = tables.map((table) => contents[table]?.id).join();
       const rows = cache.get(key) ?? derive(rawReaderOf(db), repo);
       cache.set(key, rows);
       return rows;

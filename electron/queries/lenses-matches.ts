@@ -7,7 +7,7 @@ import { type Condition, type SelectedRows, joinConditions, ofMembers } from './
 export interface Matches extends SelectedRows {
   total: number;
   /** Of all the members' rows, whether they match or not. */
-  snapshotId: string;
+  contentId: string;
   where: Condition;
 }
 
@@ -16,7 +16,7 @@ const SCANS_A_LOOKUP = 3;
 
 /**
  * A filter reads all the text of a lens. The table and its picture ask for the same rows, and again whenever one member
- * is folded, so each member's matches are kept. They are keyed by its rows' snapshot id, and so cannot go stale.
+ * is folded, so each member's matches are kept. They are keyed by its rows' content id, and so cannot go stale.
  */
 const ordsByMember = new LRUCache<string, number[]>({
   maxSize: 2 ** 21,
@@ -32,9 +32,9 @@ export function findMatches(db: Database, selected: SelectedRows): Matches {
       `SELECT repo, snapshot_id AS id, row_count AS rows FROM lens_runs WHERE name = ? AND ${ofAll.sql} ORDER BY repo`,
     )
     .all(fold.name, ofAll.params);
-  const snapshotId = digest(JSON.stringify(stamps));
+  const contentId = digest(JSON.stringify(stamps));
   const stored = stamps.reduce((sum, { rows }) => sum + rows, 0);
-  if (conditions.length === 0) return { ...selected, total: stored, snapshotId, where: ofAll };
+  if (conditions.length === 0) return { ...selected, total: stored, contentId, where: ofAll };
 
   const { sql, params } = joinConditions(conditions, 'AND');
   const select = db
@@ -52,7 +52,7 @@ export function findMatches(db: Database, selected: SelectedRows): Matches {
     total * SCANS_A_LOOKUP < stored
       ? ofKeys(Object.fromEntries(found))
       : joinConditions([ofAll, ...conditions], 'AND');
-  return { ...selected, total, snapshotId, where };
+  return { ...selected, total, contentId, where };
 }
 
 /** Without the casts SQLite would not search the primary key by both columns. */

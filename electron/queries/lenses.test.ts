@@ -53,7 +53,7 @@ describe('lenses.rows', () => {
     expect(await rows({ name: 'hotspots', limit: 1 })).toMatchObject({ total: 3, rows: [{ repo: 'beta' }] });
   });
 
-  test("a page's snapshot id moves with the rows of the members asked for, and no others", async () => {
+  test("a page's content id moves with the rows of the members asked for, and no others", async () => {
     const { store, rows } = open();
     const ids = async () => [
       (await rows({ name: 'hotspots' })).snapshotId,

@@ -62,7 +62,7 @@ function readKeys(db: Database, { fold, members, where }: Matches, order: string
   return Float64Array.from(keys, ([repo, ord]) => ord * members.length + (indexes.get(repo) ?? 0));
 }
 
-// Both are keyed by the rows' snapshot id, so neither can go stale.
+// Both are keyed by the rows' content id, so neither can go stale.
 const orderings = new LRUCache<string, Float64Array>({
   max: 32,
   maxSize: 32 * 2 ** 20,
@@ -83,13 +83,13 @@ function readRows(
 ): Result<'lenses.rows'> {
   const db = context.warehouse;
   const matches = findMatches(db, selectRows(selection, context));
-  const { fold, members, conditions, total, snapshotId } = matches;
+  const { fold, members, conditions, total, contentId } = matches;
   const order = orderOf(matches, sort);
   // A first page needs no full sort. For any other, all rows are put in order once, and scrolling then costs nothing.
   const keys =
     offset === 0
       ? readKeys(db, matches, order, limit)
-      : remembered(orderings, [fold.name, snapshotId, members, conditions, order], () =>
+      : remembered(orderings, [fold.name, contentId, members, conditions, order], () =>
           readKeys(db, matches, order),
         );
   const select = db.prepare<unknown[], Row>(
@@ -99,7 +99,7 @@ function readRows(
     keys.subarray(offset, offset + limit),
     (key) => select.get(members[key % members.length], Math.floor(key / members.length)) as Row,
   );
-  return { total, snapshotId, rows: decodeRows(fold, rows) };
+  return { total, snapshotId: contentId, rows: decodeRows(fold, rows) };
 }
 
 const PERIOD_START: Record<Period, (time: string) => string> = {
@@ -175,7 +175,7 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
     const db = context.warehouse;
     return db.transaction(() => {
       const matches = findMatches(db, selectRows(params, context));
-      return remembered(groupings, [params, matches.snapshotId], () => readGroups(db, matches, params));
+      return remembered(groupings, [params, matches.contentId], () => readGroups(db, matches, params));
     })();
   },
 };

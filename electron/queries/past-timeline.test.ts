@@ -3,7 +3,7 @@ import { type Lane, timeline } from '../../shared/contract/past.ts';
 import { START_MS as T } from '../../shared/ledger.fixture.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../shared/time.ts';
 import { temporaryControl } from '../past/past.fixture.ts';
-import { pruneHistory } from '../past/prune.ts';
+import { prunePast } from '../past/prune.ts';
 import { readLag } from './past-lag.ts';
 import { MAX_BUCKETS, readTimeline } from './past-timeline.ts';
 
@@ -70,7 +70,7 @@ test.each([HOUR_MS, 7 * DAY_MS])(
 test('the counts by the minute are pruned with the history', () => {
   const { control, run } = setUp();
   for (const minute of [0, 1, 2]) run('churn', T, T + minute * MINUTE_MS);
-  expect(pruneHistory(control, T + 1.5 * MINUTE_MS, 100)).toBe(1);
+  expect(prunePast(control, T + 1.5 * MINUTE_MS, 100)).toBe(1);
   expect(control.prepare('SELECT min(minute) FROM activity_minutes').pluck().get()).toBe(T + MINUTE_MS);
 });
 

@@ -1,12 +1,12 @@
 import type { Handlers } from '../../shared/contract/define.ts';
-import type { historyRequests } from '../../shared/contract/past.ts';
+import type { pastRequests } from '../../shared/contract/past.ts';
 import { requireLedgerAt } from '../past/ledger-at.ts';
 import { listSnapshots, readSnapshot } from '../past/snapshot-rows.ts';
 import { readLag } from './past-lag.ts';
 import { readTimeline } from './past-timeline.ts';
 import type { QueryContext } from './query-context.ts';
 
-export const historyQueries: Handlers<typeof historyRequests, QueryContext> = {
+export const pastQueries: Handlers<typeof pastRequests, QueryContext> = {
   'history.ledger': ({ at }, { control, nowMs }) => requireLedgerAt(control, Date.parse(at), nowMs),
   'history.timeline': ({ from, to }, { control }) => readTimeline(control, Date.parse(from), Date.parse(to)),
   'history.lag': ({ period }, { control, workspace, nowMs }) =>

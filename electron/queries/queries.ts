@@ -6,7 +6,7 @@ import { coderoomQueries } from './coderoom.ts';
 import { jobQueries } from './jobs.ts';
 import { lensQueries } from './lenses.ts';
 import { memberQueries } from './members.ts';
-import { historyQueries } from './past.ts';
+import { pastQueries } from './past.ts';
 import type { QueryContext } from './query-context.ts';
 
 export type QueryMethod = keyof typeof queryRequests;
@@ -16,7 +16,7 @@ const queries: Handlers<typeof queryRequests, QueryContext> = {
   ...memberQueries,
   ...lensQueries,
   ...coderoomQueries,
-  ...historyQueries,
+  ...pastQueries,
 };
 
 /** `params` have been parsed by the method's schema. */

@@ -11,7 +11,7 @@ import { FAMILY_OF, languageOf } from '../languages/languages.ts';
 import { isManifest, readManifests } from '../languages/manifests.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { StoredFile } from '../warehouse/stored-files.ts';
-import { type EncodedParse, encodeParse, holdParses, writeParses } from '../warehouse/stored-parses.ts';
+import { type EncodedParse, encodeParse, pinParses, writeParses } from '../warehouse/stored-parses.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import type { Reusable } from './fingerprint.ts';
 import { inspectContent, matchExcluded, skipByEntry } from './skip-rules.ts';
@@ -61,7 +61,7 @@ export async function buildFiles(
   }
 
   const toRead = [...rows.values()].filter(({ skipped }) => skipped === null);
-  holdParses(
+  pinParses(
     db,
     member.name,
     toRead.flatMap(({ blob, language }) => (language ? [parseKeyOf(blob, language)] : [])),

@@ -23,7 +23,7 @@ function digestRows<Row>(rows: readonly Row[], textOf: (row: Row) => string): st
 }
 
 /** Each id is a hash of just what decides the rows that a fold will see, so it moves only when they do. */
-export function snapshotIds(
+export function contentIds(
   db: Database,
   history: readonly StoredCommit[],
   files: readonly StoredFile[],

@@ -131,7 +131,7 @@ test(
         }
 
         const fresh = await start();
-        const idsOf = ({ snapshots }: typeof publication) => Object.values(snapshots).map(({ id }) => id);
+        const idsOf = ({ contents }: typeof publication) => Object.values(contents).map(({ id }) => id);
         expect(idsOf(publication)).toEqual(idsOf(await fresh.publish(member)));
         expect(running.tables()).toEqual(fresh.tables());
         expect(running.fold()).toEqual(fresh.fold());

@@ -20,7 +20,7 @@ const CARGO = '[package]\nname = "app"\nversion = "1.0.0"\n[dependencies]\nlog =
 
 const count = ({ db }: Ingest, from: string) => db.prepare(`SELECT count(*) FROM ${from}`).pluck().get();
 
-test('a snapshot id moves only when its rows do', async () => {
+test('a content id moves only when its rows do', async () => {
   const repository = createRepository();
   repository.commit('Start', { 'lib.rs': LIB, 'Cargo.toml': CARGO, 'notes.md': 'a\n' });
   const { publish } = createIngest();
@@ -28,12 +28,12 @@ test('a snapshot id moves only when its rows do', async () => {
   async function movedBy(change: () => unknown): Promise<string[]> {
     change();
     const after = await publish(memberOf(repository));
-    const moved = Object.entries(after.snapshots).filter(
-      ([table, { id }]) => id !== before.snapshots[table]?.id,
+    const moved = Object.entries(after.contents).filter(
+      ([table, { id }]) => id !== before.contents[table]?.id,
     );
-    for (const [table, snapshot] of Object.entries(after.snapshots)) {
-      expect(snapshot.head).toBe(
-        moved.some(([name]) => name === table) ? after.head : before.snapshots[table]?.head,
+    for (const [table, content] of Object.entries(after.contents)) {
+      expect(content.head).toBe(
+        moved.some(([name]) => name === table) ? after.head : before.contents[table]?.head,
       );
     }
     before = after;

@@ -10,12 +10,12 @@ import {
   writeStoredFiles,
 } from '../warehouse/stored-files.ts';
 import { readStoredCommits, writeStoredCommits } from '../warehouse/stored-history.ts';
-import { holdParses } from '../warehouse/stored-parses.ts';
+import { pinParses } from '../warehouse/stored-parses.ts';
 import { type Mirror, distrustMirror, readBoundary } from '../workspace/mirror-state.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import { buildFiles } from './build-files.ts';
 import { buildHistory, mapAuthors } from './build-history.ts';
-import { snapshotIds } from './content-ids.ts';
+import { contentIds } from './content-ids.ts';
 import { compareFingerprints, fingerprintOf } from './fingerprint.ts';
 
 export interface Republish {
@@ -74,9 +74,9 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
   );
   const boundary = new Set(mirror.boundary === null ? [] : await readBoundary(mirrorDir));
 
-  const ids = snapshotIds(db, history, [...files.values()], deps ?? before.deps);
-  const snapshots = Object.entries(ids).map(([table, id]) => {
-    const previous = before.publication?.snapshots[table];
+  const ids = contentIds(db, history, [...files.values()], deps ?? before.deps);
+  const contents = Object.entries(ids).map(([table, id]) => {
+    const previous = before.publication?.contents[table];
     return [table, previous?.id === id ? previous : { id, head }] as const;
   });
   const publication: Publication = {
@@ -84,7 +84,7 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
     head,
     fingerprint,
     partialHistory: history.some(({ id }) => boundary.has(id)),
-    snapshots: Object.fromEntries(snapshots),
+    contents: Object.fromEntries(contents),
   };
 
   db.transaction(() => {
@@ -95,7 +95,7 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
     writeStoredCommits(db, repo, before.history, history);
     writeStoredFiles(db, repo, before.files, files);
     if (deps !== null) writeManifestDeps(db, repo, deps);
-    holdParses(db, repo, []);
+    pinParses(db, repo, []);
     writePublication(db, publication);
   }).immediate();
   return publication;

@@ -4,9 +4,7 @@ import type { Database } from '../sqlite/database.ts';
 import { serveTasks, threadDataDir } from '../threads/thread-tasks.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { openWarehouse } from '../warehouse/warehouse.ts';
-import { republishMember } from './republish-member.ts';
-
-export type RepublishTask = Parameters<typeof republishMember>[1];
+import { type Republish, republishMember } from './republish-member.ts';
 
 // On Linux this holds for this thread and its gits alone, so that the window gets the processor first.
 if (process.platform === 'linux') setPriority(backgroundPriority());
@@ -14,7 +12,7 @@ if (process.platform === 'linux') setPriority(backgroundPriority());
 let db: Database | undefined;
 
 const tasks = {
-  republish: (task: RepublishTask): Promise<Publication> =>
+  republish: (task: Republish): Promise<Publication> =>
     republishMember((db ??= openWarehouse(threadDataDir())), task),
 };
 

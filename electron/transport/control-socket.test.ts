@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PROTOCOL } from '../../shared/contract/workspace.ts';
 import { isHealthy } from '../../shared/describe.ts';
 import { VERSION } from '../../shared/version.ts';
-import { readHolder } from '../control/data-folder.ts';
+import { readOccupant } from '../control/data-folder.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
 import { startEngine } from '../engine/engine.ts';
 import { MAX_UNSENT_BYTES } from './control-socket.ts';
@@ -118,7 +118,7 @@ test.skipIf(process.platform === 'win32').each(['data', 'deep'.repeat(30)])(
     const dataDir = join(folder, name);
     const engine = await startEngine({ workspaceFile, dataDir, role: 'serve' });
     onTestFinished(() => engine.stop());
-    const path = readHolder(dataDir)!.socket!;
+    const path = readOccupant(dataDir)!.socket!;
     expect([statSync(dirname(path)).mode & 0o777, statSync(path).mode & 0o777]).toEqual([0o700, 0o600]);
     expect((await openSocket(dataDir))?.destroy()).toBeDefined();
     if (process.getuid?.() !== 0) return;

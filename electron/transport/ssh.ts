@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { ConsoleError } from '../../shared/errors.ts';
 import { SECOND_MS } from '../../shared/time.ts';
-import { type Line, lineTo } from './link.ts';
+import { type Link, linkTo } from './link.ts';
 import { connectOver } from './stream-client.ts';
 
 const LOGIN_LIMIT_MS = 60 * SECOND_MS;
@@ -47,7 +47,7 @@ export function sshArguments({ host, workspaceFile, dataDir, window }: SshOption
 }
 
 /** Runs the user's own ssh, which does the authentication, with `nornir-console attach` on the far side. */
-export async function connectOverSsh(options: SshOptions): Promise<Line> {
+export async function connectOverSsh(options: SshOptions): Promise<Link> {
   const ssh = spawn(process.env.NORNIR_SSH ?? 'ssh', sshArguments(options), { windowsHide: true });
   let said = '';
   ssh.stderr
@@ -72,7 +72,7 @@ export async function connectOverSsh(options: SshOptions): Promise<Line> {
     void end();
   }, LOGIN_LIMIT_MS);
   try {
-    return lineTo(
+    return linkTo(
       'remote',
       await connectOver(
         { input: ssh.stdout, output: ssh.stdin, logsIn: true, end },

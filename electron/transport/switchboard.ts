@@ -1,10 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { type Connection, type EngineEvent, type Method, requests } from '../../shared/contract.ts';
-import type { Handlers } from '../../shared/contract/define.ts';
+import type { Handlers, Caller } from '../../shared/contract/define.ts';
 import { parseParams } from '../../shared/contract/parse-params.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/version.ts';
-import type { Caller } from '../engine/core.ts';
 
 type Listener = (event: EngineEvent) => void;
 
@@ -21,7 +20,7 @@ export class Switchboard {
   /** Set once, when every part of the engine stands. */
   handlers!: Handlers<typeof requests, Caller>;
   readonly #listeners = new Set<Listener>();
-  readonly #lines = new Map<AbortController, { window: boolean }>();
+  readonly #open = new Map<AbortController, { window: boolean }>();
   readonly #onError: (error: unknown) => void;
   #closed = false;
 
@@ -30,7 +29,7 @@ export class Switchboard {
   }
 
   get windows(): number {
-    return [...this.#lines.values()].filter((line) => line.window).length;
+    return [...this.#open.values()].filter(({ window }) => window).length;
   }
 
   emit(event: EngineEvent): void {
@@ -49,13 +48,13 @@ export class Switchboard {
   }
 
   connect(operator: string, { window = false } = {}): Connection {
-    const line = new AbortController();
-    const { signal } = line;
+    const closing = new AbortController();
+    const { signal } = closing;
     setMaxListeners(0, signal);
-    this.#lines.set(line, { window });
+    this.#open.set(closing, { window });
     const closed = new Promise<string>((resolve) =>
       signal.addEventListener('abort', () => {
-        this.#lines.delete(line);
+        this.#open.delete(closing);
         resolve((signal.reason as Error).message);
       }),
     );
@@ -72,12 +71,13 @@ export class Switchboard {
         return unsubscribe;
       },
       closed,
-      close: () => line.abort(new ConsoleError('failed', 'The connection was closed.')),
+      close: () => closing.abort(new ConsoleError('failed', 'The connection was closed.')),
     };
   }
 
   close(): void {
     this.#closed = true;
-    for (const line of this.#lines.keys()) line.abort(new ConsoleError('failed', 'The engine was stopped.'));
+    for (const closing of this.#open.keys())
+      closing.abort(new ConsoleError('failed', 'The engine was stopped.'));
   }
 }

@@ -9,7 +9,7 @@ import { SECOND_MS } from '../../shared/time.ts';
 
 export const MAX_REQUEST_LENGTH = 2 ** 20;
 export const MAX_REPLY_LENGTH = 2 ** 27;
-/** An engine sends something at least this often, so that a line which died in silence is noticed. */
+/** An engine sends something at least this often, so that a connection which died in silence is noticed. */
 export const HEARTBEAT_MS = 5 * SECOND_MS;
 
 export const clientMessage = z.object({

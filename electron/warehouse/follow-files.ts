@@ -13,7 +13,7 @@ interface Stay {
 }
 
 /** From `commit` on, a path holds this stay, or nothing since its file was renamed away. */
-interface Turn {
+interface Move {
   commit: number;
   stay: Stay | null;
 }
@@ -30,13 +30,13 @@ export function followFiles(
   const { reaches, reachesAllBefore } = ancestryOf(
     commits.map(({ parents }) => JSON.parse(parents) as number[]),
   );
-  const turns = new Map<string, Turn[]>();
+  const moves = new Map<string, Move[]>();
   const stays: Stay[] = [];
 
-  function record(path: string, turn: Turn): void {
-    const ofPath = turns.get(path);
-    if (ofPath) ofPath.push(turn);
-    else turns.set(path, [turn]);
+  function record(path: string, move: Move): void {
+    const ofPath = moves.get(path);
+    if (ofPath) ofPath.push(move);
+    else moves.set(path, [move]);
   }
 
   function begin(path: string, commit: number, continues: Stay[]): Stay {
@@ -47,7 +47,7 @@ export function followFiles(
   }
 
   function stayAt(path: string, commit: number): Stay {
-    const ofPath = turns.get(path) ?? [];
+    const ofPath = moves.get(path) ?? [];
     const last = ofPath.at(-1);
     if (
       last?.stay &&
@@ -59,11 +59,11 @@ export function followFiles(
     const latest: number[] = [];
     const seen: Stay[] = [];
     for (let at = ofPath.length - 1; at >= 0; at--) {
-      const turn = ofPath[at] as Turn;
-      if (!reaches(commit, turn.commit) || latest.some((later) => reaches(later, turn.commit))) continue;
-      latest.push(turn.commit);
-      if (turn.stay) seen.push(turn.stay);
-      if (reachesAllBefore(turn.commit)) break;
+      const move = ofPath[at] as Move;
+      if (!reaches(commit, move.commit) || latest.some((later) => reaches(later, move.commit))) continue;
+      latest.push(move.commit);
+      if (move.stay) seen.push(move.stay);
+      if (reachesAllBefore(move.commit)) break;
     }
     return (seen.length === 1 && seen[0]) || begin(path, commit, seen);
   }

@@ -1,8 +1,8 @@
 import type { Database } from '../sqlite/database.ts';
 import { deleteParses } from './stored-parses.ts';
 
-/** A (table, member)'s snapshot id, and the member's head when it last moved. */
-export interface TableSnapshot {
+/** A (table, member)'s content id, and the member's head when it last moved. */
+export interface TableContent {
   id: string;
   head: string | null;
 }
@@ -16,11 +16,12 @@ export interface Publication {
   fingerprint: string;
   partialHistory: boolean;
   /** By raw table. */
-  snapshots: Record<string, TableSnapshot>;
+  contents: Record<string, TableContent>;
 }
 
-interface PublicationRow extends Omit<Publication, 'partialHistory' | 'snapshots'> {
+interface PublicationRow extends Omit<Publication, 'partialHistory' | 'contents'> {
   partial_history: number;
+  /** `contents`, under the name that the column was released with. */
   snapshots: string;
 }
 
@@ -30,7 +31,7 @@ function decode({ partial_history, snapshots, ...rest }: PublicationRow): Public
   return {
     ...rest,
     partialHistory: partial_history === 1,
-    snapshots: JSON.parse(snapshots) as Publication['snapshots'],
+    contents: JSON.parse(snapshots) as Publication['contents'],
   };
 }
 
@@ -45,13 +46,13 @@ export function readPublication(db: Database, repo: string): Publication | null 
 }
 
 export function writePublication(db: Database, publication: Publication): void {
-  const { repo, head, fingerprint, partialHistory, snapshots } = publication;
+  const { repo, head, fingerprint, partialHistory, contents } = publication;
   db.prepare('REPLACE INTO publications VALUES (?, ?, ?, ?, ?)').run(
     repo,
     head,
     fingerprint,
     Number(partialHistory),
-    JSON.stringify(snapshots),
+    JSON.stringify(contents),
   );
 }
 

@@ -51,9 +51,9 @@ export function createRawReader(db: Database): RawReader {
   }
 
   function cached(table: RawTable, repo: string, load: () => Rows, cache = tables): Rows {
-    const snapshot = readPublication(db, repo)?.snapshots[table];
-    if (!snapshot) throw new Error(`${repo} has not been published`);
-    const key = `${table}:${snapshot.id}`;
+    const content = readPublication(db, repo)?.contents[table];
+    if (!content) throw new Error(`${repo} has not been published`);
+    const key = `${table}:${content.id}`;
     const rows = cache.get(key) ?? load();
     cache.set(key, rows);
     return rows;

@@ -69,8 +69,8 @@ export function deleteParses(db: Database, ids: readonly number[]): void {
   }
 }
 
-/** Keeps these parses, stored or not yet, from being collected, in place of those that the member held before. */
-export function holdParses(db: Database, repo: string, keys: readonly string[]): void {
+/** Keeps these parses, stored or not yet, from being collected, in place of those that the member pinned before. */
+export function pinParses(db: Database, repo: string, keys: readonly string[]): void {
   db.transaction(() => {
     db.prepare('DELETE FROM parse_holds WHERE repo = ?').run(repo);
     db.prepare('INSERT INTO parse_holds SELECT DISTINCT ?, value FROM json_each(?)').run(

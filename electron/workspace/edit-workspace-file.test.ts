@@ -2,12 +2,13 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { temporaryFolder } from '../git/repository.fixture.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { createWorkspaceFile, removeMember, saveMember } from './edit-workspace-file.ts';
 import { readWorkspaceFile } from './workspace-file.ts';
 
 const file = join(temporaryFolder(), 'nornir-workspace.toml');
 const text = () => readFileSync(file, 'utf8');
-const shown = () => readWorkspaceFile(file).members.map((member) => member.shown);
+const shown = () => readWorkspaceFile(file, FOLDS).members.map((member) => member.shown);
 
 const WRITTEN = `# Our fleet
 [workspace]
@@ -87,7 +88,7 @@ test.each([
 test('hidden credentials follow an edited address on the same host', async () => {
   writeFileSync(file, WRITTEN);
   await saveMember(file, { ...ENGINE, git: 'https://***@example.org/moved.git' }, 'engine');
-  expect(readWorkspaceFile(file).members[0]?.git).toBe('https://bot:hunter2@example.org/moved.git');
+  expect(readWorkspaceFile(file, FOLDS).members[0]?.git).toBe('https://bot:hunter2@example.org/moved.git');
 });
 
 test.each([
@@ -128,7 +129,7 @@ test('a new file names its members after their sources, and replaces no file', a
     'https://example.org/a/b.js/',
     'example.org:tva\u030a',
   ]);
-  expect(readWorkspaceFile(created).members.map((member) => member.shown)).toEqual([
+  expect(readWorkspaceFile(created, FOLDS).members.map((member) => member.shown)).toEqual([
     { name: 'tools', path: '../tools' },
     { name: 'Tools-2', git: 'git@example.org:Tools.git' },
     { name: 'b.js', git: 'https://example.org/a/b.js/' },

@@ -34,7 +34,7 @@ export function createWorkspaceFile(file: string, name: string, repos: readonly 
       (before, repo) => addTable(before, ['repos', nameFor(repo, taken)], sourceOf(repo, dirname(path))),
       `[workspace]\nname = ${JSON.stringify(name)}\n`,
     );
-    parseWorkspace(path, text);
+    parseWorkspace(path, text, []);
     await mkdir(dirname(path), { recursive: true });
     await saveFile(path, text);
   });
@@ -72,7 +72,8 @@ function edit(file: string, change: (text: string, written: Written) => string):
     const path = resolve(file);
     const text = readWorkspaceText(path);
     const edited = change(text, parseToml(path, text));
-    parseWorkspace(path, edited);
+    // An edit leaves [lenses] as it is, so those tables need no check.
+    parseWorkspace(path, edited, []);
     if (edited !== text) await saveFile(path, edited);
   });
 }

@@ -2,12 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { watch } from 'chokidar';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { readWorkspaceFile } from './workspace-file.ts';
+import type { Tunable } from './workspace-schema.ts';
 import type { Workspace } from './workspace.ts';
 
 // Editors save in several steps, and a file read halfway would look like a workspace with fewer members.
 const SETTLE_MS = 150;
 
 interface Options {
+  folds: Tunable;
   current(): Workspace;
   /** Throws if a workspace that reads well cannot be used. */
   check(workspace: Workspace): void;
@@ -17,13 +19,13 @@ interface Options {
 }
 
 /** Follows the workspace file. A broken edit leaves the last good one in force. */
-export function workspaceSource({ current, check, onEdit, onProblem }: Options): {
+export function followWorkspaceFile({ folds, current, check, onEdit, onProblem }: Options): {
   reload(): void;
   watch(): () => Promise<void>;
 } {
   const read = (): Workspace => {
     const { file, name } = current();
-    const workspace = readWorkspaceFile(file);
+    const workspace = readWorkspaceFile(file, folds);
     if (workspace.name !== name) {
       throw new ConsoleError(
         'usage',

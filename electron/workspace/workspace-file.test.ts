@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ConsoleError } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { findWorkspaceFile, readWorkspaceFile } from './workspace-file.ts';
 import { requireMember } from './workspace.ts';
 
@@ -15,7 +16,7 @@ mkdirSync(folder);
 
 function read(content: string | Buffer) {
   writeFileSync(file, content);
-  return readWorkspaceFile(file);
+  return readWorkspaceFile(file, FOLDS);
 }
 
 function refusal(content: string | Buffer): string {
@@ -214,8 +215,10 @@ describe('a bad file is refused with the key and the fix', () => {
   });
 
   test('a file that is missing, a folder, or not UTF-8', () => {
-    expect(() => readWorkspaceFile(join(folder, 'gone.toml'))).toThrow(/gone\.toml: there is no such file/);
-    expect(() => readWorkspaceFile(folder)).toThrow(/not a file/);
+    expect(() => readWorkspaceFile(join(folder, 'gone.toml'), FOLDS)).toThrow(
+      /gone\.toml: there is no such file/,
+    );
+    expect(() => readWorkspaceFile(folder, FOLDS)).toThrow(/not a file/);
     expect(refusal(Buffer.from(`\uFEFF${HEAD}`, 'utf16le'))).toMatch(/encoding UTF-8/);
     expect(refusal(Buffer.from(HEAD, 'utf16le'))).toMatch(/UTF-16.*encoding UTF-8/);
     expect(refusal(Buffer.from(`${HEAD}# två`, 'latin1'))).toMatch(/encoding UTF-8/);

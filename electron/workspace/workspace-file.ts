@@ -4,10 +4,15 @@ import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
-import { FOLDS } from '../lenses/folds.ts';
 import { hideCredentials } from './credentials.ts';
 import { type Table, parseToml } from './parse-toml.ts';
-import { type MemberTable, formatKey, workspaceSchema } from './workspace-schema.ts';
+import {
+  type MemberTable,
+  type Tunable,
+  type WorkspaceTables,
+  formatKey,
+  workspaceSchema,
+} from './workspace-schema.ts';
 import type { Workspace, WorkspaceMember } from './workspace.ts';
 
 export const WORKSPACE_FILE_NAME = 'nornir-workspace.toml';
@@ -32,8 +37,8 @@ export function findWorkspaceFile(fromDir: string): string | null {
   }
 }
 
-export function readWorkspaceFile(file: string): Workspace {
-  return parseWorkspace(resolve(file), readWorkspaceText(resolve(file)));
+export function readWorkspaceFile(file: string, folds: Tunable): Workspace {
+  return parseWorkspace(resolve(file), readWorkspaceText(resolve(file)), folds);
 }
 
 /** As saved, with any byte order mark. */
@@ -59,10 +64,15 @@ export function readWorkspaceText(file: string): string {
 }
 
 /** `file` is absolute: messages name it, and relative paths start from its folder. */
-export function parseWorkspace(file: string, text: string): Workspace {
+export function parseWorkspace(file: string, text: string, folds: Tunable): Workspace {
   const written = parseToml(file, text);
   const warnings: Remark[] = [];
-  const { workspace, repos, console, lenses, ...dispatch } = check(file, written, warnings);
+  const { workspace, repos, console, lenses, ...dispatch } = check(
+    file,
+    written,
+    workspaceSchema(folds),
+    warnings,
+  );
   const folder = dirname(file);
   if (dispatch.snapshots.folder) dispatch.snapshots.folder = resolvePath(folder, dispatch.snapshots.folder);
   return {
@@ -75,14 +85,19 @@ export function parseWorkspace(file: string, text: string): Workspace {
     targetLagMs: console.target_lag,
     fetchTimeoutMs: console.fetch_timeout,
     foldTimeoutMs: console.fold_timeout,
-    lenses: lensSettings(lenses, (written.lenses ?? {}) as Record<string, Table>),
+    lenses: lensSettings(folds, lenses, (written.lenses ?? {}) as Record<string, Table>),
     warnings: toLines(file, [...warnings, ...windowsGlobs(repos)]),
   };
 }
 
-/** Takes each unknown key out of `written`, with a warning, and then holds the rest to the schema. */
-function check(file: string, written: Table, warnings: Remark[]): z.output<typeof workspaceSchema> {
-  const result = workspaceSchema.safeParse(written);
+/** Takes each unknown key out of `written`, with a warning, and then checks the rest. */
+function check(
+  file: string,
+  written: Table,
+  schema: z.ZodType<WorkspaceTables>,
+  warnings: Remark[],
+): WorkspaceTables {
+  const result = schema.safeParse(written);
   if (result.success) return result.data;
 
   const unknown = result.error.issues.filter((issue) => issue.code === 'unrecognized_keys');
@@ -93,7 +108,7 @@ function check(file: string, written: Table, warnings: Remark[]): z.output<typeo
       warnings.push({ path: [...path, key], message: 'unknown key, ignored' });
     }
   }
-  if (unknown.length > 0) return check(file, written, warnings);
+  if (unknown.length > 0) return check(file, written, schema, warnings);
 
   // A misspelt key is often why another is missing, so the warnings come along.
   throw new ConsoleError('usage', toLines(file, [...result.error.issues, ...warnings]).join('\n'));
@@ -139,9 +154,13 @@ function toMember(folder: string, name: string, table: MemberTable): WorkspaceMe
   };
 }
 
-function lensSettings(parsed: Record<string, Table>, written: Record<string, Table>): Workspace['lenses'] {
+function lensSettings(
+  folds: Tunable,
+  parsed: Record<string, Table>,
+  written: Record<string, Table>,
+): Workspace['lenses'] {
   const settings: Workspace['lenses'] = {};
-  for (const fold of FOLDS) {
+  for (const fold of folds) {
     if (!fold.params) continue;
     const defaults = fold.params.parse({});
     const params = parsed[fold.name] ?? defaults;

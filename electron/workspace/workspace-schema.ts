@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { duration } from '../../shared/duration.ts';
 import { DAY_MS, formatDuration } from '../../shared/time.ts';
-import { FOLDS } from '../lenses/folds.ts';
-import { dispatchSettings } from './on-call-settings.ts';
+import type { Fold } from '../facts/define-fold.ts';
+import { type DispatchSettings, dispatchSettings } from './on-call-settings.ts';
 import { pathText, table, text } from './setting-types.ts';
 
 const MAX_MEMBERS = 1000;
@@ -97,7 +97,7 @@ const wait = (byDefault: string): z.ZodPrefault<typeof duration> =>
 
 const NAME_FIX = 'give the workspace a name in quotes, as name = "my-team" under [workspace]';
 
-export const workspaceSchema = table({
+const fixedSections = table({
   workspace: table(
     {
       name: z.string({ error: NAME_FIX }).superRefine((name, context) => {
@@ -122,8 +122,18 @@ export const workspaceSchema = table({
     fetch_timeout: wait('10m'),
     fold_timeout: wait('5m'),
   }).prefault({}),
-  lenses: table(
-    Object.fromEntries(FOLDS.map(({ name, params }) => [name, table(params?.shape ?? {}).prefault({})])),
-  ).prefault({}),
-  ...dispatchSettings.shape,
 });
+
+/** The feeds and lenses, each of which has a `[lenses.NAME]` table. */
+export type Tunable = readonly Pick<Fold, 'name' | 'params'>[];
+
+export type WorkspaceTables = z.output<typeof fixedSections> &
+  DispatchSettings & { lenses: Record<string, Record<string, unknown>> };
+
+export function workspaceSchema(folds: Tunable): z.ZodType<WorkspaceTables> {
+  const lenses = folds.map(({ name, params }) => [name, table(params?.shape ?? {}).prefault({})] as const);
+  return fixedSections.extend({
+    lenses: table(Object.fromEntries(lenses)).prefault({}),
+    ...dispatchSettings.shape,
+  });
+}

@@ -10,7 +10,8 @@ import {
   UserCheck,
 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { type Alert, isUnderWay } from '../../shared/contract/alerts.ts';
+import type { Alert } from '../../shared/contract/alerts.ts';
+import { isUnderWay } from '../../shared/contract/dispatch.ts';
 import type { Place } from '../../shared/place.ts';
 import { act } from '../store/index.ts';
 import { Badge, Button, formatTime, Link } from '../ui/index.ts';

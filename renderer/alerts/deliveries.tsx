@@ -1,6 +1,7 @@
 import { Check, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Alert, Attempt, Delivery, DispatchState } from '../../shared/contract/alerts.ts';
+import type { Alert, Delivery } from '../../shared/contract/alerts.ts';
+import type { Attempt, DispatchState } from '../../shared/contract/dispatch.ts';
 import { deliveryStatus, describeWait, EVENT_NAMES } from '../../shared/describe-delivery.ts';
 import { act } from '../store/index.ts';
 import { Button, formatTime, type State, StateBadge, Time, toast } from '../ui/index.ts';

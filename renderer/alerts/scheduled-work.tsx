@@ -1,6 +1,7 @@
 import { CalendarClock, RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { isUnderWay, type ScheduledJob } from '../../shared/contract/alerts.ts';
+import type { ScheduledJob } from '../../shared/contract/alerts.ts';
+import { isUnderWay } from '../../shared/contract/dispatch.ts';
 import { act, request, useRequest, useWorkspace } from '../store/index.ts';
 import {
   Await,

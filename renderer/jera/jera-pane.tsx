@@ -8,7 +8,7 @@ import { HoldCallout } from './hold-callout.tsx';
 import styles from './jera.module.css';
 import { resumeChain } from './job-actions.ts';
 import { JobPanel } from './job-panel.tsx';
-import { JobHistory } from './past-jobs.tsx';
+import { PastJobs } from './past-jobs.tsx';
 import { QueueStats, QueueTable } from './queue.tsx';
 
 const VIEWS = ['Jobs', 'Timeline'] as const;
@@ -60,7 +60,7 @@ export function JeraPane(): ReactNode {
           <EmptyState icon={Unplug} title="The queue is unknown until the engine answers again" />
         )}
       </div>
-      {view === 'Jobs' ? <JobHistory /> : <Timeline />}
+      {view === 'Jobs' ? <PastJobs /> : <Timeline />}
     </Pane>
   );
 }

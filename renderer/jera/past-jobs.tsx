@@ -87,7 +87,7 @@ function Rows({ filter, onBackToNewest }: { filter: JobFilter; onBackToNewest():
   );
 }
 
-export function JobHistory(): ReactNode {
+export function PastJobs(): ReactNode {
   const place = usePlace();
   const members = useLedger().members.map(({ name }) => name);
   const [kind, setKind] = useState<JobKind | ''>('');

@@ -27,12 +27,12 @@ export function ageOf({ state, staleSince }: Cell, nowMs: number): string | unde
   return `${Math.max(0, Math.floor(ms / SECOND_MS))}s`;
 }
 
-/** The members whose name holds `text` and, with `onlyTroubled`, that have an error or a cell that is not current. */
-export function filterMembers({ members, cells }: Ledger, text: string, onlyTroubled: boolean): Member[] {
+/** The members whose name holds `text` and, with `onlyNotCurrent`, that have an error or a cell that is not current. */
+export function filterMembers({ members, cells }: Ledger, text: string, onlyNotCurrent: boolean): Member[] {
   const behind = new Set(cells.filter(({ state }) => state !== 'current').map(({ repo }) => repo));
   const wanted = text.trim().toLowerCase();
   return members.filter(
     ({ name, error }) =>
-      name.toLowerCase().includes(wanted) && (!onlyTroubled || error !== null || behind.has(name)),
+      name.toLowerCase().includes(wanted) && (!onlyNotCurrent || error !== null || behind.has(name)),
   );
 }

@@ -14,7 +14,7 @@ import styles from './ledger-pane.module.css';
 
 const SHOW = [
   { value: 'all', label: 'All' },
-  { value: 'troubled', label: 'Not current' },
+  { value: 'not-current', label: 'Not current' },
 ] as const;
 
 function Legend({ cells, live }: { cells: Cell[]; live: boolean }): ReactNode {
@@ -46,7 +46,7 @@ export function LedgerPane(): ReactNode {
   const [text, setText] = useState('');
   const [show, setShow] = useState<(typeof SHOW)[number]['value']>('all');
   const shown = useMemo(
-    () => ({ ...ledger, members: filterMembers(ledger, text, show === 'troubled') }),
+    () => ({ ...ledger, members: filterMembers(ledger, text, show === 'not-current') }),
     [ledger, text, show],
   );
   const cell = useCell(place.repo, place.name);

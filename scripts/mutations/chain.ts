@@ -51,9 +51,9 @@ export const chainMutations: Mutation[] = [
     file: 'electron/chain/chain.ts',
     tests: CHAIN,
     test: 'a key has no generation',
-    find: 'this.worker.submit(this.#published(cells), origin)',
+    find: 'worker.submit(this.#published(cells), origin)',
     replace:
-      'this.worker.submit(this.#published(cells).map((cell) => ({ ...cell, key: cell.key + JSON.stringify(this.standing.basisOf(cell)) })), origin)',
+      'worker.submit(this.#published(cells).map((cell) => ({ ...cell, key: cell.key + JSON.stringify(this.#parts.standing.basisOf(cell)) })), origin)',
   },
   {
     rule: 'A duplicate keeps its place',
@@ -88,16 +88,16 @@ export const chainMutations: Mutation[] = [
   {
     rule: 'A fetch does not refuse Repopulate',
     ...REPOPULATE,
-    test: 'during a fetch',
+    test: 'it is accepted during',
     find: LOCK,
-    replace: `${LOCK}\n    if ([...this.#chain.standing.activities.values()].includes('fetching')) return { accepted: false, runningJobId: 0 };`,
+    replace: `${LOCK}\n    if (this.#parts.standing.activityOf('a') === 'fetching') return { accepted: false, runningJobId: 0 };`,
   },
   {
     rule: 'A republish does not refuse Repopulate',
     ...REPOPULATE,
-    test: 'during a republish',
+    test: 'it is accepted during',
     find: LOCK,
-    replace: `${LOCK}\n    if (this.#chain.gates.busySinceMs !== null) return { accepted: false, runningJobId: 0 };`,
+    replace: `${LOCK}\n    if (this.#parts.gates.busySinceMs !== null) return { accepted: false, runningJobId: 0 };`,
   },
   {
     rule: 'Another Repopulate does',
@@ -112,7 +112,7 @@ export const chainMutations: Mutation[] = [
     file: 'electron/chain/settle.ts',
     test: 'when a feed fails',
     find: "activity === 'idle' || activity === 'retrying'",
-    replace: 'standing.stamps.has(cellId(repo, fold.name))',
+    replace: 'standing.stampOf({ repo, fold }) !== undefined',
   },
   {
     rule: 'A member that has moved is stale',

@@ -1,3 +1,5 @@
+import type { Mutation } from './mutation.ts';
+
 const LOOP = { file: 'electron/dispatch/dispatch-loop.ts', tests: 'electron/dispatch/dispatch-loop.test.ts' };
 const QUEUE = {
   file: 'electron/dispatch/durable-queue.ts',
@@ -6,14 +8,7 @@ const QUEUE = {
 const WEBHOOK_TESTS = 'electron/alerts/webhook-outbox.test.ts';
 const ALERT_TESTS = 'electron/alerts/alerts.test.ts';
 
-/** Each takes one rule out of `file`, and `tests` must then fail. */
-export const dispatchMutations: {
-  rule: string;
-  file: string;
-  find: string;
-  replace: string;
-  tests: string;
-}[] = [
+export const dispatchMutations: Mutation[] = [
   { rule: 'A sole writer does not poll', ...LOOP, find: 'return soleWriter &&', replace: 'return false &&' },
   {
     rule: 'A loop never sleeps past the due time',

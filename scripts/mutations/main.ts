@@ -3,9 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chainMutations } from './chain.ts';
-import { dispatchMutations } from './dispatch.ts';
 import type { Mutation } from './mutation.ts';
+import { MUTATIONS } from './mutations.ts';
 
 const root = join(import.meta.dirname, '../..');
 const copy = mkdtempSync(join(tmpdir(), 'nornir-mutations-'));
@@ -31,9 +30,7 @@ try {
   for (const part of ['electron', 'shared', 'package.json', 'vitest.config.ts'])
     cpSync(join(root, part), join(copy, part), { recursive: true });
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  for (const mutation of [...chainMutations, ...dispatchMutations].filter(({ rule }) =>
-    rule.includes(process.argv[2] ?? ''),
-  )) {
+  for (const mutation of MUTATIONS.filter(({ rule }) => rule.includes(process.argv[2] ?? ''))) {
     const caught = failuresOf(mutation) > 0;
     console.log(`${caught ? 'caught  ' : 'SURVIVED'}  ${mutation.rule}`);
     if (!caught) process.exitCode = 1;

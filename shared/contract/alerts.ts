@@ -1,33 +1,13 @@
 import { z } from 'zod';
 import { place } from '../place.ts';
 import { nothing, time } from './define.ts';
+import { dispatch } from './dispatch.ts';
 
 const notification = z.object({ id: z.string(), title: z.string(), body: z.string(), place });
 export type Notification = z.infer<typeof notification>;
 
 export const webhookFormat = z.enum(['json', 'slack', 'pagerduty']);
 export type WebhookFormat = z.infer<typeof webhookFormat>;
-
-/** `claimed`: an attempt is under way. `dead`: the last attempt failed, and it waits for an operator. */
-const dispatchState = z.enum(['pending', 'claimed', 'done', 'dead', 'cancelled']);
-export type DispatchState = z.infer<typeof dispatchState>;
-
-export function isUnderWay({ state }: { state: DispatchState }): boolean {
-  return state === 'pending' || state === 'claimed';
-}
-
-const attempt = z.object({ at: time, ok: z.boolean(), outcome: z.string() });
-export type Attempt = z.infer<typeof attempt>;
-
-/** What a row of any of the three queues shows. */
-const dispatch = z.object({
-  id: z.number(),
-  state: dispatchState,
-  /** Of a pending row, when it goes out; of any other, when it last fell due. */
-  dueAt: time,
-  /** The latest 20, oldest first. */
-  attempts: z.array(attempt),
-});
 
 const alertEvent = z.enum(['alert.fired', 'alert.acknowledged', 'alert.resolved', 'alert.test']);
 export type AlertEvent = z.infer<typeof alertEvent>;

@@ -10,6 +10,13 @@ export interface RequestShape {
 }
 export type RequestShapes = Record<string, RequestShape>;
 
+/** Who sent a request. */
+export interface Caller {
+  operator: string;
+  /** Aborted when their connection closes. */
+  signal: AbortSignal;
+}
+
 /** One function for each request of `Shapes`, given its parsed parameters and a context. */
 export type Handlers<Shapes extends RequestShapes, Context> = {
   [M in keyof Shapes]: (

@@ -71,7 +71,7 @@ export type Lag = z.infer<typeof lag>;
 
 export const MAX_SNAPSHOTS_LISTED = 100_000;
 
-export const historyRequests = {
+export const pastRequests = {
   /** The ledger as it stood. Outside the history that is kept, a usage error names the range. */
   'history.ledger': { params: z.object({ at: time }), result: ledger },
   'history.timeline': {

@@ -1,0 +1,5 @@
+import { chainMutations } from './chain.ts';
+import { dispatchMutations } from './dispatch.ts';
+import type { Mutation } from './mutation.ts';
+
+export const MUTATIONS: readonly Mutation[] = [...chainMutations, ...dispatchMutations];

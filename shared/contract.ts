@@ -5,6 +5,7 @@ import { chainRequests, jobEvents, jobRequests } from './contract/jobs.ts';
 import { ledgerEvents, ledgerRequests } from './contract/ledger.ts';
 import { lensRequests } from './contract/lenses.ts';
 import { pastRequests } from './contract/past.ts';
+import { pauseRequests } from './contract/pause.ts';
 import { snapshotEvents, snapshotRequests } from './contract/snapshots.ts';
 import { memberRequests, workspaceEvents, workspaceRequests } from './contract/workspace.ts';
 
@@ -22,6 +23,7 @@ export const requests = {
   ...queryRequests,
   ...ledgerRequests,
   ...chainRequests,
+  ...pauseRequests,
   ...workspaceRequests,
   ...snapshotRequests,
   ...alertRequests,

@@ -1,4 +1,4 @@
-import { MAX_REASON_LENGTH } from '../../shared/contract/jobs.ts';
+import { MAX_REASON_LENGTH } from '../../shared/contract/pause.ts';
 import { toIso } from '../../shared/time.ts';
 import { durationMs, requireLength } from './arguments.ts';
 import { report } from './terminal.ts';

@@ -24,6 +24,7 @@ import { followWorkspaceFile } from '../workspace/follow-workspace-file.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type ChainParts, assembleChain } from './assemble-chain.ts';
 import { chainHandlers } from './chain-handlers.ts';
+import { pauseHandlers } from './pause-handlers.ts';
 import { queryHandlers } from './query-handlers.ts';
 import { WarehouseThreads } from './warehouse-threads.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
@@ -172,6 +173,7 @@ export async function assemble(
       ledger: core.ledger,
       timesSetAside: () => threads.timesSetAside(),
     }),
+    ...pauseHandlers({ ...parts, clock }),
     ...workspaceHandlers({ ...core, dataDir, keeper, reload: source.reload }),
     ...snapshots.handlers,
     ...alerts.handlers,

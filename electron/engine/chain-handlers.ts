@@ -4,7 +4,6 @@ import type { Job, chainRequests } from '../../shared/contract/jobs.ts';
 import type { Ledger, ledgerRequests } from '../../shared/contract/ledger.ts';
 import { describeHold } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { toIso } from '../../shared/time.ts';
 import { watchSettling } from '../chain/settle.ts';
 import { cellDetailOf, queueViewOf } from '../chain/views.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
@@ -61,25 +60,6 @@ export function chainHandlers(parts: Parts): Handlers<typeof chainRequests & typ
       return cellDetailOf(parts, ref, cell, siblings);
     },
     'jera.queue': () => queueViewOf(parts),
-    'jera.pause'({ reason, until }, { operator }) {
-      if (until !== undefined && Date.parse(until) <= clock.now()) {
-        throw new ConsoleError('usage', `The pause would end at ${until}, which has passed.`);
-      }
-      gates.setPause({
-        state: 'paused',
-        since: toIso(clock.now()),
-        reason,
-        by: operator,
-        until: until ?? null,
-      });
-      worker.wake();
-      return {};
-    },
-    'jera.resume'() {
-      gates.setPause(null);
-      worker.wake();
-      return {};
-    },
     'jera.retry'({ key }, { operator }) {
       const cell = standing.cells().find((candidate) => candidate.key === key);
       if (cell === undefined) {

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { MAX_REASON_LENGTH } from '../../shared/contract/jobs.ts';
+import { MAX_REASON_LENGTH } from '../../shared/contract/pause.ts';
 import { duration } from '../../shared/duration.ts';
 import { toIso } from '../../shared/time.ts';
 import { engineNow, request } from '../store/index.ts';

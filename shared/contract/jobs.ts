@@ -70,7 +70,6 @@ const repopulateAnswer = z.discriminatedUnion('accepted', [
 export type RepopulateAnswer = z.infer<typeof repopulateAnswer>;
 
 export const MAX_JOBS_LISTED = 100_000;
-export const MAX_REASON_LENGTH = 500;
 
 export const jobRequests = {
   /** Newest first; with `status: 'queued'`, in run order. */
@@ -90,11 +89,6 @@ export const jobRequests = {
 
 export const chainRequests = {
   'jera.queue': { params: nothing, result: queueView },
-  'jera.pause': {
-    params: z.object({ reason: z.string().max(MAX_REASON_LENGTH), until: time.optional() }),
-    result: nothing,
-  },
-  'jera.resume': { params: nothing, result: nothing },
   'jera.retry': { params: z.object({ key: z.string() }), result: z.object({ jobId: z.number() }) },
   /** A queued or running feed or lens, or a Repopulate. */
   'jera.cancel': { params: z.object({ jobId: z.int() }), result: nothing },

@@ -1,27 +1,28 @@
 import type { Params, Result } from './contract.ts';
-import { MAX_PAGE_ROWS, type Row } from './contract/lenses.ts';
+import { MAX_PAGE_ROWS, type Row, type Selection, type Sort } from './contract/lenses.ts';
 import { ConsoleError } from './errors.ts';
 
-const MAX_ATTEMPTS = 3;
-
-type Query = Omit<Params<'lenses.rows'>, 'offset' | 'limit'>;
 type Request = (method: 'lenses.rows', params: Params<'lenses.rows'>) => Promise<Result<'lenses.rows'>>;
 
-/** Every selected row. It starts again if a fold lands between two pages, which would repeat some rows and lose others. */
-export async function readAllRows(request: Request, query: Query): Promise<Row[]> {
-  const read = (offset: number): ReturnType<Request> =>
-    request('lenses.rows', { ...query, offset, limit: MAX_PAGE_ROWS });
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const { total, rows, snapshotId } = await read(0);
-    while (rows.length < total) {
-      const page = await read(rows.length);
-      if (page.snapshotId !== snapshotId || page.rows.length === 0) break;
-      rows.push(...page.rows);
-    }
-    if (rows.length === total) return rows;
+const OLDER_ENGINE = 'The engine is of an older release: restart it.';
+
+/** The selected rows, or the first `most` of them, as they were at one instant. `total` counts them all. */
+export async function readAllRows(
+  request: Request,
+  query: Selection & { sort?: Sort },
+  most = Infinity,
+): Promise<{ total: number; rows: Row[] }> {
+  const limit = Math.min(most, MAX_PAGE_ROWS);
+  const first = await request('lenses.rows', { ...query, limit, keepRest: most > limit });
+  const { total, rows, snapshotId, cursor } = first;
+  // Release 0.2 ignores `path` and `keepRest`, and answers all the same.
+  if (first.path !== query.path)
+    throw new ConsoleError('failed', `Rows cannot be chosen by path. ${OLDER_ENGINE}`);
+  while (rows.length < Math.min(total, most)) {
+    const page = await request('lenses.rows', { ...query, limit, offset: rows.length, cursor });
+    if (page.snapshotId !== snapshotId || page.rows.length === 0)
+      throw new ConsoleError('failed', `${query.name} changed while it was read. ${OLDER_ENGINE}`);
+    rows.push(...page.rows);
   }
-  throw new ConsoleError(
-    'failed',
-    `${query.name} kept changing while it was read. Ask for one member, or pause the chain first.`,
-  );
+  return { total, rows: rows.slice(0, most) };
 }

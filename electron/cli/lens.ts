@@ -23,7 +23,7 @@ async function listFolds(engine: Connection): Promise<void> {
 }
 
 async function printRows(engine: Connection, options: Options, name: string): Promise<void> {
-  const rows = await readAllRows(engine.request, { name, repo: options.repo });
+  const { rows } = await readAllRows(engine.request, { name, repo: options.repo });
   const fold = (await engine.request('lenses.list', {})).find((candidate) => candidate.name === name);
   const columns = ['repo', ...(fold?.columns.map((column) => column.name) ?? [])];
   const { cells } = await engine.request('ledger.get', {});

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { ColumnType, Selection } from '../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { type Fold, columnsOf } from '../facts/define-fold.ts';
@@ -88,10 +89,36 @@ function holdsWord({ type, sql }: SqlColumn, word: string): Condition[] {
   }
 }
 
+/** Whether a row names this file, or one under this folder, in a path column or in its list `paths`. */
+function namesPath(fold: Fold, given: string): Condition {
+  const path = posix.normalize(given).replace(/\/$/, '');
+  if (given.startsWith('/') || /^\.\.(\/|$)/.test(path))
+    throw new ConsoleError(
+      'usage',
+      `Write the path from the member's root, such as src/net, not "${given}".`,
+    );
+  const isThere = (sql: string): string => `instr('/' || ${sql} || '/', ?) = 1`;
+  const tests = sqlColumnsOf(fold).flatMap(({ name, type, sql }) => {
+    if (type === 'path') return isThere(sql);
+    const isPaths = type === 'list' && name === 'paths';
+    return isPaths ? `EXISTS (SELECT 1 FROM json_each(${sql}) WHERE ${isThere('value')})` : [];
+  });
+  if (tests.length === 0)
+    throw new ConsoleError(
+      'usage',
+      `The rows of ${fold.name} name no file, so no path can choose among them.`,
+    );
+  const start = path === '.' ? '/' : `/${path}/`;
+  return joinConditions(
+    tests.map((sql) => ({ sql, params: [start] })),
+    'OR',
+  );
+}
+
 export interface SelectedRows {
   fold: Fold;
   members: string[];
-  /** What a row of those members must meet: the ranges, and the words of the filter. */
+  /** What a row of those members must meet: the ranges, the path, and the words of the filter. */
   conditions: Condition[];
 }
 
@@ -108,5 +135,6 @@ export function selectRows(selection: Selection, { workspace }: QueryContext): S
   const words = wordsOf(selection.filter ?? '').map((word) =>
     joinConditions([{ sql: 'FALSE', params: [] }, ...searched.flatMap((c) => holdsWord(c, word))], 'OR'),
   );
-  return { fold, members, conditions: [...ranges, ...words] };
+  const path = selection.path === undefined ? [] : [namesPath(fold, selection.path)];
+  return { fold, members, conditions: [...ranges, ...path, ...words] };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Params } from '../../shared/contract.ts';
-import { type Row, lensRequests } from '../../shared/contract/lenses.ts';
+import { MAX_PAGE_ROWS, type Row, lensRequests } from '../../shared/contract/lenses.ts';
+import { readAllRows } from '../../shared/read-all-rows.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { openQueryBench } from './lenses.fixture.ts';
 import { lensQueries } from './lenses.ts';
@@ -167,6 +168,35 @@ describe('lenses.rows', () => {
     expect(found.total).toBe(subjects.length);
   });
 
+  test.each([
+    ['src/net', ['src/net', 'src/net/a.rs']],
+    ['./src//net/', ['src/net', 'src/net/a.rs']],
+    ['src/net/a.rs', ['src/net/a.rs']],
+    ['src/n%', []],
+    ['SRC', []],
+    ['.', ['src/net', 'src/net/a.rs', 'src/network.rs', 'lib/src/net/b.rs']],
+  ])('the path %j means that file or folder', async (path, paths) => {
+    const { store, column } = open();
+    const all = ['src/net', 'src/net/a.rs', 'src/network.rs', 'lib/src/net/b.rs'];
+    store(
+      'hotspots',
+      'alpha',
+      all.map((path, place) => ({ path, score: 9 - place })),
+    );
+    expect(await column('path', { name: 'hotspots', path })).toEqual(paths);
+  });
+
+  test('a path finds either file of a pair, and any file of a cycle', async () => {
+    const { store, rows } = open();
+    store('change_coupling', 'alpha', [{ path_a: 'a/x', path_b: 'b/y' }]);
+    store('import_cycles', 'alpha', [{ path: 'a/x', paths: ['a/x', 'b/y'], cycle: [] }]);
+    for (const name of ['change_coupling', 'import_cycles'])
+      expect([await rows({ name, path: 'b' }), await rows({ name, path: 'c' })]).toMatchObject([
+        { total: 1 },
+        { total: 0 },
+      ]);
+  });
+
   test('a range includes both of its ends', async () => {
     const { store, column } = open();
     store(
@@ -183,11 +213,45 @@ describe('lenses.rows', () => {
     [{ name: 'churn', repo: 'gamma' }, /no member "gamma".*alpha, beta/],
     [{ name: 'churn', sort: { column: 'ord; --', descending: true } }, /no column.*repo, week/],
     [{ name: 'churn', ranges: [{ column: '1=1', from: 0, to: 1 }] }, /no column/],
+    [{ name: 'churn', path: 'src' }, /churn name no file/],
+    [{ name: 'hotspots', path: '/home/me/alpha/src' }, /from the member's root/],
+    [{ name: 'hotspots', path: 'src/../..' }, /from the member's root/],
   ])('refuses %j, naming what exists', async (params, message) => {
     await expect(open().rows(params)).rejects.toMatchObject({
       code: 'usage',
       message: expect.stringMatching(message),
     });
+  });
+});
+
+describe('exporting a lens', () => {
+  const many = Array.from({ length: 2 * MAX_PAGE_ROWS + 1 }, (_, place) => ({ path: `a${place}`, score: 1 }));
+
+  test('gives the rows of one instant, although a fold lands after every page', async () => {
+    const { store, rows } = open();
+    store('hotspots', 'alpha', many);
+    let pushes = 0;
+    const read = await readAllRows(
+      async (_, params) => {
+        const page = await rows(params);
+        store('hotspots', 'beta', [{ path: 'b', score: 2 + pushes++ }]);
+        return page;
+      },
+      { name: 'hotspots' },
+    );
+    expect([read.total, new Set(read.rows.map(({ path }) => path))]).toEqual([
+      many.length,
+      new Set(many.map(({ path }) => path)),
+    ]);
+  });
+
+  test('lets go of a page that has been collected', async () => {
+    const { store, rows } = open();
+    store('hotspots', 'alpha', many.slice(0, 2));
+    const { cursor } = await rows({ name: 'hotspots', limit: 1, keepRest: true });
+    const second = { name: 'hotspots', limit: 1, offset: 1, cursor };
+    expect((await rows(second)).rows).toHaveLength(1);
+    await expect(rows(second)).rejects.toThrow(/no longer kept/);
   });
 });
 

@@ -9,6 +9,7 @@ import { type Fold, columnsOf } from '../facts/define-fold.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import type { Database } from '../sqlite/database.ts';
 import { decodeRows, selectList } from '../warehouse/derived-tables.ts';
+import { readAndKeepRest, takePage } from './kept-pages.ts';
 import { type Matches, findMatches } from './lenses-matches.ts';
 import { requireColumn, selectRows } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
@@ -99,7 +100,7 @@ function readRows(
     keys.subarray(offset, offset + limit),
     (key) => select.get(members[key % members.length], Math.floor(key / members.length)) as Row,
   );
-  return { total, snapshotId: contentId, rows: decodeRows(fold, rows) };
+  return { total, snapshotId: contentId, rows: decodeRows(fold, rows), path: selection.path };
 }
 
 const PERIOD_START: Record<Period, (time: string) => string> = {
@@ -169,7 +170,14 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
       columns: columnsOf(fold),
     })),
 
-  'lenses.rows': (params, context) => context.warehouse.transaction(readRows)(params, context),
+  'lenses.rows'(params, context) {
+    const { offset, limit, keepRest, cursor } = params;
+    if (cursor !== undefined) return takePage(cursor, offset);
+    const readPage = (at: number): Result<'lenses.rows'> => readRows({ ...params, offset: at }, context);
+    return context.warehouse.transaction(() =>
+      keepRest ? readAndKeepRest(offset, limit, readPage) : readPage(offset),
+    )();
+  },
 
   'lenses.groups'(params, context) {
     const db = context.warehouse;

@@ -31,6 +31,7 @@ const range = z.object({
 export type Range = z.infer<typeof range>;
 
 export const MAX_FILTER_LENGTH = 500;
+export const MAX_PATH_LENGTH = 4096;
 export const MAX_PAGE_ROWS = 10_000;
 
 /** Which rows of a feed or a lens are meant. */
@@ -41,6 +42,8 @@ const selection = z.object({
   /** Words that must each occur in some text of the row, in any case. */
   filter: z.string().max(MAX_FILTER_LENGTH).optional(),
   ranges: z.array(range).max(8).optional(),
+  /** A file or a folder, from the member's root. A row is meant if any path that it names is there. */
+  path: z.string().min(1).max(MAX_PATH_LENGTH).optional(),
 });
 export type Selection = z.infer<typeof selection>;
 
@@ -69,9 +72,21 @@ export const lensRequests = {
       sort: sort.optional(),
       offset: z.int().min(0).default(0),
       limit: z.int().min(1).max(MAX_PAGE_ROWS).default(200),
+      /** Keeps the later pages as they are now, whatever is folded meanwhile. Each can be asked for once. */
+      keepRest: z.boolean().default(false),
+      /** Asks for the kept page at `offset`. */
+      cursor: z.string().max(100).optional(),
     }),
-    /** Pages with the same `snapshotId` are of the same rows. */
-    result: z.object({ total: z.number(), snapshotId: z.string(), rows: z.array(row) }),
+    result: z.object({
+      total: z.number(),
+      /** Pages with the same `snapshotId` are of the same rows. */
+      snapshotId: z.string(),
+      rows: z.array(row),
+      /** Set if later pages were kept. */
+      cursor: z.string().optional(),
+      /** The `path` that was applied. */
+      path: z.string().optional(),
+    }),
   },
   /** What a picture draws: the `limit` groups with the largest first measure, out of `total`. */
   'lenses.groups': {

@@ -7,6 +7,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { type CellRef, readsFeed } from './cells.ts';
 import type { FoldOutcome, FoldTask } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
+import { holdsRows } from './stamps.ts';
 import type { Standing } from './standing.ts';
 
 const REMOVED = 'It is no longer in the workspace file.';
@@ -14,7 +15,6 @@ const REMOVED = 'It is no longer in the workspace file.';
 /** The derived side of the warehouse. Calls take effect, and answer, in the order they were made. */
 export interface Derived {
   fold(task: FoldTask, signal: AbortSignal): Promise<FoldOutcome>;
-  clear(repos: string[]): Promise<void>;
 }
 
 interface Parts {
@@ -74,16 +74,9 @@ export class Chain {
     }
   }
 
-  /** Deletes these members' derived rows, then submits their chains: also if that failed, as the epoch has moved. */
-  async rebuild(repos: string[], origin: Origin): Promise<void> {
-    const { standing, worker, derived } = this.#parts;
-    try {
-      await derived.clear(repos);
-      for (const repo of repos) for (const fold of standing.folds) standing.setStamp({ repo, fold }, null);
-    } finally {
-      if (this.#started)
-        worker.retry(this.#published(repos.flatMap((repo) => standing.cellsOf(repo))), origin);
-    }
+  /** Submits these cells, also those that wait after a failure or were set aside. */
+  retry(cells: readonly CellRef[], origin: Origin): void {
+    if (this.#started) this.#parts.worker.retry(this.#published(cells), origin);
   }
 
   /** What the worker does for a job. */
@@ -96,8 +89,11 @@ export class Chain {
     const wasConfirmed = standing.isConfirmed(cell);
     const outcome = await derived.fold(task, signal);
     // A fold that was cut short may have left rows that a reader saw, and that the engine never heard of.
-    const rowsChanged = outcome.stamp?.contentId !== standing.stampOf(cell)?.contentId || !wasConfirmed;
-    standing.setStamp(cell, outcome.stamp);
+    const { stamp } = outcome;
+    const rowsChanged =
+      !wasConfirmed ||
+      (stamp !== null && !holdsRows(standing.stampOf(cell), stamp.contentId, stamp.basis.epoch));
+    standing.setStamp(cell, stamp);
     if (rowsChanged) {
       this.#submit(
         standing.cellsOf(cell.repo).filter((reader) => readsFeed(reader.fold, cell.fold)),
@@ -143,7 +139,7 @@ export class Chain {
     if (this.#started) this.#parts.worker.submit(this.#published(cells), origin);
   }
 
-  #published(cells: CellRef[]): CellRef[] {
+  #published(cells: readonly CellRef[]): CellRef[] {
     return cells.filter((cell) => this.#parts.standing.publicationOf(cell.repo) !== undefined);
   }
 }

@@ -7,7 +7,7 @@ import { deleteDerivedRows, readDerivedRows, replaceDerivedRows } from '../wareh
 import { type Publication, readPublication } from '../warehouse/publication.ts';
 import { createRawReader } from '../warehouse/raw-reader.ts';
 import { type Basis, type Terms, basisOf, generationOf } from './generation.ts';
-import { type Stamp, deleteStamps, readStamp, writeStamp } from './stamps.ts';
+import { type Stamp, deleteStamps, holdsRows, readStamp, writeStamp } from './stamps.ts';
 
 export interface FoldTask extends Terms {
   name: string;
@@ -29,12 +29,13 @@ export function createFolder(
   raw: RawReader = createRawReader(db),
 ): (fold: Fold, task: FoldTask) => FoldOutcome {
   // The last rows of each feed. A member's lenses run one after another, so they mostly find theirs here.
-  const lastRows = new Map<string, { contentId: string | null; rows: Row[] }>();
+  const lastRows = new Map<string, { contentId: string | null; epoch: number; rows: Row[] }>();
 
-  const readFeed = (feed: Fold['feeds'][number], repo: string, contentId: string | null): Row[] => {
+  const readFeed = (feed: Fold['feeds'][number], { repo, epoch }: Terms, contentId: string | null): Row[] => {
     const last = lastRows.get(feed.name);
-    const rows = last?.contentId === contentId ? last.rows : readDerivedRows(db, feed, repo);
-    lastRows.set(feed.name, { contentId, rows });
+    const isKept = last?.contentId === contentId && last.epoch === epoch;
+    const rows = isKept ? last.rows : readDerivedRows(db, feed, repo);
+    lastRows.set(feed.name, { contentId, epoch, rows });
     return rows;
   };
   const readTables = (tables: readonly RawTable[], repo: string): object =>
@@ -60,13 +61,16 @@ export function createFolder(
       );
       const unbuilt = fold.feeds.find((feed) => basis.inputs[feed.name] === null);
       if (unbuilt !== undefined) return skip(`Its feed ${unbuilt.name} has no rows yet.`);
+      // Nothing derived may outlive a Repopulate, so no lens is built on a feed's rows from before it.
+      const outdated = fold.feeds.find((feed) => readStamp(db, repo, feed.name)?.basis.epoch !== task.epoch);
+      if (outdated !== undefined) return skip(`Its feed ${outdated.name} has not been rebuilt yet.`);
       if (stamp?.generation === generationOf(basis)) return skip('It was current already.');
 
       const published = task.members.filter((member) => publications.get(member));
       const input = {
         ...readTables(fold.inputs, repo),
         ...Object.fromEntries(
-          fold.feeds.map((feed) => [feed.name, readFeed(feed, repo, basis.inputs[feed.name] ?? null)]),
+          fold.feeds.map((feed) => [feed.name, readFeed(feed, task, basis.inputs[feed.name] ?? null)]),
         ),
         ...(fold.across.length > 0 && {
           repo,
@@ -86,7 +90,7 @@ export function createFolder(
     const contentId = digest(JSON.stringify(rows));
     const stamp = db
       .transaction((): Stamp => {
-        if (contentId !== found.before?.contentId) replaceDerivedRows(db, fold, task.repo, rows);
+        if (!holdsRows(found.before, contentId, task.epoch)) replaceDerivedRows(db, fold, task.repo, rows);
         const durationMs = Math.round(performance.now() - startedAt);
         const written: Stamp = {
           repo: task.repo,
@@ -103,7 +107,7 @@ export function createFolder(
         return written;
       })
       .immediate();
-    if (fold.kind === 'feed') lastRows.set(fold.name, { contentId, rows });
+    if (fold.kind === 'feed') lastRows.set(fold.name, { contentId, epoch: task.epoch, rows });
     return { status: 'done', reason: null, stamp };
   };
 }

@@ -27,7 +27,6 @@ const tasks = {
     if (fold === undefined) throw new Error(`There is no feed or lens named ${task.name}.`);
     return (folder ??= createFolder(warehouse()))(fold, task);
   },
-  clear: (repos: string[]): void => clearDerived(warehouse(), FOLDS, repos),
   collectParses: (limit: number): number => collectParses(warehouse(), limit),
 };
 

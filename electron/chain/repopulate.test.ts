@@ -49,8 +49,10 @@ test('it lets go of its lock when a feed fails', async () => {
   expect(rig.repopulator.start(null, 'operator').accepted).toBe(true);
 });
 
-test('under a pause it is accepted, says what holds it, deletes the derived rows, and can be cancelled', async () => {
+test('under a pause it is accepted, says what holds it, leaves the old rows readable and stale, and can be cancelled', async () => {
   const rig = await currentRig();
+  const allRows = () => rig.folds.flatMap((fold) => rig.rowsOf('a', fold));
+  const before = allRows();
   const pause = {
     state: 'paused',
     since: '2026-01-01T00:00:00.000Z',
@@ -62,13 +64,41 @@ test('under a pause it is accepted, says what holds it, deletes the derived rows
   const answer = rig.repopulator.start(null, 'operator');
   expect(answer).toMatchObject({ accepted: true, heldBy: pause });
   await rig.clock.advance(MINUTE_MS);
-  expect(rig.folds.flatMap((fold) => rig.rowsOf('a', fold))).toEqual([]);
-  expect(rig.standing.publicationOf('a') !== undefined).toBe(true);
+  expect(allRows()).toEqual(before);
+  expect(new Set(rig.cells().map(({ state, reason }) => `${state}: ${reason}`))).toEqual(
+    new Set(['stale: Repopulate was pressed.']),
+  );
   rig.repopulator.cancel(rig.repopulator.progress!.jobId, 'Cancelled by operator.');
   expect([rig.repopulator.progress, rig.queue().length]).toEqual([null, 16]);
 });
 
-test('a press holds although the engine dies before any row is deleted, with a fold in flight across it', async () => {
+test('it keeps nothing derived: rows are rewritten although their id is the same, and no lens reads an old feed', async () => {
+  const rig = await currentRig();
+  const allRows = () => rig.folds.flatMap((fold) => rig.rowsOf('a', fold));
+  const before = allRows();
+  for (const { name } of rig.folds) rig.warehouse.exec(`UPDATE ${name} SET text = 'tampered'`);
+  await rig.crash();
+  rig.failing.add('a:feed_1');
+  press(rig);
+  await rig.clock.advance(MINUTE_MS);
+  expect(rig.folded).not.toContain('a:lens_1');
+  rig.failing.clear();
+  await rig.clock.advance(2 * MINUTE_MS);
+  expect([allRows(), rig.allCurrent()]).toEqual([before, true]);
+});
+
+test('its epoch is new to the warehouse too, when control.db has forgotten the last', async () => {
+  const rig = await currentRig();
+  press(rig);
+  await rig.clock.advance(MINUTE_MS);
+  rig.control.exec('DELETE FROM epochs');
+  rig.busy = true;
+  await rig.crash();
+  press(rig);
+  expect(rig.cells().filter(({ state }) => state === 'current')).toEqual([]);
+});
+
+test('a press holds although the engine dies at once, with a fold in flight across it', async () => {
   const rig = await currentRig();
   rig.push('a', '10/0');
   await rig.clock.advance(500);

@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import type { RepopulateAnswer } from '../../shared/contract/jobs.ts';
 import type { RepopulateProgress } from '../../shared/contract/ledger.ts';
 import { plural } from '../../shared/describe.ts';
-import { messageOf } from '../../shared/errors.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
 import type { Gates } from '../jera/gates.ts';
 import type { EndStatus, Origin, JobRows } from '../jera/job-rows.ts';
@@ -18,8 +17,8 @@ interface Run {
   repo: string | null;
   by: string;
   repos: string[];
-  /** Null until the old rows are deleted. */
-  settling: Settling | null;
+  epoch: number;
+  settling: Settling;
   ended: PromiseWithResolvers<undefined>;
 }
 
@@ -49,7 +48,7 @@ export class Repopulator extends EventEmitter<{ changed: [] }> {
       jobId,
       repo,
       by,
-      settled: settling?.settled() ?? 0,
+      settled: settling.settled(),
       total: repos.length * this.#parts.standing.folds.length,
     };
   }
@@ -57,11 +56,12 @@ export class Repopulator extends EventEmitter<{ changed: [] }> {
   /** `repo` is null for the whole workspace. */
   start(repo: string | null, operator: string): RepopulateAnswer {
     if (this.#run !== null) return { accepted: false, runningJobId: this.#run.jobId };
-    const { standing, writer, rows, gates } = this.#parts;
+    const { standing, writer, rows, gates, chain } = this.#parts;
     const origin: Origin = { cause: 'operator', operator };
     const key = ['repopulate', standing.workspace.name, ...(repo === null ? [] : [repo])].join(':');
     const epoch = standing.nextEpoch();
     // The new epoch makes every stamp stale, that of a fold in flight too, whatever happens next.
+    // The old rows stay readable until each fold replaces its own.
     const jobId = writer.commit(() => {
       writer.write(() =>
         writer.db.prepare('REPLACE INTO epochs VALUES (?, ?)').run(repo ?? WHOLE_WORKSPACE, epoch),
@@ -71,14 +71,19 @@ export class Repopulator extends EventEmitter<{ changed: [] }> {
     standing.setEpoch(repo ?? WHOLE_WORKSPACE, epoch);
 
     const repos = repo === null ? standing.repos() : [repo];
-    const run: Run = { jobId, repo, by: operator, repos, settling: null, ended: Promise.withResolvers() };
+    chain.retry(
+      repos.flatMap((name) => standing.cellsOf(name)),
+      origin,
+    );
+    const settling = watchSettling(this.#parts, repos);
+    const run: Run = { jobId, repo, by: operator, repos, epoch, settling, ended: Promise.withResolvers() };
     this.#run = run;
     this.emit('changed');
-    this.#carryOut(run, origin).catch((error: unknown) => this.#end(run, 'failed', messageOf(error)));
+    void settling.done.then(() => this.#conclude(run));
     return { accepted: true, jobId, heldBy: gates.hold };
   }
 
-  /** Frees the lock. The cells are still folded, since their rows are gone. */
+  /** Frees the lock. The cells are still folded, since the epoch has moved. */
   cancel(jobId: number, reason: string): boolean {
     if (this.#run?.jobId !== jobId) return false;
     this.#end(this.#run, 'cancelled', reason);
@@ -94,18 +99,16 @@ export class Repopulator extends EventEmitter<{ changed: [] }> {
     if (this.#run !== null) this.#end(this.#run, 'stopped', 'The engine was stopped.');
   }
 
-  async #carryOut(run: Run, origin: Origin): Promise<void> {
-    await this.#parts.chain.rebuild(run.repos, origin);
+  #conclude(run: Run): void {
     if (this.#run !== run) return;
-    run.settling = watchSettling(this.#parts, run.repos);
-    await run.settling.done;
-
     const { standing } = this.#parts;
-    const states = standing.workspace.members
+    const cells = standing.workspace.members
       .filter((member) => run.repos.includes(member.name))
-      .flatMap((member) => freshnessOf(standing, member).map(({ state }) => state));
-    const failed = states.filter((state) => state === 'failed').length;
-    const missing = states.filter((state) => state === 'missing').length;
+      .flatMap((member) => freshnessOf(standing, member));
+    const failed = cells.filter(({ state }) => state === 'failed').length;
+    const missing = cells.filter(
+      ({ cell, state }) => state !== 'failed' && standing.stampOf(cell)?.basis.epoch !== run.epoch,
+    ).length;
     const shortfall = [
       failed > 0 ? `${plural(failed, 'cell')} failed.` : [],
       missing > 0 ? `${plural(missing, 'cell')} could not be built: the ledger says why.` : [],
@@ -116,7 +119,7 @@ export class Repopulator extends EventEmitter<{ changed: [] }> {
   #end(run: Run, status: EndStatus, reason: string | null): void {
     if (this.#run !== run) return;
     this.#run = null;
-    run.settling?.stop();
+    run.settling.stop();
     this.#parts.rows.end(run.jobId, status, reason);
     run.ended.resolve(undefined);
     this.emit('changed');

@@ -15,7 +15,7 @@ import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Derived } from './chain.ts';
-import { clearDerived, createFolder } from './fold-cell.ts';
+import { createFolder } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
 import { readStamps } from './stamps.ts';
 
@@ -135,7 +135,6 @@ export class Rig {
     };
 
     const derived: Derived = {
-      clear: (repos) => inOrder(() => clearDerived(warehouse, folds, repos)),
       fold: (task, signal) =>
         inOrder(async () => {
           const cell = `${task.repo}:${task.name}`;

@@ -24,6 +24,11 @@ function decode(stored: Stored): Stamp {
   return { ...stored, basis: JSON.parse(stored.basis) as Basis };
 }
 
+/** Rows from before a Repopulate never count: it is pressed when they are suspected of not matching their id. */
+export function holdsRows(stamp: Stamp | null | undefined, contentId: string, epoch: number): boolean {
+  return stamp?.contentId === contentId && stamp.basis.epoch === epoch;
+}
+
 export function readStamps(db: Database): Stamp[] {
   return db.prepare<[], Stored>(SELECT).all().map(decode);
 }

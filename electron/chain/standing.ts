@@ -31,8 +31,6 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
   readonly #activities = new Map<string, Member['activity']>();
   /** By `cellId`. */
   readonly #stamps = new Map<string, Stamp>();
-  /** By `cellId`. Unlike the stamps, they outlast a Repopulate, when an estimate is wanted most. */
-  readonly #lastDurationsMs = new Map<string, number>();
   /** By key: why its last job was cancelled. */
   readonly #cancellations = new Map<string, string>();
   /** Keys whose stored rows may not be those of the stamp here: a fold was overtaken by a push, or cut short. */
@@ -135,7 +133,9 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
   }
 
   nextEpoch(): number {
-    return Math.max(0, ...this.#epochs.values()) + 1;
+    // A control.db that was restored from a backup may not know the epochs that the stamps were folded at.
+    const stamped = this.#stamps.values().reduce((most, { basis }) => Math.max(most, basis.epoch), 0);
+    return Math.max(stamped, ...this.#epochs.values()) + 1;
   }
 
   setEpoch(repo: string, epoch: number): void {
@@ -147,18 +147,14 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     return this.#stamps.get(cellId(repo, fold.name));
   }
 
-  setStamp({ repo, fold }: Pick<CellRef, 'repo' | 'fold'>, stamp: Stamp | null): void {
+  setStamp({ repo, fold }: CellRef, stamp: Stamp | null): void {
     if (stamp === null) this.#stamps.delete(cellId(repo, fold.name));
     else this.#keepStamp(stamp);
     this.emit('changed', [repo]);
   }
 
-  lastDurationOf({ repo, fold }: CellRef): number | undefined {
-    return this.#lastDurationsMs.get(cellId(repo, fold.name));
-  }
-
   lastDurationsMs(): number[] {
-    return [...this.#lastDurationsMs.values()];
+    return [...this.#stamps.values()].map(({ durationMs }) => durationMs);
   }
 
   faultOf({ key }: CellRef): Fault | undefined {
@@ -208,6 +204,5 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
 
   #keepStamp(stamp: Stamp): void {
     this.#stamps.set(cellId(stamp.repo, stamp.name), stamp);
-    this.#lastDurationsMs.set(cellId(stamp.repo, stamp.name), stamp.durationMs);
   }
 }

@@ -48,7 +48,7 @@ function estimateDrainMs({ worker, standing, clock }: Parts): number | null {
   const leftMs = (job: LiveJob<CellRef>): number =>
     Math.max(
       0,
-      (standing.lastDurationOf(job.work) ?? meanMs) - (clock.now() - (job.startedAtMs ?? clock.now())),
+      (standing.stampOf(job.work)?.durationMs ?? meanMs) - (clock.now() - (job.startedAtMs ?? clock.now())),
     );
   return Math.round(jobs.reduce((sum, job) => sum + leftMs(job), 0));
 }

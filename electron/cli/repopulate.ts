@@ -36,10 +36,14 @@ function press(options: Options): Promise<void> {
     }
     const { jobId, heldBy } = answer;
     const held = heldBy === null ? '' : ` ${describeHold(heldBy, Date.now() + line.clockOffsetMs)}.`;
+    const offer =
+      heldBy?.state === 'paused'
+        ? '\nThe old rows stay, marked stale. To fold them now, run: nornir-console resume'
+        : '';
     report(
       options,
       heldBy === null ? { accepted: true, jobId } : answer,
-      () => `Accepted as job #${jobId}.${held}`,
+      () => `Accepted as job #${jobId}.${held}${offer}`,
     );
     // A short-lived engine may end with this command, so it stays until the work is done, unless a pause holds that.
     if (!options.wait && (!line.shortLived || heldBy?.state === 'paused')) return;
@@ -52,7 +56,7 @@ function press(options: Options): Promise<void> {
 }
 
 export const repopulateVerb: Verb = (program) =>
-  engineVerb(program, 'repopulate', 'delete the derived rows and fold them all again')
+  engineVerb(program, 'repopulate', 'fold every feed and lens again, replacing all derived rows')
     .option('--repo <member>', "only this member's")
     .option('--wait', 'wait until each cell has settled')
     .addOption(new Option('--at <time>', 'do it later, such as 03:00 or 2027-01-05T03:00Z').conflicts('wait'))

@@ -56,10 +56,6 @@ export class WarehouseThreads implements Derived {
     return (await this.#pools).fold.run('fold', task, signal);
   }
 
-  async clear(repos: string[]): Promise<void> {
-    return (await this.#pools).fold.run('clear', repos);
-  }
-
   async collectParses(limit: number): Promise<number> {
     return (await this.#pools).fold.run('collectParses', limit);
   }

@@ -115,6 +115,22 @@ export const chainMutations: Mutation[] = [
     replace: 'standing.stampOf({ repo, fold }) !== undefined',
   },
   {
+    rule: 'A new epoch rewrites the rows',
+    ...REPOPULATE,
+    file: 'electron/chain/stamps.ts',
+    test: 'keeps nothing derived',
+    find: ' && stamp.basis.epoch === epoch',
+    replace: '',
+  },
+  {
+    rule: 'A lens never reads a feed of an older epoch',
+    ...REPOPULATE,
+    file: 'electron/chain/fold-cell.ts',
+    test: 'keeps nothing derived',
+    find: 'outdated !== undefined',
+    replace: 'false',
+  },
+  {
     rule: 'A member that has moved is stale',
     file: 'electron/chain/freshness.ts',
     tests: CHAIN,

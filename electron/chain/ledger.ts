@@ -76,11 +76,13 @@ export function ledgerOf(
   const cells = parts.flatMap((part) => part.cells);
   const lenses = standing.folds.filter((fold) => fold.kind === 'lens');
   const behind = new Set(cells.filter((cell) => cell.state !== 'current').map((cell) => cell.name));
+  // With no member, no lens has anything to be current for.
+  const current = parts.length === 0 ? 0 : lenses.filter((lens) => !behind.has(lens.name)).length;
   return {
     format: 1,
     workspace: standing.workspace.name,
     takenAt: toIso(rest.takenAtMs),
-    lenses: { current: lenses.filter((lens) => !behind.has(lens.name)).length, total: lenses.length },
+    lenses: { current, total: lenses.length },
     chain: rest.chain,
     notices: [
       ...rest.notices,

@@ -1,4 +1,6 @@
 import type { Cell, Chain, Hold, Ledger, Member } from './contract/ledger.ts';
+import type { Pause } from './contract/pause.ts';
+import { pausesOf } from './pauses.ts';
 import { formatDuration, SECOND_MS } from './time.ts';
 
 export function formatCount(count: number): string {
@@ -66,6 +68,12 @@ export function describeFailing(members: Member[]): string {
   return `${nameOrCount(members)} cannot be ${step}`;
 }
 
+function describePause({ by, since, until, kept, reason }: Pause, nowMs: number): string {
+  const ago = `by ${by} ${formatAge(nowMs - Date.parse(since))} ago`;
+  const left = until === null ? '' : `, ${formatAge(Date.parse(until) - nowMs)} left`;
+  return `${ago}${left}${kept ? `, kept on by ${kept.by}` : ''}${reason === '' ? '' : `: ${reason}`}`;
+}
+
 export function describeHold(hold: Hold, nowMs: number): string {
   const held = formatAge(nowMs - Date.parse(hold.since));
   switch (hold.state) {
@@ -76,10 +84,10 @@ export function describeHold(hold: Hold, nowMs: number): string {
     }
     case 'exclusive':
       return `Held by \`${hold.command}\` (${hold.by}) for ${held}`;
-    case 'paused': {
-      const left = hold.until === null ? '' : `, ${formatAge(Date.parse(hold.until) - nowMs)} left`;
-      return `Paused by ${hold.by} ${held} ago${left}${hold.reason === '' ? '' : `: ${hold.reason}`}`;
-    }
+    case 'paused':
+      return `Paused ${pausesOf(hold)
+        .map((pause) => describePause(pause, nowMs))
+        .join('; and ')}`;
   }
 }
 

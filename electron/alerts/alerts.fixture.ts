@@ -69,10 +69,10 @@ export function createRig(settings: Settings = {}, chores: Partial<Chores> = {})
     windows: () => 1,
     connect: (operator) =>
       ({
-        async request(method: string, params: { reason: string }) {
+        async request(method: string, params: object) {
           rig.asked.push({ at: elapsed(), operator, method, params });
           if (method === 'jera.resume') rig.hold(null);
-          if (method === 'jera.pause') rig.pause(null, params.reason);
+          if (method === 'jera.stayPaused') rig.pause(null);
           return method === 'repopulate.start' ? rig.repopulateAnswer : {};
         },
         close() {},

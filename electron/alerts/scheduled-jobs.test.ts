@@ -125,7 +125,7 @@ describe('a timed pause', () => {
     await advance(1000);
     rig.pause(BOOT + 20_000);
     await advance(HOUR_MS);
-    expect(rig.asked).toEqual([{ at: 20_000, operator: 'schedule', method: 'jera.resume', params: {} }]);
+    expect(rig.asked).toMatchObject([{ at: 20_000, operator: 'schedule', method: 'jera.resume' }]);
   });
 
   test.each([

@@ -4,8 +4,10 @@ import { Cron } from 'croner';
 import type { Connection } from '../../shared/contract.ts';
 import type { ScheduledJob } from '../../shared/contract/alerts.ts';
 import type { Hold } from '../../shared/contract/ledger.ts';
+import { type PauseId, SCHEDULE_OPERATOR } from '../../shared/contract/pause.ts';
 import { describeHold, plural } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
+import { isSamePause, pausesOf } from '../../shared/pauses.ts';
 import { formatDuration, HOUR_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { type AttemptResult, DurableQueue, type Row } from '../dispatch/durable-queue.ts';
 import { timezoneOf } from '../workspace/on-call-settings.ts';
@@ -44,7 +46,7 @@ export interface ScheduledJobs {
 
 /**
  * A Repopulate is written by its operator. The other three kinds are derived, from the settings and from the
- * pause in force, so they are right whoever changed those and whether or not an engine ran then.
+ * pauses in force, so they are right whoever changed those and whether or not an engine ran then.
  */
 export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: () => void): ScheduledJobs {
   const queue = new DurableQueue<Job>(host, {
@@ -55,7 +57,7 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
     onChange,
     onEnded: () => reconcile(),
   });
-  let timedPause = resumeFor(host.ledger().chain.hold);
+  let timedPauses = resumesFor(host.ledger().chain.hold);
 
   async function ask<T>(operator: string, request: (connection: Connection) => Promise<T>): Promise<T> {
     const connection = host.connect(operator);
@@ -64,6 +66,10 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
     } finally {
       connection.close();
     }
+  }
+
+  function stillHolds(id: PauseId): boolean {
+    return pausesOf(host.ledger().chain.hold).some((pause) => isSamePause(pause, id));
   }
 
   async function perform(job: Job, signal: AbortSignal): Promise<AttemptResult> {
@@ -75,12 +81,17 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
       case 'prune':
         return prune(host.clock.now() - workspace.retention.jobs, signal);
       case 'resume': {
-        const isInForce = isDeepStrictEqual(job, resumeFor(host.ledger().chain.hold));
-        if (isInForce) await ask('schedule', (engine) => engine.request('jera.resume', {}));
+        const isInForce = stillHolds(job);
+        if (isInForce) await ask(SCHEDULE_OPERATOR, (engine) => engine.request('jera.resume', { only: job }));
         // The next `ledger.changed` may be a while, and until then this pause would look due again.
-        timedPause = resumeFor(host.ledger().chain.hold);
-        if (isDeepStrictEqual(job, timedPause)) return { ok: false, outcome: 'The pause is still in force' };
-        return { ok: true, outcome: isInForce ? 'Resumed' : 'That pause had already ended' };
+        const { hold } = host.ledger().chain;
+        timedPauses = resumesFor(hold);
+        if (stillHolds(job)) return { ok: false, outcome: 'The pause is still in force' };
+        if (!isInForce) return { ok: true, outcome: 'That pause had already ended' };
+        return {
+          ok: true,
+          outcome: hold?.state === 'paused' ? 'Ended, and another pause goes on' : 'Resumed',
+        };
       }
       case 'repopulate': {
         if (job.repo !== null && !workspace.members.some(({ name }) => name === job.repo))
@@ -117,7 +128,7 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
     const { schedule } = workspace.snapshots;
     const jobs: Job[] = [{ kind: 'prune', retentionMs: workspace.retention.jobs }];
     if (schedule !== undefined) jobs.push({ kind: 'snapshot', schedule, timezone: timezoneOf(workspace) });
-    return timedPause === null ? jobs : [...jobs, timedPause];
+    return [...jobs, ...timedPauses];
   }
 
   /** Leaves exactly one open row for each derived job. A run missed while no engine ran happens once. */
@@ -149,9 +160,9 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
 
   const unsubscribe = host.subscribe((event) => {
     if (event.name === 'ledger.changed' && event.payload.chain.state !== 'offline') {
-      const latest = resumeFor(event.payload.chain.hold);
-      if (isDeepStrictEqual(latest, timedPause)) return;
-      timedPause = latest;
+      const latest = resumesFor(event.payload.chain.hold);
+      if (isDeepStrictEqual(latest, timedPauses)) return;
+      timedPauses = latest;
     } else if (event.name !== 'workspace.changed') return;
     reconcile();
   });
@@ -182,10 +193,9 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
     async cancel(id, operator) {
       const { payload } = find(id, 'pending');
       queue.cancel(id);
-      const { hold } = host.ledger().chain;
-      if (hold?.state === 'paused' && isDeepStrictEqual(payload, resumeFor(hold)))
-        await ask(operator, (engine) => engine.request('jera.pause', { reason: hold.reason }));
-      timedPause = resumeFor(host.ledger().chain.hold);
+      if (payload.kind === 'resume' && stillHolds(payload))
+        await ask(operator, (engine) => engine.request('jera.stayPaused', payload));
+      timedPauses = resumesFor(host.ledger().chain.hold);
       reconcile();
     },
     retry(id) {
@@ -198,10 +208,10 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
   };
 }
 
-function resumeFor(hold: Hold | null): Job | null {
-  return hold?.state === 'paused' && hold.until !== null
-    ? { kind: 'resume', since: hold.since, until: hold.until, by: hold.by }
-    : null;
+function resumesFor(hold: Hold | null): Job[] {
+  return pausesOf(hold).flatMap(({ since, until, by }) =>
+    until === null ? [] : { kind: 'resume', since, until, by },
+  );
 }
 
 function nextRun(job: Job, afterMs: number): number | null {

@@ -1,8 +1,11 @@
 import { MAX_REASON_LENGTH } from '../../shared/contract/pause.ts';
+import { namePause } from '../../shared/describe-resume.ts';
 import { toIso } from '../../shared/time.ts';
 import { durationMs, requireLength } from './arguments.ts';
 import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
+
+const endOf = (until?: string | null): string => until ?? '`nornir-console resume`';
 
 export const pauseVerb: Verb = (program) =>
   engineVerb(program, 'pause', 'hold the chain; fetch and republish go on')
@@ -14,11 +17,15 @@ export const pauseVerb: Verb = (program) =>
         const reason = options.reason ?? words.join(' ');
         requireLength(options.reason === undefined ? 'The reason' : '--reason', reason, MAX_REASON_LENGTH);
         const until = options.for === undefined ? undefined : toIso(Date.now() + clockOffsetMs + options.for);
-        await engine.request('jera.pause', { reason, until });
-        report(
-          options,
-          { paused: true, reason, until: until ?? null },
-          () => `Paused until ${until ?? '`nornir-console resume`'}.`,
+        const { replaced, others } = await engine.request('jera.pause', { reason, until });
+        report(options, { paused: true, reason, until: until ?? null, replaced, others }, () =>
+          [
+            `Paused until ${endOf(until)}.`,
+            ...(replaced ? [`This replaces your pause until ${endOf(replaced.until)}.`] : []),
+            ...others.map(
+              (other) => `The chain also waits for ${namePause(other)}, until ${endOf(other.until)}.`,
+            ),
+          ].join('\n'),
         );
       }),
     );

@@ -1,8 +1,16 @@
+import { describeResume } from '../../shared/describe-resume.ts';
 import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
 export const resumeVerb: Verb = (program) =>
-  engineVerb(program, 'resume', 'end a pause').action(async (options: CommonOptions) => {
-    await withEngine(options, 'record', (engine) => engine.request('jera.resume', {}));
-    report(options, { paused: false }, () => 'The chain is not paused.');
-  });
+  engineVerb(program, 'resume', "end your pause or, if you have none, the others'").action(
+    (options: CommonOptions) =>
+      withEngine(options, 'record', async (engine) => {
+        const answer = await engine.request('jera.resume', {});
+        const { chain, takenAt } = await engine.request('ledger.get', {});
+        const heldBy = chain.hold?.state === 'yielding' ? null : chain.hold;
+        report(options, { paused: heldBy?.state === 'paused', ended: answer.ended, heldBy }, () =>
+          describeResume(answer, heldBy, Date.parse(takenAt)),
+        );
+      }),
+  );

@@ -1,10 +1,17 @@
 import type { Database } from 'better-sqlite3';
 import type { Clock } from '../../shared/clock.ts';
 import type { Hold } from '../../shared/contract/ledger.ts';
+import type { Pause } from '../../shared/contract/pause.ts';
 import { toIso } from '../../shared/time.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
 
 export type HoldOf<State extends Hold['state']> = Extract<Hold, { state: State }>;
+
+/** Who ended which pauses. It is stored as `resumed`, in the JSON of the hold that this ended. */
+export interface Resumed {
+  by: string;
+  pauses: Pause[];
+}
 
 export interface GateOptions {
   clock: Clock;
@@ -60,8 +67,8 @@ export class Gates {
     return this.#deferredMs + Math.max(0, open);
   }
 
-  setPause(hold: HoldOf<'paused'> | null): void {
-    this.#options.writer.commit(() => this.#record('paused', hold));
+  setPause(hold: HoldOf<'paused'> | null, resumed?: Resumed): void {
+    this.#options.writer.commit(() => this.#record('paused', hold, resumed));
     this.#paused = hold;
   }
 
@@ -99,13 +106,15 @@ export class Gates {
     return hold === null ? null : untilMs - nowMs;
   }
 
-  #record(state: Hold['state'], hold: Hold | null): void {
+  #record(state: Hold['state'], hold: Hold | null, resumed?: Resumed): void {
     const { writer, clock } = this.#options;
     const nowMs = clock.now();
     writer.write(() => {
       writer.db
-        .prepare('UPDATE holds SET ended_at = ? WHERE ended_at IS NULL AND state = ?')
-        .run(nowMs, state);
+        .prepare(
+          'UPDATE holds SET ended_at = ?, hold = json_patch(hold, ?) WHERE ended_at IS NULL AND state = ?',
+        )
+        .run(nowMs, JSON.stringify({ resumed }), state);
       if (hold === null) return;
       writer.db
         .prepare('INSERT INTO holds (state, hold, started_at) VALUES (?, ?, ?)')

@@ -1,9 +1,14 @@
 import type { Cell } from '../../shared/contract/ledger.ts';
+import { describeResume } from '../../shared/describe-resume.ts';
 import { act } from '../store/index.ts';
 import { toast } from '../ui/index.ts';
 
 export function resumeChain(): void {
-  void act('jera.resume', {}, 'The pause is lifted');
+  void act('jera.resume', {}).then(async (answer) => {
+    // The window's own ledger may not have heard of the change yet.
+    const ledger = answer && (await act('ledger.get', {}));
+    if (answer && ledger) toast(describeResume(answer, ledger.chain.hold, Date.parse(ledger.takenAt)));
+  });
 }
 
 export function cancelJob(jobId: number): void {

@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { MAX_REASON_LENGTH } from '../../shared/contract/pause.ts';
+import { describeHold } from '../../shared/describe.ts';
 import { duration } from '../../shared/duration.ts';
 import { toIso } from '../../shared/time.ts';
-import { engineNow, request } from '../store/index.ts';
-import { Dialog, TextField } from '../ui/index.ts';
+import { engineNow, request, useLedger, useNow } from '../store/index.ts';
+import { Callout, Dialog, TextField, toast } from '../ui/index.ts';
 
 function endOfPause(length: string): string | undefined {
   if (length.trim() === '') return undefined;
@@ -15,16 +16,26 @@ function endOfPause(length: string): string | undefined {
 export function PauseDialog({ onClose }: { onClose(): void }): ReactNode {
   const [reason, setReason] = useState('');
   const [length, setLength] = useState('');
+  const hold = useLedger((ledger) => ledger.chain.hold);
+  const now = useNow();
+
+  async function pause(): Promise<void> {
+    const { replaced } = await request('jera.pause', { reason: reason.trim(), until: endOfPause(length) });
+    if (replaced !== null) toast('This replaces your earlier pause of the same reason');
+  }
+
   return (
     <Dialog
       title="Pause the chain"
       description="The running fold ends, and no other starts. Fetching and republishing go on, and the pause survives a restart."
       onClose={onClose}
-      submit={{
-        label: 'Pause',
-        run: () => request('jera.pause', { reason: reason.trim(), until: endOfPause(length) }),
-      }}
+      submit={{ label: 'Pause', run: pause }}
     >
+      {hold?.state === 'paused' && (
+        <Callout tone="warn" title={describeHold(hold, now)}>
+          Yours will stand beside it, and the chain runs once each has ended.
+        </Callout>
+      )}
       <TextField
         label="Reason"
         hint="Every operator sees it, with your name."

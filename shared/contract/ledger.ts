@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { nothing, time } from './define.ts';
+import { pause } from './pause.ts';
 
 export const cellKind = z.enum(['feed', 'lens']);
 export type CellKind = z.infer<typeof cellKind>;
@@ -59,12 +60,10 @@ export const hold = z.discriminatedUnion('state', [
     by: z.string(),
     jobId: z.number(),
   }),
-  z.object({
+  pause.extend({
     state: z.literal('paused'),
-    since: time,
-    reason: z.string(),
-    by: z.string(),
-    until: time.nullable(),
+    /** Set when several are in force. The other fields are then the oldest's, but `until` is the last one's. */
+    pauses: z.array(pause).optional(),
   }),
 ]);
 export type Hold = z.infer<typeof hold>;

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import Database from 'better-sqlite3';
+import Database from 'fresher-sqlite3';
 import { type App, expect, expectAccessible, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
 import { button, cellOf, healthOf, openPane, panelOf } from './window.fixture.ts';
@@ -35,13 +35,13 @@ async function keepSnapshot(app: App, folder: string, note: string): Promise<num
   return (await app.request('snapshots.list', {})).find((snapshot) => snapshot.note === note)!.id;
 }
 
-/** Compares the snapshot `before` with a new one, and gives the rows of what got better. */
+/** Compares the snapshot `before` with a new one, and gives the rows of what got fresher. */
 async function compareWithAfter(app: App, folder: string, before: number): Promise<Locator> {
   const after = await keepSnapshot(app, folder, `Resolved since ${before}`);
   await openPane(app.page, 'Snapshots');
   await app.page.getByRole('gridcell', { name: `#${before}`, exact: true }).click();
   await app.page.getByRole('combobox', { name: 'Compare' }).selectOption(String(after));
-  return app.page.getByRole('grid', { name: 'Differences' }).getByRole('row', { name: /^better/ });
+  return app.page.getByRole('grid', { name: 'Differences' }).getByRole('row', { name: /^fresher/ });
 }
 
 test('four incidents are each diagnosed from the Ledger, resolved and compared', async ({
@@ -91,8 +91,8 @@ test('four incidents are each diagnosed from the Ledger, resolved and compared',
     await expect(panelOf(page)).toContainText(/Place \d+ in the queue/);
     await button(panelOf(page), 'Resume').click();
     await expectHealthy(page);
-    const better = await compareWithAfter(app, folder, before);
-    await expect(better.filter({ hasText: 'complexity' })).toHaveText([/alpha.*failed.*current/]);
+    const fresher = await compareWithAfter(app, folder, before);
+    await expect(fresher.filter({ hasText: 'complexity' })).toHaveText([/alpha.*failed.*current/]);
   });
 
   await test.step('a benchmark holds the chain', async () => {
@@ -123,8 +123,8 @@ test('four incidents are each diagnosed from the Ledger, resolved and compared',
     expect((await benchmark.ended).status).toBe(0);
     await expect(answer).toContainText(`Repopulate ${id} done`);
     await expectHealthy(page);
-    const better = await compareWithAfter(app, folder, before);
-    await expect(better.filter({ hasText: 'complexity' })).toHaveText([/alpha.*stale.*current/]);
+    const fresher = await compareWithAfter(app, folder, before);
+    await expect(fresher.filter({ hasText: 'complexity' })).toHaveText([/alpha.*stale.*current/]);
   });
 
   await test.step('the app is killed in mid-fold', async () => {
@@ -144,7 +144,7 @@ test('four incidents are each diagnosed from the Ledger, resolved and compared',
       'Its process is gone',
     );
     await expectHealthy(page);
-    const better = await compareWithAfter(app, folder, before);
-    await expect(better.filter({ hasText: 'complexity' })).toHaveText([/alpha.*stale.*current/]);
+    const fresher = await compareWithAfter(app, folder, before);
+    await expect(fresher.filter({ hasText: 'complexity' })).toHaveText([/alpha.*stale.*current/]);
   });
 });

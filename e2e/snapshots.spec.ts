@@ -47,7 +47,7 @@ test('an incident is exported by keyboard, compared, and found again in the hist
     await expect(page.getByRole('gridcell', { name: 'hotspots of alpha: current' })).toBeVisible();
     await page.getByRole('combobox', { name: 'Compare' }).selectOption('2');
     const rows = page.getByRole('grid', { name: 'Differences' }).getByRole('row');
-    await expect(rows.nth(1)).toContainText(/better.*alpha.*error.*ok/);
+    await expect(rows.nth(1)).toContainText(/fresher.*alpha.*error.*ok/);
     await expect(rows.filter({ hasText: 'beta' })).toHaveCount(0);
     await expectAccessibleInBothThemes(app);
   });

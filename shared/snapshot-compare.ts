@@ -13,9 +13,9 @@ export interface Difference {
 }
 
 /** In the order in which an operator wants them. */
-export const CHANGES = ['worse', 'better', 'changed', 'added', 'removed', 'pushed', 'refolded'] as const;
+export const CHANGES = ['staler', 'fresher', 'changed', 'added', 'removed', 'pushed', 'refolded'] as const;
 
-const BADNESS: Record<Cell['state'], number> = { current: 0, stale: 1, missing: 2, failed: 3 };
+const STALENESS: Record<Cell['state'], number> = { current: 0, stale: 1, missing: 2, failed: 3 };
 
 /** What matters between two ledgers: times of polls and places in the queue do not. */
 export function compareLedgers(before: Ledger, after: Ledger): Difference[] {
@@ -45,7 +45,7 @@ function compareMembers([old, now]: Pair<Member>): Difference[] {
   if (!now) return [{ ...sides, change: 'removed', detail: old.source }];
   const found: Difference[] = [];
   if (old.error !== now.error) {
-    const change = old.error === null ? 'worse' : now.error === null ? 'better' : 'changed';
+    const change = old.error === null ? 'staler' : now.error === null ? 'fresher' : 'changed';
     found.push({ ...sides, change, detail: now.error ?? `Was: ${old.error}` });
   }
   if (old.head !== now.head) {
@@ -61,7 +61,7 @@ function compareCells([old, now]: Pair<Cell>): Difference[] {
   if (!old || !now) return [{ ...sides, change: now ? 'added' : 'removed', detail: '' }];
   const detail = now.reason ?? (old.reason === null ? '' : `Was: ${old.reason}`);
   if (old.state !== now.state)
-    return [{ ...sides, change: BADNESS[now.state] > BADNESS[old.state] ? 'worse' : 'better', detail }];
+    return [{ ...sides, change: STALENESS[now.state] > STALENESS[old.state] ? 'staler' : 'fresher', detail }];
   if (old.reason !== now.reason) return [{ ...sides, change: 'changed', detail }];
   if (old.foldedGeneration === now.foldedGeneration) return [];
   const rows = plural(now.rows ?? 0, 'row');

@@ -3,7 +3,7 @@ import { useMemo, type ReactNode } from 'react';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { CHANGES, compareLedgers, type Difference } from '../../shared/snapshot-compare.ts';
-import { useLedger, useLive, useRequest } from '../store/index.ts';
+import { useLedger, useRequest } from '../store/index.ts';
 import {
   Await,
   Badge,
@@ -24,7 +24,7 @@ export interface Side {
   note?: string | undefined;
 }
 
-const TONES: Partial<Record<Difference['change'], Tone>> = { worse: 'bad', better: 'good' };
+const TONES: Partial<Record<Difference['change'], Tone>> = { staler: 'bad', fresher: 'good' };
 
 function sideColumn(id: 'before' | 'after', header: string): Column<Difference> {
   const cell = ({ [id]: state }: Difference): ReactNode =>
@@ -64,9 +64,7 @@ const COLUMNS: Column<Difference>[] = [
 ];
 
 export function ComparisonWithNow({ side }: { side: Side }): ReactNode {
-  const ledger = useLedger();
-  const name = useLive() ? 'Now' : `Last seen, at ${formatTime(ledger.takenAt)}`;
-  return <Comparison before={side} after={{ name, ledger }} />;
+  return <Comparison before={side} after={{ name: 'Now', ledger: useLedger() }} />;
 }
 
 export function ComparisonWithSnapshot({ side, id }: { side: Side; id: number }): ReactNode {

@@ -37,9 +37,17 @@ export function hasFailure(ledger: Ledger): boolean {
   return failingMembers(ledger).length > 0 || failedCells(ledger).length > 0;
 }
 
-/** Nothing is stale, and no member's error makes that old news. */
+/** A member is current if all its cells are, and no error makes that old news. */
+export function countMembers({ members, cells }: Ledger): { current: number; total: number } {
+  const behind = new Set(cells.flatMap(({ repo, state }) => (state === 'current' ? [] : repo)));
+  const current = members.filter(({ name, error }) => error === null && !behind.has(name));
+  return { current: current.length, total: members.length };
+}
+
+/** There are members, and each is current. */
 export function isHealthy(ledger: Ledger): boolean {
-  return ledger.cells.every(({ state }) => state === 'current') && !hasFailure(ledger);
+  const { current, total } = countMembers(ledger);
+  return total > 0 && current === total;
 }
 
 export function oldestStaleSince({ cells }: Ledger): string | null {
@@ -49,11 +57,25 @@ export function oldestStaleSince({ cells }: Ledger): string | null {
   return oldest;
 }
 
-/** "13 of 13 lenses current", or "11 of 13 lenses current, oldest stale 42 s". */
-export function describeLenses(ledger: Ledger, nowMs: number): string {
-  const count = `${ledger.lenses.current} of ${ledger.lenses.total} lenses current`;
+export function describeLenses({ lenses }: Ledger): string {
+  return `${lenses.current} of ${lenses.total} lenses current`;
+}
+
+export function describeMembers(ledger: Ledger): string {
+  const { current, total } = countMembers(ledger);
+  return `${formatCount(current)} of ${plural(total, 'member')} current`;
+}
+
+/** "0 of 13 lenses current, 8 of 9 members current". One push takes the first count to 0, so it never stands alone. */
+export function describeCounts(ledger: Ledger): string {
+  if (ledger.members.length === 0) return 'State unknown: no members yet';
+  return `${describeLenses(ledger)}, ${describeMembers(ledger)}`;
+}
+
+/** ", oldest stale 42 s", or nothing. */
+export function describeOldest(ledger: Ledger, nowMs: number): string {
   const oldest = oldestStaleSince(ledger);
-  return oldest === null ? count : `${count}, oldest stale ${formatAge(nowMs - Date.parse(oldest))}`;
+  return oldest === null ? '' : `, oldest stale ${formatAge(nowMs - Date.parse(oldest))}`;
 }
 
 function nameOrCount(members: Member[]): string {

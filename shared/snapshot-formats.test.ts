@@ -49,8 +49,10 @@ test.each(['csv', 'md', 'html'] as const)(
     const ledger = sampleLedger(['engine']);
     ledger.members[0]!.error = 'no route to host';
     const text = renderSnapshot({ ...snapshotWith('x'), ledger }, format);
-    expect(text).toMatch(/2 of 2 lenses current; 1 member has an error[^]{0,200}no route to host/);
-    expect(text).not.toMatch(/lenses current(?!; 1 member)/);
+    expect(text).toMatch(
+      /2 of 2 lenses current, \d of \d members? current; 1 member has an error[^]{0,200}no route to host/,
+    );
+    expect(text).not.toMatch(/members? current(?!; 1 member)/);
   },
 );
 

@@ -35,6 +35,7 @@ export function renderHtml(snapshot: Snapshot): string {
   const { ledger, note } = snapshot;
   const failing = failingMembers(ledger);
   const health = isHealthy(ledger) ? 'current' : hasFailure(ledger) ? 'failed' : 'stale';
+  const emblem = ledger.members.length === 0 ? '' : mark(health);
   return tags`<!doctype html>
 <html lang="en">
 <head>
@@ -46,7 +47,7 @@ export function renderHtml(snapshot: Snapshot): string {
 </head>
 <body><main>
 <p class="quiet"><b>${ledger.workspace}</b> · ledger at ${formatUtc(ledger.takenAt)}</p>
-<h1>${mark(health)} ${describeHeadline(ledger)}</h1>
+<h1>${emblem} ${describeHeadline(ledger)}</h1>
 <p>${describeChain(ledger.chain, Date.parse(ledger.takenAt))}</p>
 ${failing.map(
   (member) => tags`<div class="callout failed"><b>${member.name}</b>, ${describeLastSeen(member, ledger)}

@@ -1,6 +1,13 @@
 import type { Cell, Ledger, Member } from './contract/ledger.ts';
 import type { SnapshotInfo } from './contract/snapshots.ts';
-import { describeLenses, failingMembers, formatAge, oldestStaleSince, plural } from './describe.ts';
+import {
+  describeCounts,
+  describeOldest,
+  failingMembers,
+  formatAge,
+  oldestStaleSince,
+  plural,
+} from './describe.ts';
 
 /** Cells of one member that are in the same state. */
 export interface Backlog {
@@ -21,13 +28,13 @@ export function formatUtc(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
 }
 
-/** The count of lenses at the ledger's own instant, never without the members whose errors make it old news. */
+/** The counts at the ledger's own instant, never without the members whose errors make them old news. */
 export function describeHeadline(ledger: Ledger): string {
-  const lenses = describeLenses(ledger, Date.parse(ledger.takenAt));
+  const counts = describeCounts(ledger) + describeOldest(ledger, Date.parse(ledger.takenAt));
   const failing = failingMembers(ledger).length;
   return failing === 0
-    ? lenses
-    : `${lenses}; ${plural(failing, 'member has an error', 'members have errors')}`;
+    ? counts
+    : `${counts}; ${plural(failing, 'member has an error', 'members have errors')}`;
 }
 
 export function describeLastSeen({ checkedAt }: Member, ledger: Ledger): string {

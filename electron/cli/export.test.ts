@@ -15,7 +15,9 @@ test('export keeps each snapshot, and writes it now, as of a time, or again', as
   const file = join(folder, 'ledger.md');
   const again = await cli('export', '--snapshot', '1', '--out', file, '--json');
   expect(JSON.parse(again.stdout)).toMatchObject({ snapshotId: 1, file });
-  expect(readFileSync(file, 'utf8')).toMatch(/^\*\*13 of 13 lenses current\*\*[^]*före/);
+  expect(readFileSync(file, 'utf8')).toMatch(
+    /^\*\*13 of 13 lenses current, 1 of 1 member current\*\*[^]*före/,
+  );
 
   expect(JSON.parse((await cli('export', '--at', synced.takenAt)).stdout)).toEqual(synced);
   expect(await cli('export', '--at', '2d ago')).toMatchObject({

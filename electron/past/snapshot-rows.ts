@@ -1,6 +1,6 @@
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import type { Snapshot, SnapshotInfo, SnapshotSummary } from '../../shared/contract/snapshots.ts';
-import { failingMembers } from '../../shared/describe.ts';
+import { countMembers, failingMembers } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import type { Database } from '../sqlite/database.ts';
@@ -14,6 +14,7 @@ const COLUMNS = 'id, origin, taken_by AS "by", note, taken_at AS takenAtMs, save
 export function insertSnapshot(control: Database, ledger: Ledger, from: Provenance, nowMs: number): Snapshot {
   const summary: SnapshotSummary = {
     lenses: ledger.lenses,
+    members: countMembers(ledger),
     chainState: ledger.chain.state,
     cellsNotCurrent: ledger.cells.filter((cell) => cell.state !== 'current').length,
     memberErrors: failingMembers(ledger).length,

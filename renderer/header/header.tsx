@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import {
   describeFailing,
   describeLenses,
+  describeMembers,
+  describeOldest,
   describeWork,
   failedCells,
   failingMembers,
@@ -54,7 +56,18 @@ function Headline(): ReactNode {
       </span>
       {live ? (
         <div className={styles.lines}>
-          <strong className="truncate">{empty ? 'No members yet' : describeLenses(ledger, now)}</strong>
+          {empty ? (
+            <strong>No members yet</strong>
+          ) : (
+            <span className={`${styles.counts} truncate`}>
+              <strong>{describeMembers(ledger)}</strong>{' '}
+              <span className="muted">
+                {describeLenses(ledger)}
+                {/* Within the target, a push is everyday work, and its age is no news. */}
+                {health !== 'working' && describeOldest(ledger, now)}
+              </span>
+            </span>
+          )}
           <Link
             to={{ pane: 'jera' }}
             className={styles.chain}
@@ -68,7 +81,9 @@ function Headline(): ReactNode {
         <div className={styles.lines}>
           <strong>State unknown</strong>
           <span className="muted truncate">
-            The last ledger had {ledger.lenses.current} of {ledger.lenses.total}
+            {empty
+              ? 'The last ledger had no members'
+              : `The last ledger had ${ledger.lenses.current} of ${ledger.lenses.total}`}
           </span>
         </div>
       )}

@@ -33,11 +33,20 @@ const COLUMNS: Column<SnapshotInfo>[] = [
     id: 'health',
     header: 'Lenses current',
     width: 250,
-    cell: ({ lenses, cellsNotCurrent, memberErrors }) => (
+    cell: ({ lenses, members, cellsNotCurrent, memberErrors }) => (
       <span className="inline">
-        <StateBadge state={cellsNotCurrent === 0 ? 'current' : 'stale'}>
-          {lenses.current} of {lenses.total}
-        </StateBadge>
+        {members?.total === 0 ? (
+          <StateBadge state="unknown">no members</StateBadge>
+        ) : (
+          <StateBadge state={cellsNotCurrent === 0 ? 'current' : 'stale'}>
+            {lenses.current} of {lenses.total}
+          </StateBadge>
+        )}
+        {members && members.total > 0 && memberErrors === 0 && (
+          <span className="muted">
+            {members.current} of {plural(members.total, 'member')}
+          </span>
+        )}
         {memberErrors > 0 && <StateBadge state="failed">{plural(memberErrors, 'member error')}</StateBadge>}
       </span>
     ),
@@ -72,7 +81,7 @@ export function SnapshotList(): ReactNode {
   const list = useRequest(
     'snapshots.list',
     { scheduled: filter === 'all', limit: MOST_LISTED },
-    { reloadOn: ['snapshots.changed'], keepPrevious: true },
+    { reloadOn: ['snapshots.changed'], subject: 'snapshots' },
   );
   const count = list.data?.length;
   return (

@@ -7,6 +7,8 @@ const note = z.string().trim().max(MAX_NOTE_LENGTH, `A note holds at most ${MAX_
 
 const snapshotSummary = z.object({
   lenses: ledger.shape.lenses,
+  /** Absent from those of release 0.2. */
+  members: z.object({ current: z.number(), total: z.number() }).optional(),
   chainState: chain.shape.state,
   cellsNotCurrent: z.number(),
   memberErrors: z.number(),

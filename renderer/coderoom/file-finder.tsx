@@ -57,7 +57,7 @@ export function FileFinder(): ReactNode {
   const search = useRequest('coderoom.search', query === '' ? null : { query }, {
     version: useRawVersion(),
     gapMs: 2000,
-    keepPrevious: true,
+    subject: 'search',
   });
 
   function onKeyDown({ key }: KeyboardEvent): void {

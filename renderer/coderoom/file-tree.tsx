@@ -44,7 +44,7 @@ export function FileTree({ ref }: { ref: Ref<ListHandle> }): ReactNode {
   const folders = useRequest(
     'coderoom.folders',
     { folders: wanted },
-    { version: useRawVersion(), keepPrevious: true },
+    { version: useRawVersion(), subject: 'folders' },
   );
   const rows = useMemo(() => treeRows(members, open, folders.data ?? []), [members, open, folders.data]);
 

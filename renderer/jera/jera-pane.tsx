@@ -1,9 +1,9 @@
-import { Pause, Play, Unplug } from 'lucide-react';
+import { Pause, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { openDialog } from '../store/dialog.ts';
-import { navigate, useLedger, useLive, usePlace, useRequest } from '../store/index.ts';
+import { navigate, useLedger, usePlace, useRequest } from '../store/index.ts';
 import { Timeline } from '../timeline/timeline.tsx';
-import { Await, Button, EmptyState, Pane, PaneHeader, Segmented } from '../ui/index.ts';
+import { Await, Button, Pane, PaneHeader, Segmented } from '../ui/index.ts';
 import { HoldCallout } from './hold-callout.tsx';
 import styles from './jera.module.css';
 import { resumeChain } from './job-actions.ts';
@@ -15,7 +15,6 @@ const VIEWS = ['Jobs', 'Timeline'] as const;
 
 export function JeraPane(): ReactNode {
   const place = usePlace();
-  const live = useLive();
   const state = useLedger((ledger) => ledger.chain.state);
   const [view, setView] = useState<(typeof VIEWS)[number]>('Jobs');
   const queue = useRequest('jera.queue', {}, { reloadOn: ['jobs.changed'], version: state });
@@ -41,24 +40,20 @@ export function JeraPane(): ReactNode {
         )}
       </PaneHeader>
       {/* The gate is the one hold that nothing in the window ends, so it is explained. */}
-      {live && state === 'exclusive' && (
+      {state === 'exclusive' && (
         <div className={styles.held}>
           <HoldCallout />
         </div>
       )}
       <div className={view === 'Jobs' ? styles.queue : undefined}>
-        {live ? (
-          <Await on={queue}>
-            {(data) => (
-              <>
-                <QueueStats queue={data} />
-                {view === 'Jobs' && <QueueTable queue={data} />}
-              </>
-            )}
-          </Await>
-        ) : (
-          <EmptyState icon={Unplug} title="The queue is unknown until the engine answers again" />
-        )}
+        <Await on={queue}>
+          {(data) => (
+            <>
+              <QueueStats queue={data} />
+              {view === 'Jobs' && <QueueTable queue={data} />}
+            </>
+          )}
+        </Await>
       </div>
       {view === 'Jobs' ? <PastJobs /> : <Timeline />}
     </Pane>

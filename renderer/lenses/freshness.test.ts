@@ -5,7 +5,8 @@ import { freshnessOf, rowsVersion } from './freshness.ts';
 const cell = (state: Cell['state'], rest: Partial<Cell> = {}) =>
   ({ repo: state, state, foldedGeneration: 'a', foldedAt: '2024-01-01T00:00:00Z', ...rest }) as Cell;
 
-test.each<[Cell['state'][], Cell['state']]>([
+test.each<[Cell['state'][], string]>([
+  [[], 'unknown'],
   [['current', 'current'], 'current'],
   [['current', 'stale'], 'stale'],
   [['current', 'missing'], 'stale'],

@@ -6,7 +6,8 @@ export function cellsOf(ledger: Ledger, name: string, repo: string | undefined):
 }
 
 export interface Freshness {
-  state: Cell['state'];
+  /** `unknown` if there is no cell, as in a workspace without members. */
+  state: Cell['state'] | 'unknown';
   /** The cells that are not current, the worst first. */
   behind: Cell[];
 }
@@ -16,7 +17,7 @@ const WORST_FIRST = ['failed', 'stale', 'missing'] as const;
 /** Rows that lack some members are `stale`: only with no rows built at all is the whole `missing`. */
 export function freshnessOf(cells: readonly Cell[]): Freshness {
   const behind = WORST_FIRST.flatMap((state) => cells.filter((cell) => cell.state === state));
-  const worst = behind[0]?.state ?? 'current';
+  const worst = behind[0]?.state ?? (cells.length === 0 ? 'unknown' : 'current');
   return { state: worst === 'missing' && behind.length < cells.length ? 'stale' : worst, behind };
 }
 

@@ -1,6 +1,6 @@
 import type { KeyboardEvent, ReactNode } from 'react';
 import type { FoldInfo } from '../../shared/contract/lenses.ts';
-import { navigate, useLedger, useLive } from '../store/index.ts';
+import { navigate, useLedger } from '../store/index.ts';
 import { rowAfterKey, STATE_LOOKS } from '../ui/index.ts';
 import { cellsOf, freshnessOf } from './freshness.ts';
 import styles from './lenses.module.css';
@@ -15,8 +15,7 @@ interface LensListProps {
 function LensItem({ fold, selected, repo }: Omit<LensListProps, 'folds'> & { fold: FoldInfo }): ReactNode {
   const cells = cellsOf(useLedger(), fold.name, repo);
   const { state } = freshnessOf(cells);
-  const shown = useLive() || state !== 'current' ? state : 'unknown';
-  const { icon: Icon, tone } = STATE_LOOKS[shown];
+  const { icon: Icon, tone } = STATE_LOOKS[state];
   const rows = cells.reduce((sum, cell) => sum + (cell.rows ?? 0), 0);
   return (
     <li>
@@ -24,13 +23,13 @@ function LensItem({ fold, selected, repo }: Omit<LensListProps, 'folds'> & { fol
         type="button"
         aria-current={fold.name === selected ? 'page' : undefined}
         tabIndex={fold.name === selected ? 0 : -1}
-        title={`${fold.question} (${shown})`}
+        title={`${fold.question} (${state})`}
         onClick={() => navigate({ pane: 'lenses', name: fold.name, repo })}
       >
         <Icon aria-hidden className="toned" data-tone={tone} />
         <span className="spacer truncate">{titleOf(fold.name)}</span>
         {state !== 'missing' && <span className={styles.count}>{formatCompact(rows)}</span>}
-        <span className="visually-hidden">{state === 'missing' ? shown : `rows, ${shown}`}</span>
+        <span className="visually-hidden">{state === 'missing' ? state : `rows, ${state}`}</span>
       </button>
     </li>
   );

@@ -2,7 +2,6 @@ import { FilterX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Cell } from '../../shared/contract/ledger.ts';
 import { plural } from '../../shared/describe.ts';
-import { useLive } from '../store/index.ts';
 import { Ago, Button, EmptyState, Link, STATE_LOOKS, Since, StateBadge } from '../ui/index.ts';
 import { freshnessOf } from './freshness.ts';
 import styles from './lenses.module.css';
@@ -13,8 +12,6 @@ function LedgerLink({ cell }: { cell: Cell }): ReactNode {
 
 export function FreshnessBadge({ cells }: { cells: Cell[] }): ReactNode {
   const { state, behind } = freshnessOf(cells);
-  const live = useLive();
-  if (state === 'current') return <StateBadge state={live ? 'current' : 'unknown'} />;
   const since = behind.flatMap((cell) => cell.staleSince ?? []).sort()[0];
   return (
     <StateBadge state={state}>

@@ -25,8 +25,8 @@ import { FreshnessBadge, FreshnessLine, NoRows } from './lens-state.tsx';
 import { type ViewState, showLens, useViewState } from './lens-view-state.ts';
 import styles from './lenses.module.css';
 import { showCommitsOf } from './pictures/periods.ts';
+import { RELOAD_GAP_MS, subjectOf } from './pictures/picture-data.ts';
 import { PICTURES } from './pictures/pictures.ts';
-import { RELOAD_GAP_MS } from './pictures/picture-data.ts';
 import { placeOf } from './row-places.ts';
 import { useSettled } from './use-settled.ts';
 import { titleOf } from './wording.ts';
@@ -58,7 +58,7 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
     {
       version,
       gapMs: RELOAD_GAP_MS,
-      keepPrevious: true,
+      subject: subjectOf(selection),
     },
   );
   const table = useRef<HTMLDivElement>(null);
@@ -153,7 +153,7 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
       {Picture && !hidePicture && (pages.total ?? 0) > 0 && (
         <Picture selection={selection} version={version} />
       )}
-      {pages.error !== null && pages.total === undefined ? (
+      {pages.error !== null ? (
         <ErrorState error={pages.error} onRetry={pages.reload} />
       ) : pages.total === undefined ? (
         <LoadingState />
@@ -178,7 +178,6 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
       <FreshnessLine cells={cells}>
         <span role="status" className="numeric">
           {pages.total !== undefined && `${plural(pages.total, narrowed ? 'matching row' : 'row')}`}
-          {pages.total !== undefined && pages.error !== null && `, not up to date: ${pages.error}`}
         </span>
       </FreshnessLine>
     </Pane>

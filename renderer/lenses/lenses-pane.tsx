@@ -7,7 +7,7 @@ import styles from './lenses.module.css';
 
 export function LensesPane(): ReactNode {
   const place = usePlace();
-  const folds = useRequest('lenses.list', {});
+  const folds = useRequest('lenses.list', {}, { timeless: true });
   // A member that has left the workspace gives way to all members.
   const repo = useLedger((ledger) => ledger.members.find(({ name }) => name === place.repo)?.name);
   return (

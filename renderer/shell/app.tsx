@@ -13,6 +13,7 @@ import { ConnectDialog } from './connect-dialog.tsx';
 import { ErrorBoundary } from './error-boundary.tsx';
 import { Navigation } from './navigation.tsx';
 import { Palette } from './palette.tsx';
+import { PaneFrame } from './pane-frame.tsx';
 import { PANES } from './panes.ts';
 import { ShortcutsDialog } from './shortcuts-dialog.tsx';
 import { StartScreen } from './start-screen.tsx';
@@ -20,7 +21,6 @@ import { StartScreen } from './start-screen.tsx';
 function Workspace(): ReactNode {
   const pane = usePlaceStore((state) => state.place.pane);
   const dialog = useOpenDialog();
-  const { title, Component } = PANES[pane];
   return (
     <>
       <header>
@@ -29,10 +29,8 @@ function Workspace(): ReactNode {
       </header>
       <div className={styles.body}>
         <Navigation />
-        <main className={styles.main} aria-label={title}>
-          <ErrorBoundary key={pane} name={`The ${title} pane`}>
-            <Component />
-          </ErrorBoundary>
+        <main className={styles.main} aria-label={PANES[pane].title}>
+          <PaneFrame key={pane} pane={pane} />
         </main>
       </div>
       {dialog === 'export' && <ExportDialog onClose={closeDialog} />}

@@ -25,10 +25,12 @@ interface PaneEntry {
   icon: LucideIcon;
   group: 'Chain' | 'Analysis' | 'On call';
   Component: ComponentType;
+  /** It stays on show without an engine, and must then draw what was current as unknown. */
+  showsLastLedger?: true;
 }
 
 export const PANES: Record<Pane, PaneEntry> = {
-  ledger: { title: 'Ledger', icon: Grid3x3, group: 'Chain', Component: LedgerPane },
+  ledger: { title: 'Ledger', icon: Grid3x3, group: 'Chain', Component: LedgerPane, showsLastLedger: true },
   jera: { title: 'Jera', icon: ListOrdered, group: 'Chain', Component: JeraPane },
   status: { title: 'Status', icon: FolderGit2, group: 'Chain', Component: StatusPane },
   lenses: { title: 'Lenses', icon: ScanSearch, group: 'Analysis', Component: LensesPane },

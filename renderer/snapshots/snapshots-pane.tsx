@@ -11,9 +11,7 @@ export function SnapshotsPane(): ReactNode {
   const kept = useRequest('snapshots.get', id === undefined ? null : { id }, {
     reloadOn: ['snapshots.changed'],
   });
-  const rebuilt = useRequest('history.ledger', id === undefined && at !== null ? { at } : null, {
-    keepPrevious: true,
-  });
+  const rebuilt = useRequest('history.ledger', id === undefined && at !== null ? { at } : null);
 
   if (id !== undefined)
     return (

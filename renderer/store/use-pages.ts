@@ -22,12 +22,11 @@ export function usePages<Row>(
 ): Pages<Row> {
   const [view, setView] = useState({ key, step: 0 });
   const offset = Math.max(0, (view.key === key ? view.step : 0) - 1) * STEP_ROWS;
-  const { data, ...status } = useLoad(
+  const { data: page, ...status } = useLoad(
     `${offset} ${key}`,
-    async () => ({ key, offset, ...(await readPage(offset, 3 * STEP_ROWS)) }),
-    { ...options, keepPrevious: true },
+    async () => ({ offset, ...(await readPage(offset, 3 * STEP_ROWS)) }),
+    { subject: key, ...options },
   );
-  const page = data?.key === key || options?.keepPrevious ? data : undefined;
   const onRange = useCallback(
     (first: number) => {
       const step = Math.floor(first / STEP_ROWS);

@@ -16,8 +16,13 @@ export interface LoadOptions {
   version?: string | number | null;
   /** The least time between two reloads. */
   gapMs?: number;
-  /** Keeps the old answer while one for new parameters loads, as for a filter that is being typed. */
-  keepPrevious?: boolean;
+  /**
+   * What the answer is about, such as a member. While that stays the same, the old answer is kept until the one for
+   * new parameters has loaded, as for a filter that is being typed.
+   */
+  subject?: string;
+  /** The answer says nothing of how things stand now, so it may outlast its connection and a failed reload. */
+  timeless?: boolean;
 }
 
 export interface Loaded<T> {
@@ -28,11 +33,23 @@ export interface Loaded<T> {
   reload(): void;
 }
 
-/** Calls `load` for each new `key` (unless it is null) and each new connection, and as `options` say. */
+interface Answer<T> {
+  key: string;
+  subject: string | undefined;
+  /** Of the connection that gave it. */
+  serial: number;
+  data: T | undefined;
+  error: string | null;
+}
+
+/**
+ * Calls `load` for each new `key` (unless it is null) and each new connection, and as `options` say. An answer is
+ * dropped once it cannot be kept up to date: when its connection is gone, or a reload fails.
+ */
 export function useLoad<T>(key: string | null, load: () => Promise<T>, options: LoadOptions = {}): Loaded<T> {
-  const { reloadOn = [], version, gapMs = 250, keepPrevious = false } = options;
+  const { reloadOn = [], version, gapMs = 250, subject, timeless = false } = options;
   const serial = useSessionStore(({ session }) => (session?.state === 'connected' ? session.serial : null));
-  const [answer, setAnswer] = useState<{ key: string; data: T | undefined; error: string | null }>();
+  const [latest, setLatest] = useState<Answer<T>>();
   const loader = useRef<Coalesced>(null);
   const loadLatest = useEffectEvent(load);
   const events = reloadOn.join();
@@ -46,12 +63,14 @@ export function useLoad<T>(key: string | null, load: () => Promise<T>, options: 
     const coalesced = coalesce(async () => {
       try {
         const data = await loadLatest();
-        if (wanted) setAnswer({ key, data, error: null });
+        if (wanted) setLatest({ key, subject, serial, data, error: null });
       } catch (error) {
         if (wanted)
-          setAnswer((old) => ({
+          setLatest((old) => ({
             key,
-            data: old?.key === key ? old.data : undefined,
+            subject,
+            serial,
+            data: timeless && old?.key === key ? old.data : undefined,
             error: messageOf(error),
           }));
       }
@@ -65,12 +84,13 @@ export function useLoad<T>(key: string | null, load: () => Promise<T>, options: 
       coalesced.stop();
       stops.forEach((stop) => stop());
     };
-  }, [key, serial, events, gapMs]);
+  }, [key, subject, serial, events, gapMs, timeless]);
 
   const reload = useCallback(() => loader.current?.ask(), []);
   if (key === null) return { data: undefined, error: null, loading: false, reload };
+  const answer = timeless || latest?.serial === serial ? latest : undefined;
   if (answer?.key === key) return { data: answer.data, error: answer.error, loading: false, reload };
-  const data = keepPrevious ? answer?.data : undefined;
+  const data = subject !== undefined && answer?.subject === subject ? answer.data : undefined;
   return serial === null
     ? { data, error: 'The engine is not connected.', loading: false, reload }
     : { data, error: null, loading: true, reload };

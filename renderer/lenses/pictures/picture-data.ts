@@ -5,6 +5,11 @@ import { type Loaded, useRequest } from '../../store/index.ts';
 /** With all members on show, folds land in bursts. */
 export const RELOAD_GAP_MS = 500;
 
+/** The old rows may stay while a filter is typed, but never under another member's name. */
+export function subjectOf({ name, repo }: Selection): string {
+  return JSON.stringify([name, repo]);
+}
+
 /** A picture draws the same rows as the table under it. */
 export interface PictureProps {
   selection: Selection;
@@ -17,7 +22,7 @@ export function useGroups(
   { selection, version }: PictureProps,
   grouping: Grouping,
 ): Loaded<Result<'lenses.groups'>> {
-  const options = { version, gapMs: RELOAD_GAP_MS, keepPrevious: true };
+  const options = { version, gapMs: RELOAD_GAP_MS, subject: subjectOf(selection) };
   return useRequest('lenses.groups', { ...selection, ...grouping }, options);
 }
 
@@ -29,6 +34,6 @@ export function useTopRows(
   return useRequest(
     'lenses.rows',
     { ...selection, limit },
-    { version, gapMs: RELOAD_GAP_MS, keepPrevious: true },
+    { version, gapMs: RELOAD_GAP_MS, subject: subjectOf(selection) },
   );
 }

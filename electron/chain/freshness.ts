@@ -1,7 +1,7 @@
 import type { Cell } from '../../shared/contract/ledger.ts';
 import { shortCommit } from '../../shared/describe.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
-import type { CellRef } from './cells.ts';
+import { type CellRef, readsFeed } from './cells.ts';
 import { type Basis, generationOf } from './generation.ts';
 import { sourceOf } from './member-status.ts';
 import type { Standing } from './standing.ts';
@@ -43,6 +43,15 @@ export function freshnessOf(standing: Standing, member: WorkspaceMember): Freshn
     if (state !== 'current') notCurrent.add(cell.fold.name);
     return { cell, state, generation, reason };
   });
+}
+
+/** What to fold for this cell to become current: the feeds that it waits for, and then itself. */
+export function withAwaitedFeeds(standing: Standing, cell: CellRef): CellRef[] {
+  const feeds = standing.workspace.members
+    .flatMap((member) => (member.name === cell.repo ? freshnessOf(standing, member) : []))
+    .filter((feed) => feed.state !== 'current' && readsFeed(cell.fold, feed.cell.fold))
+    .map((feed) => feed.cell);
+  return [...feeds, cell];
 }
 
 function describeUnpublished(standing: Standing, repo: string): string {

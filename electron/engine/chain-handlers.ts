@@ -4,6 +4,7 @@ import type { Job, chainRequests } from '../../shared/contract/jobs.ts';
 import type { Ledger, ledgerRequests } from '../../shared/contract/ledger.ts';
 import { describeHold } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
+import { withAwaitedFeeds } from '../chain/freshness.ts';
 import { watchSettling } from '../chain/settle.ts';
 import { cellDetailOf, queueViewOf } from '../chain/views.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
@@ -72,7 +73,7 @@ export function chainHandlers(parts: Parts): Handlers<typeof chainRequests & typ
           `${cell.repo} has not been published, so there is nothing to fold. Fetch it first.`,
         );
       }
-      worker.retry([cell], { cause: 'operator', operator });
+      worker.retry(withAwaitedFeeds(standing, cell), { cause: 'operator', operator });
       const job = worker.jobOf(key);
       if (job === undefined) throw new Error(`${key} was not queued.`);
       return { jobId: job.id };

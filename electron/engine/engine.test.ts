@@ -108,6 +108,17 @@ test('sync folds a cell whose job was cancelled', async () => {
   expect(isHealthy(await request('chain.sync', {}))).toBe(true);
 });
 
+test('Retry on a lens whose feed was cancelled folds that feed too', async () => {
+  const { request, until } = await createWorkspace(['a']).start('sync');
+  await request('jera.pause', { reason: '' });
+  await request('members.fetch', {});
+  await request('jera.cancel', { jobId: (await request('jera.queue', {})).pending[0]!.jobId });
+  await request('jera.resume', {});
+  const { cells } = await until(({ chain }) => chain.state === 'idle');
+  await request('jera.retry', { key: cells.find(({ reason }) => reason === 'It waits for git_heat.')!.key });
+  await until(isHealthy);
+});
+
 test.each([
   ['republish', 'workspace_republish'],
   ['fold', 'feed'],

@@ -1,19 +1,21 @@
 import type { Database } from 'better-sqlite3';
 import type { ControlWriter } from '../control/control-writer.ts';
 
-/** A key that was running at this many crashes in a row is left alone until an operator retries it. */
-export const MAX_CRASHES = 3;
+/** A key whose runs ended in this many crashes or time-outs in a row is set aside until an operator retries it. */
+export const MAX_STRIKES = 3;
+export const SET_ASIDE = `That makes ${MAX_STRIKES} crashes or time-outs in a row, so it is left alone until you press Retry.`;
 
 export interface Fault {
   /** Null while it has only been caught in crashes, and not yet in too many. */
   error: string | null;
   failures: number;
-  crashes: number;
+  /** Crashes and time-outs in a row, stored in the column `crashes`. */
+  strikes: number;
 }
 
 export function readFaults(db: Database): Map<string, Fault> {
   const rows = db
-    .prepare<[], Fault & { key: string }>('SELECT key, error, failures, crashes FROM faults')
+    .prepare<[], Fault & { key: string }>('SELECT key, error, failures, crashes AS strikes FROM faults')
     .all();
   return new Map(rows.map(({ key, ...fault }) => [key, fault]));
 }
@@ -29,20 +31,22 @@ export class Faults {
   }
 
   isQuarantined(key: string): boolean {
-    return (this.byKey.get(key)?.crashes ?? 0) >= MAX_CRASHES;
+    return (this.byKey.get(key)?.strikes ?? 0) >= MAX_STRIKES;
   }
 
   /** Returns how many times in a row it has failed. */
-  fail(key: string, error: string): number {
-    const failures = (this.byKey.get(key)?.failures ?? 0) + 1;
-    this.#save(key, { error, failures, crashes: 0 });
+  fail(key: string, error: string, timedOut: boolean): number {
+    const before = this.byKey.get(key);
+    const failures = (before?.failures ?? 0) + 1;
+    const strikes = timedOut ? (before?.strikes ?? 0) + 1 : 0;
+    this.#save(key, { error: strikes < MAX_STRIKES ? error : `${error} ${SET_ASIDE}`, failures, strikes });
     return failures;
   }
 
   /** Lets it run again, and starts its back-off anew. Its error shows until a run goes well. */
   forgive(key: string): void {
     const fault = this.byKey.get(key);
-    if (fault !== undefined) this.#save(key, { error: fault.error, failures: 0, crashes: 0 });
+    if (fault !== undefined) this.#save(key, { error: fault.error, failures: 0, strikes: 0 });
   }
 
   clear(key: string): void {
@@ -54,7 +58,7 @@ export class Faults {
     this.byKey.set(key, fault);
     this.#writer.write(() =>
       this.#writer.db
-        .prepare('REPLACE INTO faults VALUES (@key, @error, @failures, @crashes)')
+        .prepare('REPLACE INTO faults VALUES (@key, @error, @failures, @strikes)')
         .run({ key, ...fault }),
     );
   }

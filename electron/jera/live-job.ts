@@ -23,4 +23,5 @@ export interface LiveJob<W extends Work> extends Keyed {
 export interface Ending {
   status: EndStatus;
   reason: string | null;
+  timedOut?: boolean;
 }

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { MAX_CRASHES } from './faults.ts';
+import { MAX_STRIKES, SET_ASIDE } from './faults.ts';
 
 const OPEN = `status IN ('queued', 'running')`;
 
@@ -15,10 +15,9 @@ export function stopOrphans(db: Database, nowMs: number): void {
        SELECT key, 0, 1 FROM jobs WHERE status = 'running' AND kind IN ('feed', 'lens')
        ON CONFLICT DO UPDATE SET crashes = crashes + 1`,
     ).run();
-    db.prepare('UPDATE faults SET error = ? WHERE crashes >= ?').run(
-      `It was running at ${MAX_CRASHES} crashes in a row, so it is left alone until you press Retry.`,
-      MAX_CRASHES,
-    );
+    db.prepare(
+      `UPDATE faults SET error = ? WHERE crashes >= ? AND key IN (SELECT key FROM jobs WHERE status = 'running')`,
+    ).run(`It was running when the engine died. ${SET_ASIDE}`, MAX_STRIKES);
     stopOpenWork(db, nowMs, 'Its process is gone: the engine was killed or crashed.');
   })();
 }

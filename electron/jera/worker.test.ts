@@ -49,15 +49,16 @@ describe('re-arm', () => {
     ).toEqual(['re-arm']);
   });
 
-  test('a run that fails re-arms once too, in place of its retry', async () => {
+  test('a run that fails backs off, although it was re-armed', async () => {
     const rig = await runningLens2();
     rig.worker.submit([lens2(rig)], { cause: 'push' });
     rig.failing.add('');
     await rig.clock.advance(500);
     expect(rig.jobs({ key: KEY }).slice(-2)).toMatchObject([
       { status: 'failed' },
-      { status: 'queued', cause: 're-arm' },
+      { status: 'queued', cause: 'retry' },
     ]);
+    expect(rig.worker.activityOf(KEY)).toBe('retrying');
   });
 });
 
@@ -219,6 +220,39 @@ describe('failure', () => {
     expect(rig.cells().filter(({ state }) => state !== 'current')).toMatchObject([
       { reason: 'It ran past its time limit of 5 s.' },
     ]);
+  });
+
+  /** Pushes `a` every minute for two hours, and gives the share of that time for which lens 2 held the worker. */
+  async function shareOfLens2(rig: Rig): Promise<number> {
+    for (let minute = 1; minute <= 120; minute++) {
+      rig.push('a', `${minute}/0`);
+      await rig.clock.advance(MINUTE_MS);
+    }
+    const runs = rig.jobs({ key: KEY, status: 'failed' });
+    const heldMs = runs.reduce((ms, run) => ms + Date.parse(run.endedAt!) - Date.parse(run.startedAt!), 0);
+    return heldMs / (120 * MINUTE_MS);
+  }
+
+  test('three time-outs in a row set a cell aside, across pushes and a restart, until an operator retries it', async () => {
+    const rig = await currentRig(['a'], { feeds: 0 });
+    rig.durationMs.read = (cell) => (cell === 'a:lens_2' ? Infinity : 0);
+    expect(await shareOfLens2(rig)).toBe(15 / 120);
+    await rig.crash();
+    rig.durationMs.read = () => 0;
+    await rig.clock.advance(60 * MINUTE_MS);
+    expect(rig.cells().filter(({ state }) => state !== 'current')).toMatchObject([
+      { state: 'failed', reason: expect.stringMatching(/time limit of 5 min.*until you press Retry/) },
+    ]);
+    rig.worker.retry([lens2(rig)], { cause: 'operator' });
+    await rig.clock.advance(SECOND_MS);
+    expect(rig.allCurrent()).toBe(true);
+  });
+
+  test('a fold that takes minutes to fail rests for longer than a quick one', async () => {
+    const rig = await currentRig(['a'], { feeds: 0 });
+    rig.failing.add('a:lens_2');
+    rig.durationMs.read = (cell) => (cell === 'a:lens_2' ? 4 * MINUTE_MS : 0);
+    expect(await shareOfLens2(rig)).toBeLessThan(0.2);
   });
 
   test('a cancelled cell says so until it is submitted again', async () => {

@@ -12,6 +12,16 @@ import type { Ending, LiveJob, Work } from './live-job.ts';
 
 const FIRST_RETRY_MS = SECOND_MS;
 const LONGEST_RETRY_MS = 5 * MINUTE_MS;
+/** In the long run, a fold that keeps failing waits this many times as long as it runs. */
+const REST_PER_RUN = 10;
+
+/** The wait doubles with each failure in a row, and is longer for a fold that takes long to fail. */
+function backOffMs(failures: number, ranMs: number): number {
+  return Math.min(
+    Math.max(FIRST_RETRY_MS, ranMs) * 2 ** (failures - 1),
+    Math.max(LONGEST_RETRY_MS, REST_PER_RUN * ranMs),
+  );
+}
 
 export interface WorkerOptions<W extends Work> {
   clock: Clock;
@@ -156,10 +166,11 @@ export class Worker<W extends Work> extends EventEmitter<WorkerEvents<W>> {
       controller.abort({
         status: 'failed',
         reason: `It ran past its time limit of ${formatDuration(limitMs)}.`,
+        timedOut: true,
       }),
     );
-    job.startedAtMs = clock.now();
-    rows.start(job.id, job.startedAtMs);
+    const startedAtMs = (job.startedAtMs = clock.now());
+    rows.start(job.id, startedAtMs);
     // On disk before the work begins, so that a crash is counted against this key.
     writer.flush();
     this.emit('started', job);
@@ -173,22 +184,24 @@ export class Worker<W extends Work> extends EventEmitter<WorkerEvents<W>> {
       );
     cancelLimit();
     this.#interrupt = null;
-    if (this.#started) this.#finish(job, ending);
+    // The limit also bounds what a jump of the clock can add.
+    if (this.#started) this.#finish(job, ending, Math.min(clock.now() - startedAtMs, limitMs));
   }
 
-  #finish(job: LiveJob<W>, ending: Ending): void {
+  #finish(job: LiveJob<W>, ending: Ending, ranMs: number): void {
     const { rows, faults } = this.#options;
     const rearmed = this.#queue.finish();
     this.#live.delete(job.key);
     rows.end(job.id, ending.status, ending.reason);
-    const failures = ending.status === 'failed' ? faults.fail(job.key, ending.reason ?? '') : 0;
     if (ending.status === 'done' || ending.status === 'skipped') faults.clear(job.key);
 
-    if (rearmed) {
+    // The retry stands for a re-arm too. Else each push would cancel the back-off.
+    if (ending.status === 'failed') {
+      const failures = faults.fail(job.key, ending.reason ?? '', ending.timedOut ?? false);
+      if (!faults.isQuarantined(job.key)) this.#waitForRetry(job.work, backOffMs(failures, ranMs));
+    } else if (rearmed) {
       this.totals.rearms += 1;
       this.#enqueue(job.work, { cause: 're-arm' });
-    } else if (failures > 0) {
-      this.#waitForRetry(job.work, Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS));
     }
     this.#announceEnd(job, ending);
   }

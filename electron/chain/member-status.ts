@@ -38,7 +38,8 @@ export function readStatuses(control: Database): Map<string, MemberStatus> {
 }
 
 export function writeStatus(writer: ControlWriter, repo: string, status: MemberStatus): void {
-  writer.write(() =>
-    writer.db.prepare('REPLACE INTO member_status VALUES (?, ?)').run(repo, JSON.stringify(status)),
+  writer.write(
+    () => writer.db.prepare('REPLACE INTO member_status VALUES (?, ?)').run(repo, JSON.stringify(status)),
+    `status:${repo}`,
   );
 }

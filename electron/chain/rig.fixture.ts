@@ -87,6 +87,8 @@ export class Rig {
   readonly failing = new Set<string>();
   /** `a:lens_1`, for each fold that was computed. */
   readonly folded: string[] = [];
+  /** What the control writer gave up. */
+  readonly losses: string[] = [];
   /** How long each step takes. A fold commits between `read` and `fold`; it is given `a:lens_1`. */
   durationMs: Record<'fetch' | 'republish' | 'read' | 'fold', (subject: string) => number> = {
     fetch: () => 0,
@@ -176,7 +178,9 @@ export class Rig {
         return publication;
       },
     };
-    const writer = (this.writer = new ControlWriter(control, clock));
+    const writer = (this.writer = new ControlWriter(control, clock, {
+      onLoss: (text) => this.losses.push(text),
+    }));
     Object.assign(
       this,
       assembleChain({ clock, writer, workspace: this.workspace, folds, derived, work, onJobsChanged() {} }),

@@ -56,13 +56,11 @@ export async function assemble(
   const switchboard = new Switchboard(logError);
   const notices = new Notices();
   const control = claimControl(dataDir, workspace.name);
-  const writer = new ControlWriter(control, clock, () =>
-    notices.set(
-      'control',
-      'error',
-      writer.error && `Cannot write control.db: ${writer.error}. Free some space; its rows wait in memory.`,
-    ),
-  );
+  const writer: ControlWriter = new ControlWriter(control, clock, {
+    onErrorChanged: () =>
+      notices.set('control', 'error', writer.error && `${writer.error} Its rows wait in memory.`),
+    onLoss: (text) => notices.set('control loss', 'warning', text),
+  });
   started.defer(() => writer.close());
 
   const jobsChanged = throttle(clock, () => switchboard.emit({ name: 'jobs.changed', payload: {} }));
@@ -145,7 +143,7 @@ export async function assemble(
     chain.stop();
     switchboard.close();
     await keeper.stop();
-    writer.write(() => stopOpenWork(control, clock.now(), 'The engine was stopped.'));
+    writer.write(() => stopOpenWork(control, clock.now(), 'The engine was stopped.'), 'stop');
     ledger.stop();
   });
   logActivity({ ...core, worker });

@@ -51,15 +51,20 @@ export class Faults {
 
   clear(key: string): void {
     if (this.byKey.delete(key))
-      this.#writer.write(() => this.#writer.db.prepare('DELETE FROM faults WHERE key = ?').run(key));
+      this.#writer.write(
+        () => this.#writer.db.prepare('DELETE FROM faults WHERE key = ?').run(key),
+        `fault:${key}`,
+      );
   }
 
   #save(key: string, fault: Fault): void {
     this.byKey.set(key, fault);
-    this.#writer.write(() =>
-      this.#writer.db
-        .prepare('REPLACE INTO faults VALUES (@key, @error, @failures, @strikes)')
-        .run({ key, ...fault }),
+    this.#writer.write(
+      () =>
+        this.#writer.db
+          .prepare('REPLACE INTO faults VALUES (@key, @error, @failures, @strikes)')
+          .run({ key, ...fault }),
+      `fault:${key}`,
     );
   }
 }

@@ -119,6 +119,6 @@ export class Gates {
       writer.db
         .prepare('INSERT INTO holds (state, hold, started_at) VALUES (?, ?, ?)')
         .run(state, JSON.stringify(hold), nowMs);
-    });
+    }, `hold:${state}`);
   }
 }

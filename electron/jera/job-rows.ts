@@ -25,6 +25,8 @@ export class JobRows {
   readonly #insert: Statement;
   readonly #start: Statement;
   readonly #end: Statement;
+  /** Open jobs whose row was dropped, as control.db could not be written for too long. */
+  readonly #unrecorded = new Set<number>();
   #lastId: number;
 
   constructor(writer: ControlWriter, clock: Clock, onChange: () => void = () => undefined) {
@@ -43,12 +45,14 @@ export class JobRows {
 
   queue({ kind, key, repo }: Subject, { cause, operator }: Origin, atMs = this.#clock.now()): number {
     const id = ++this.#lastId;
-    this.#write(this.#insert, id, kind, key, repo, cause, operator ?? null, atMs);
+    const insert = (): unknown => this.#insert.run(id, kind, key, repo, cause, operator ?? null, atMs);
+    if (!this.#writer.write(insert)) this.#unrecorded.add(id);
+    this.#onChange();
     return id;
   }
 
   start(id: number, atMs = this.#clock.now()): void {
-    this.#write(this.#start, atMs, id);
+    this.#update(id, 'start', () => this.#start.run(atMs, id));
   }
 
   /** A job that never waits in the queue. */
@@ -59,11 +63,14 @@ export class JobRows {
   }
 
   end(id: number, status: EndStatus, reason: string | null = null): void {
-    this.#write(this.#end, status, reason, this.#clock.now(), id);
+    const atMs = this.#clock.now();
+    this.#update(id, 'end', () => this.#end.run(status, reason, atMs, id));
+    this.#unrecorded.delete(id);
   }
 
-  #write(statement: Statement, ...values: unknown[]): void {
-    this.#writer.write(() => statement.run(...values));
+  /** A job that has a row keeps its start and its end, however full the backlog is. */
+  #update(id: number, step: string, write: () => unknown): void {
+    if (!this.#unrecorded.has(id)) this.#writer.write(write, `job:${id}:${step}`);
     this.#onChange();
   }
 }

@@ -11,6 +11,7 @@ import {
   ensureOpenssl,
   ensurePromtool,
   ensureSsh,
+  findReftableGit,
   hasDisplay,
 } from './setup/system.js';
 
@@ -69,6 +70,7 @@ const tasks = {
     ensureSsh();
     ensureOpenssl();
     ensurePromtool();
+    findReftableGit();
     return tool('vitest', ['run', ...args]);
   },
   'test:e2e'(args) {

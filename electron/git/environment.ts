@@ -11,7 +11,7 @@ function inherited(keep: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => keep(name)));
 }
 
-function asOptions(settings: Record<string, string>): string[] {
+export function asOptions(settings: Record<string, string>): string[] {
   return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
 }
 
@@ -25,6 +25,8 @@ export function mirrorEnvironment(gitDir: string): Environment {
     GIT_ATTR_NOSYSTEM: '1',
     GIT_NO_REPLACE_OBJECTS: '1',
     GIT_FLUSH: '0',
+    // Not reftable, whatever git's default: a mirror has one branch, which is then read without starting a git.
+    GIT_DEFAULT_REF_FORMAT: 'files',
     LC_ALL: 'C',
   };
 }
@@ -49,7 +51,7 @@ export function sourceEnvironment(gitDir: string = NO_FILE): Environment {
   };
 }
 
-export const SOURCE_OPTIONS = asOptions({
+const SOURCE_OPTIONS = asOptions({
   'core.hooksPath': NO_FILE,
   'core.fsmonitor': 'false',
   'core.useReplaceRefs': 'false',
@@ -58,16 +60,11 @@ export const SOURCE_OPTIONS = asOptions({
   // Real histories hold malformed dates and modes, and nothing is ever checked out of a mirror.
   'fetch.fsckObjects': 'false',
   'fetch.writeCommitGraph': 'false',
-  // A mirror packs itself, inside the fetch, so that no git stays behind. Packing loose objects is cheap, as it walks
-  // no history, and they take twenty times the room. A gc joins the packs when there are 50.
-  'maintenance.auto': 'true',
-  'maintenance.autoDetach': 'false',
-  'maintenance.loose-objects.enabled': 'true',
-  'maintenance.loose-objects.auto': '200',
-  'maintenance.gc.enabled': 'true',
-  'gc.auto': '2000',
-  'gc.autoPackLimit': '50',
-  'gc.autoDetach': 'false',
-  // Short, since what was force-pushed away and is too young to drop is packed again, and counts as new.
-  'gc.pruneExpire': '1.hour.ago',
+  // It would start another git after each fetch, nearly always to do nothing.
+  'maintenance.auto': 'false',
 });
+
+/** The address is also named as a remote's, which is what `includeIf "hasconfig:remote.*.url:…"` looks for. */
+export function sourceOptions(address?: string): string[] {
+  return [...SOURCE_OPTIONS, ...(address === undefined ? [] : asOptions({ 'remote.nornir.url': address }))];
+}

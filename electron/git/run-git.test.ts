@@ -52,10 +52,12 @@ describe.skipIf(process.platform === 'win32')('a git that hangs on a mirror is e
       entry: 'threads/unruly-thread.fixture',
       dataDir: '',
       threads: 1,
-      tasksPerThread: 1,
+      tasksPerThread: 2,
     });
     const failure = pool.run('log', dir as never).catch((error) => error.message);
     const gone = await hanging();
+    // An answer shows that it is back in its event loop, and so done with starting git.
+    await pool.run('answer', undefined as never);
     await pool.close();
     expect(await failure).toBe('Its thread ended');
     await gone();

@@ -1,5 +1,6 @@
 import type { Republish } from '../republish/republish-member.ts';
 import type { Publication } from '../warehouse/publication.ts';
+import { emptyRepositoryDir } from '../workspace/mirror-state.ts';
 import { checkSource, fetchMirror, mirrorDir, readMirror } from '../workspace/mirror.ts';
 import type { MemberWork } from './member-keeper.ts';
 
@@ -14,7 +15,8 @@ interface Parts {
 export function memberWork({ dataDir, threads, fetchTimeoutMs, onNotice }: Parts): MemberWork {
   return {
     readMirror: async ({ name }) => readMirror(mirrorDir(dataDir, name)),
-    checkSource: (member, signal) => checkSource(member, { timeoutMs: fetchTimeoutMs(), signal }),
+    checkSource: (member, signal) =>
+      checkSource(member, { timeoutMs: fetchTimeoutMs(), signal }, emptyRepositoryDir(dataDir)),
     async fetchMirror(member, tip, signal) {
       const { notice, ...mirror } = await fetchMirror(member, mirrorDir(dataDir, member.name), tip, {
         timeoutMs: fetchTimeoutMs(),

@@ -1,4 +1,5 @@
 import { messageOf } from '../../shared/errors.ts';
+import { GitStalled } from '../git/run-git.ts';
 import { hideCredentialsOf } from './credentials.ts';
 
 /** Why a member cannot be fetched, and what to do. Neither text holds credentials. */
@@ -13,6 +14,12 @@ export class FetchError extends Error {
 
 const MESSAGE_LIMIT_CHARS = 500;
 const TRY_BY_HAND = 'Run git ls-remote on its address, as the user that runs the engine, to see more.';
+const STALLED =
+  'It made no progress in that time. Check the host and the network, or raise console.fetch_timeout.';
+const PARTIAL_CLONE = [
+  'The source is a partial clone (git clone --filter), which lacks files of its own history',
+  'Give the member the git address that it was cloned from and no path, or the path of a full clone.',
+] as const;
 
 const REMEDIES: [symptom: RegExp, remedy: string][] = [
   [/git could not be started/, 'Install git 2.32 or later, and put it on the PATH.'],
@@ -26,7 +33,10 @@ const REMEDIES: [symptom: RegExp, remedy: string][] = [
     'The console never asks for a password. Give git a credential helper, or ssh a key in its agent.',
   ],
   [/dubious ownership/i, "Another user owns it. If you trust them, add it to git's safe.directory."],
-  [/certificate|ssl|tls/i, "Check the server's certificate, or name its authority in git's http.sslCAInfo."],
+  [
+    /certificate|untrusted.root/i,
+    "Check the server's certificate, or name its authority in git's http.sslCAInfo.",
+  ],
   [
     /could not resolve|(failed|unable) to (connect|look up)|connection (refused|reset|timed out)|unreachable|error: 5\d\d/i,
     'Check the network, the proxy and the host name.',
@@ -34,6 +44,11 @@ const REMEDIES: [symptom: RegExp, remedy: string][] = [
   [
     /not found|not appear to be a git repository|does not exist/i,
     'Check its git address or path in the workspace file, and that you may read the repository.',
+  ],
+  // Last, since a source that refuses for one of the reasons above also hangs up.
+  [
+    /ssl|tls|broken pipe|early eof|hung up|disconnect|connection (to \S+ )?closed|empty reply|rpc failed|corrupted mac/i,
+    'The connection broke off. Check the network and the proxy. The next poll tries again.',
   ],
 ];
 
@@ -44,6 +59,9 @@ const BOILERPLATE =
 export function toFetchError(error: unknown, address: string): FetchError {
   if (error instanceof FetchError) return error;
   const said = hideCredentialsOf(address, messageOf(error));
+  if (error instanceof GitStalled) return new FetchError(said, STALLED);
+  // Git goes on to speak of possible corruption.
+  if (/lazy fetching disabled|from promisor remote/.test(said)) return new FetchError(...PARTIAL_CLONE);
   const lines = said.split(/[\r\n]+/).map((line) => line.replace(/\p{Cc}/gu, ' ').trim());
   const telling = lines.filter((line) => !BOILERPLATE.test(line));
   const message = (telling.length > 0 ? telling : lines).map((line) => line.replace(/^(fatal|error): /, ''));

@@ -21,6 +21,11 @@ export function mirrorDir(dataDir: string, repo: string): string {
   return join(dataDir, 'git', repo);
 }
 
+/** Sources are asked for their heads from here. It lies beside the mirrors, so that the same `includeIf` applies. */
+export function emptyRepositoryDir(dataDir: string): string {
+  return mirrorDir(dataDir, '.empty');
+}
+
 /** Null if it was never fetched, or cannot be trusted: the next fetch then starts from nothing. */
 export async function readMirror(dir: string): Promise<Mirror | null> {
   try {

@@ -1,9 +1,12 @@
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { findAccessFault } from '../control/folder-access.ts';
 import { digest } from '../facts/digest.ts';
 import { GitError, runGit, runGitOnSource } from '../git/run-git.ts';
+import { FetchError } from './fetch-error.ts';
 import { type Mirror, readBoundary, readMirror, writeMirror } from './mirror-state.ts';
-import { type FetchLimits, type SourceHead, exists, withSource } from './source.ts';
+import { isDamaged, packIfDue, removeLeftovers } from './mirror-upkeep.ts';
+import { type FetchLimits, type Reach, type SourceHead, exists, withSource } from './source.ts';
 import type { WorkspaceMember } from './workspace.ts';
 
 export { type Mirror, mirrorDir, readMirror } from './mirror-state.ts';
@@ -14,22 +17,21 @@ const BRANCH = 'tracked';
 const REF = `refs/heads/${BRANCH}`;
 const FETCH = [
   'fetch',
-  '--quiet',
+  // A fetch that reports progress is not taken for stalled.
+  '--progress',
   '--no-tags',
   '--no-recurse-submodules',
   '--no-write-fetch-head',
   '--update-shallow',
 ];
 
-const LEFTOVER = /\.lock$|\.keep$|^tmp_|^\.tmp-|^gc\.(pid|log)$/;
-const FOLDERS_WITH_LEFTOVERS = ['.', 'refs/heads', 'objects', 'objects/info', 'objects/pack'];
-
 const SHA256_LENGTH = 64;
 
 interface Fetch extends SourceHead {
-  address: string;
-  signal: AbortSignal;
+  reach: Reach;
 }
+
+type Fetched = Mirror & { notice?: string };
 
 /** Brings the mirror to the source's branch. `notice` says that a damaged mirror was set aside. */
 export function fetchMirror(
@@ -37,39 +39,52 @@ export function fetchMirror(
   dir: string,
   source: SourceHead,
   limits: FetchLimits,
-): Promise<Mirror & { notice?: string }> {
-  return withSource(member, limits, async (address, signal) => {
-    const fetch = { ...source, address, signal };
-    const before = await readMirror(dir);
-    if (before !== null) {
-      // An empty mirror, or one of the other hash function, has nothing to build on.
-      if (before.head === null || before.head.length !== source.head?.length) return clone(dir, fetch);
-      try {
-        await removeLeftovers(dir);
-        return await update(dir, fetch, before.boundary !== null);
-      } catch (error) {
-        if (!(await blamesMirror(error, dir))) throw error;
-      }
-    }
-    if (!(await exists(dir))) return clone(dir, fetch);
-
-    // If the damage is the source's, this clone fails too, and the mirror stays.
-    const aside = beside(dir, '.damaged');
-    const mirror = await clone(dir, fetch, aside);
-    return {
-      ...mirror,
-      notice: `The mirror of ${member.name} was damaged and is cloned anew. The old one is in ${aside}.`,
-    };
-  });
+): Promise<Fetched> {
+  return withSource(member, limits, (reach) =>
+    updateOrClone(member, dir, { ...source, reach }).catch((error: unknown) => {
+      for (const folder of [dir, beside(dir, '.cloning'), beside(dir, '.damaged')]) requireAccess(folder);
+      throw error;
+    }),
+  );
 }
 
-async function blamesMirror(error: unknown, dir: string): Promise<boolean> {
-  if (!(error instanceof GitError)) return false;
-  if (error.suggestsDamage && !error.message.includes('remote: ')) return true;
-  return runGit(dir, ['rev-list', '--max-count=1', '--objects', '--quiet', REF]).then(
-    () => false,
-    (failure) => failure instanceof GitError,
-  );
+async function updateOrClone({ name }: WorkspaceMember, dir: string, fetch: Fetch): Promise<Fetched> {
+  const before = await readMirror(dir);
+  if (before !== null) {
+    // An empty mirror, or one of the other hash function, has nothing to build on.
+    if (before.head === null || before.head.length !== fetch.head?.length) return clone(dir, fetch);
+    try {
+      return await updateDespiteLocks(dir, fetch, before.boundary !== null);
+    } catch (error) {
+      if (!(error instanceof GitError && (await isDamaged(dir, REF, error, fetch.reach)))) throw error;
+    }
+  }
+  if (!(await exists(dir))) return clone(dir, fetch);
+  // To git, a file that it may not read looks damaged.
+  requireAccess(dir);
+
+  // If the damage is the source's, this clone fails too, and the mirror stays.
+  const aside = beside(dir, '.damaged');
+  const mirror = await clone(dir, fetch, aside);
+  return {
+    ...mirror,
+    notice: `The mirror of ${name} was damaged and is cloned anew. The old one is in ${aside}.`,
+  };
+}
+
+function requireAccess(dir: string): void {
+  const fault = findAccessFault(dir);
+  if (fault !== null) throw new FetchError(fault.cause, fault.remedy);
+}
+
+async function updateDespiteLocks(dir: string, fetch: Fetch, isShallow: boolean): Promise<Mirror> {
+  try {
+    return await update(dir, fetch, isShallow);
+  } catch (error) {
+    const removed = await removeLeftovers(dir);
+    if (!(error instanceof GitError && removed.some((name) => name.endsWith('.lock')))) throw error;
+    return update(dir, fetch, isShallow);
+  }
 }
 
 /** No member's name starts with a dot. */
@@ -104,34 +119,28 @@ async function clone(dir: string, fetch: Fetch, keepOldIn?: string): Promise<Mir
   }
 }
 
-async function update(
-  dir: string,
-  { address, branch, head, signal }: Fetch,
-  isShallow: boolean,
-): Promise<Mirror> {
+async function update(dir: string, { reach, branch, head }: Fetch, isShallow: boolean): Promise<Mirror> {
   const mirror: Mirror = { head, branch, boundary: null };
   if (head !== null) {
     const refspec = `+${branch === null ? 'HEAD' : `refs/heads/${branch}`}:${REF}`;
     // From a source that is itself shallow, this takes all that it has.
     const deepen = isShallow ? ['--unshallow'] : [];
-    await runGitOnSource([...FETCH, ...deepen, '--', address, refspec], { mirrorDir: dir, signal });
+    await runGitOnSource([...FETCH, ...deepen, '--', reach.address, refspec], { ...reach, gitDir: dir });
     // The branch may have moved again since it was listed.
-    mirror.head = (await runGit(dir, ['rev-parse', '--verify', `${REF}^{commit}`])).toString().trim();
+    mirror.head = await readHead(dir);
     const boundary = await readBoundary(dir);
     if (boundary.length > 0) mirror.boundary = digest(boundary.join());
   }
   await writeMirror(dir, mirror);
+  await packIfDue(dir, reach);
   return mirror;
 }
 
-/** One engine has the data folder and it fetches a member once at a time, so any lock here is a dead git's. */
-async function removeLeftovers(dir: string): Promise<void> {
-  await Promise.all(
-    FOLDERS_WITH_LEFTOVERS.map(async (folder) => {
-      const names = await readdir(join(dir, folder)).catch(() => []);
-      for (const name of names) if (LEFTOVER.test(name)) await remove(join(dir, folder, name));
-    }),
-  );
+/** A branch that has just moved is a file of its own. Git is asked only if it is packed, or in a reftable. */
+async function readHead(dir: string): Promise<string> {
+  const loose = await readFile(join(dir, REF), 'utf8').catch(() => '');
+  if (/^[\da-f]{40,64}\n$/.test(loose)) return loose.trim();
+  return (await runGit(dir, ['rev-parse', '--verify', `${REF}^{commit}`])).toString().trim();
 }
 
 function remove(path: string): Promise<void> {

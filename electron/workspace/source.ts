@@ -1,6 +1,8 @@
-import { access } from 'node:fs/promises';
-import { SECOND_MS, formatDuration } from '../../shared/time.ts';
-import { runGitOnSource } from '../git/run-git.ts';
+import { access, mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { SECOND_MS } from '../../shared/time.ts';
+import { askHead } from '../git/ask-head.ts';
+import { type SourceOptions, runGitOnSource } from '../git/run-git.ts';
 import { FetchError, toFetchError } from './fetch-error.ts';
 import type { WorkspaceMember } from './workspace.ts';
 
@@ -11,13 +13,14 @@ export interface SourceHead {
 }
 
 export interface FetchLimits {
+  /** How long git may go without progress. */
   timeoutMs: number;
   signal?: AbortSignal;
 }
 
 const BRANCHES_NAMED = 20;
 
-/** A time limit must allow a first clone. A source that hangs should show as such much sooner. */
+/** A source may take long to prepare a first clone, but not to name its head. */
 function limitOfListing(timeoutMs: number): number {
   return Math.min(timeoutMs, Math.max(30 * SECOND_MS, timeoutMs / 20));
 }
@@ -45,44 +48,52 @@ async function remedyForMissing(path: string): Promise<string> {
   return 'Correct its path in the workspace file, or add a git address.';
 }
 
-/** Does `work` on the member's address under one time limit, and words any failure for the operator. */
+/** What each git that talks to one source is run with. */
+export type Reach = SourceOptions & { address: string };
+
+/** Does `work` on the member's address, and words any failure for the operator. */
 export async function withSource<T>(
   member: WorkspaceMember,
   { timeoutMs, signal }: FetchLimits,
-  work: (address: string, signal: AbortSignal) => Promise<T>,
+  work: (reach: Reach) => Promise<T>,
 ): Promise<T> {
   const address = await addressOf(member);
-  const limit = new AbortController();
-  const stop = (): void => limit.abort(new FetchError('The fetch was stopped', 'The next poll tries again.'));
-  const timer = setTimeout(() => {
-    const remedy = 'Check the host and the network. For a large repository, raise console.fetch_timeout.';
-    limit.abort(new FetchError(`git timed out after ${formatDuration(timeoutMs)}`, remedy));
-  }, timeoutMs);
-  if (signal?.aborted) stop();
-  signal?.addEventListener('abort', stop);
   try {
-    return await work(address, limit.signal);
+    return await work({ address, signal, stallMs: timeoutMs });
   } catch (error) {
+    if (signal?.aborted) throw new FetchError('The fetch was stopped', 'The next poll tries again.');
     throw toFetchError(error, address);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', stop);
   }
 }
 
-/** Asks the source, with one `ls-remote`, and writes nothing. */
-export function checkSource(member: WorkspaceMember, limits: FetchLimits): Promise<SourceHead> {
-  return withSource(
-    member,
-    { ...limits, timeoutMs: limitOfListing(limits.timeoutMs) },
-    async (address, signal) => {
-      const args =
-        member.branch === null
-          ? ['--symref', '--', address, 'HEAD', 'refs/heads/*']
-          : ['--heads', '--', address];
-      return chooseHead(await runGitOnSource(['ls-remote', ...args], { signal }), member.branch);
-    },
-  );
+/**
+ * Asks the source for its head, as a rule with one git, and downloads no object. `emptyDir` is the place for an empty
+ * repository to ask from. Without one, git asks for all of the source's refs.
+ */
+export function checkSource(
+  member: WorkspaceMember,
+  limits: FetchLimits,
+  emptyDir?: string,
+): Promise<SourceHead> {
+  return withSource(member, { ...limits, timeoutMs: limitOfListing(limits.timeoutMs) }, async (reach) => {
+    const options = { ...reach, gitDir: emptyDir && (await ensureEmptyRepository(emptyDir)) };
+    const list = async (...args: string[]): Promise<SourceHead> =>
+      chooseHead(await runGitOnSource(['ls-remote', ...args], options), member.branch);
+    if (member.branch !== null) return list('--heads', '--', reach.address);
+    const answer = emptyDir === undefined ? 'unknown' : await askHead(options);
+    if (answer === 'unborn') return list('--heads', '--', reach.address);
+    return answer === 'unknown' ? list('--symref', '--', reach.address, 'HEAD', 'refs/heads/*') : answer;
+  });
+}
+
+/** The least that git takes for one: see gitrepository-layout(5). Git writes nothing to it. */
+async function ensureEmptyRepository(dir: string): Promise<string> {
+  if (await exists(join(dir, 'objects'))) return dir;
+  await mkdir(join(dir, 'refs'), { recursive: true, mode: 0o700 });
+  // Appended, so that one member's poll never empties the file under another's git.
+  await writeFile(join(dir, 'HEAD'), 'ref: refs/heads/none\n', { flag: 'a' });
+  await mkdir(join(dir, 'objects'), { recursive: true });
+  return dir;
 }
 
 function chooseHead(listing: string, wanted: string | null): SourceHead {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { cached, install } from './cache.js';
-import { demand, fail, hasProgram, say } from './programs.js';
+import { fail, findConda, installFromConda, say } from './programs.js';
 
 const MAJOR = 24;
 
@@ -13,18 +13,13 @@ export function findNode() {
 
 function installNode(folder) {
   const advice = `Install Node ${MAJOR} or newer: this is Node ${process.versions.node}`;
-  const conda = ['micromamba', 'mamba', 'conda'].find(hasProgram);
+  const conda = findConda();
   if (conda === undefined) fail(`${advice}, and there is no micromamba or conda to fetch a newer one with.`);
   say(`Node ${process.versions.node} is too old: fetching Node ${MAJOR} from conda-forge, once.`);
-  const args = [
-    'create',
-    '-y',
-    '-p',
+  installFromConda(
+    conda,
     join(folder, 'env'),
-    '--override-channels',
-    '-c',
-    'conda-forge',
     `nodejs=${MAJOR}`,
-  ];
-  demand(conda, args, `${advice}, and ${conda} could not fetch a newer one.`);
+    `${advice}, and ${conda} could not fetch a newer one.`,
+  );
 }

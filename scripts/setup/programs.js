@@ -44,6 +44,14 @@ export function demand(program, args, advice, options = {}) {
   return fail(advice);
 }
 
+export function findConda() {
+  return ['micromamba', 'mamba', 'conda'].find(hasProgram);
+}
+
+export function installFromConda(conda, prefix, spec, advice) {
+  demand(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec], advice);
+}
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 /** Runs a program in this process's stead. It gets our signals and, unless it succeeds, we end as it did. */

@@ -1,7 +1,17 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached, install } from './cache.js';
-import { addToPath, attempt, demand, fail, hasProgram, isRoot, say } from './programs.js';
+import {
+  addToPath,
+  attempt,
+  demand,
+  fail,
+  findConda,
+  hasProgram,
+  installFromConda,
+  isRoot,
+  say,
+} from './programs.js';
 
 /** Debian's install scripts start no service while this program answers 101. */
 const SERVICE_POLICY = '/usr/sbin/policy-rc.d';
@@ -49,6 +59,25 @@ const missing = (program, ...packages) => (hasProgram(program) ? [] : packages);
 
 export function ensureGit() {
   ensureInstalled(missing('git', 'git'));
+}
+
+/** Names a git with reftable in NORNIR_TEST_REFTABLE_GIT: this machine's, or conda-forge's. With neither, its test is skipped. */
+export function findReftableGit() {
+  const use = (folder) => (process.env.NORNIR_TEST_REFTABLE_GIT = folder);
+  if (attempt('git', ['refs', '-h']).output.includes('migrate')) return use('');
+  const conda = findConda();
+  if (conda === undefined)
+    return say('The test of reftable is skipped: it needs git 2.46, or micromamba to fetch one.');
+  const fetch = (folder) => {
+    say('Fetching a git with reftable from conda-forge, once.');
+    installFromConda(
+      conda,
+      join(folder, 'env'),
+      'git>=2.46',
+      'Install git 2.46 or later: a test needs reftable.',
+    );
+  };
+  use(join(cached('git') ?? install('git', fetch), 'env', 'bin'));
 }
 
 export function ensureOpenssl() {

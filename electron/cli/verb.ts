@@ -2,11 +2,13 @@ import type { Command } from 'commander';
 import type { Connection } from '../../shared/contract.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { type Occupant, describeOccupant, resolveDataDir } from '../control/data-folder.ts';
+import { requireOwnDataFolder } from '../control/folder-access.ts';
 import { attachOrHost } from '../engine/attach-or-host.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { type Link, attach } from '../transport/link.ts';
 import { connectOverSsh } from '../transport/ssh.ts';
 import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { warn } from './terminal.ts';
 
 /** Adds one verb to the program. */
@@ -97,8 +99,7 @@ async function openLink(options: CommonOptions, fallback: Fallback): Promise<Lin
       `No engine is running on ${dataDir}, so there is no chain to occupy. Start one with \`nornir-console serve\`.`,
     );
   }
-  const connection =
-    fallback === 'read' ? (await import('../engine/offline.ts')).openOffline(workspace, dataDir) : null;
+  const connection = fallback === 'read' ? await readFiles(workspace, dataDir) : null;
   if (connection !== null) {
     return {
       connection,
@@ -114,4 +115,15 @@ async function openLink(options: CommonOptions, fallback: Fallback): Promise<Lin
     role: fallback === 'drain' ? 'sync' : 'verb',
     onWait: warnOfWait,
   });
+}
+
+async function readFiles(workspace: Workspace, dataDir: string): Promise<Connection | null> {
+  const { openOffline } = await import('../engine/offline.ts');
+  try {
+    return openOffline(workspace, dataDir);
+  } catch (error) {
+    // Even to read, SQLite must write beside a database, and it does not say what stopped it.
+    requireOwnDataFolder(dataDir);
+    throw error;
+  }
 }

@@ -1,22 +1,19 @@
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import envPaths from 'env-paths';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
+import { requireOwnDataFolder } from './folder-access.ts';
+import { type Occupant, isLongLived, occupantFile, readOccupant, resolveDataDir } from './occupant.ts';
 
-/** `window` and `serve` live long. `sync` runs the chain for one verb, and `verb` only records a verb's effect. */
-export type Role = 'window' | 'serve' | 'sync' | 'verb';
-
-/** engine.json: who holds the lock. A crash leaves it behind, so it means nothing without the lock. */
-export interface Occupant {
-  role: Role;
-  workspaceFile: string;
-  pid: number;
-  since: string;
-  /** Set once it listens. */
-  socket: string | null;
-}
+export {
+  type Occupant,
+  type Role,
+  isLongLived,
+  readOccupant,
+  resolveDataDir,
+  userDataFolder,
+} from './occupant.ts';
 
 type Claim = Pick<Occupant, 'role' | 'workspaceFile'>;
 
@@ -36,10 +33,6 @@ export class EngineRunningError extends ConsoleError {
   }
 }
 
-export function isLongLived(role: Role): boolean {
-  return role === 'window' || role === 'serve';
-}
-
 export function describeOccupant({ role, pid, since }: Occupant): string {
   const what = {
     window: 'A window',
@@ -48,23 +41,6 @@ export function describeOccupant({ role, pid, since }: Occupant): string {
     verb: 'Another command',
   }[role];
   return `${what} (process ${pid}, since ${since})`;
-}
-
-export function userDataFolder(): string {
-  return envPaths('nornir-console', { suffix: '' }).data;
-}
-
-export function resolveDataDir(dataDir: string | undefined, workspaceName: string): string {
-  return resolve(dataDir ?? join(userDataFolder(), 'workspaces', workspaceName));
-}
-
-/** Null also while the file is being written; whoever finds the folder locked then looks again. */
-export function readOccupant(dataDir: string): Occupant | null {
-  try {
-    return JSON.parse(readFileSync(occupantFile(dataDir), 'utf8')) as Occupant;
-  } catch {
-    return null;
-  }
 }
 
 /** For when the file cannot be read, and so does not give the workspace's name. */
@@ -85,6 +61,7 @@ export async function lockDataFolder(
   claim: Claim,
   onWait?: (occupant: Occupant) => void,
 ): Promise<DataFolderLock> {
+  requireOwnDataFolder(dataDir);
   let seen: Occupant | null = null;
   let announcedPid: number | undefined;
   for (;;) {
@@ -100,10 +77,6 @@ export async function lockDataFolder(
     seen = occupant;
     await sleep(RETRY_MS);
   }
-}
-
-function occupantFile(dataDir: string): string {
-  return join(dataDir, 'engine.json');
 }
 
 /** SQLite's own file lock: the operating system frees it when the process dies, on every platform. */

@@ -60,13 +60,16 @@ export function findAccessFault(dir: string): AccessFault | null {
 
 /** Before an engine takes the data folder. A mirror that is out of reach is left to be its member's error. */
 export function requireOwnDataFolder(dataDir: string): void {
-  const fault = faultOf(nearest(dataDir), W_OK | X_OK) ?? faultOfEngineFiles(dataDir) ?? faultOfRoot(dataDir);
+  const folder = nearest(dataDir);
+  // The error of making the folder says that a file is in its way.
+  if (!statSync(folder).isDirectory()) return;
+  const fault = faultOf(folder, R_OK | W_OK | X_OK) ?? faultOfEngineFiles(dataDir) ?? faultOfRoot(dataDir);
   if (fault !== null)
     throw new ConsoleError('usage', `Cannot use the data folder ${dataDir}: ${fault.cause}. ${fault.remedy}`);
 }
 
 function faultOfEngineFiles(dataDir: string): AccessFault | null {
-  if (!statSync(dataDir, { throwIfNoEntry: false })?.isDirectory()) return null;
+  if (!existsSync(dataDir)) return null;
   // By name, since a disk of its own has root's lost+found, and people keep other things there.
   const ours = readdirSync(dataDir).filter((name) => /^engine\.|\.db(-wal|-shm)?$|^(git|logs)$/.test(name));
   const faults = ours.map((name) =>

@@ -46,8 +46,9 @@ export async function serveMetrics(
       );
   });
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
+    // Not wrong usage: a port that is taken, or an address that is not up yet, may be there at the next start.
     throw new ConsoleError(
-      'usage',
+      'failed',
       `Cannot serve metrics on ${host}:${port}: ${messageOf(error)}. Give another with --metrics.`,
     );
   });

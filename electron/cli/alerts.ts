@@ -2,8 +2,12 @@ import type { Command } from 'commander';
 import { type Alert, type Delivery, MAX_ALERTS_LISTED } from '../../shared/contract/alerts.ts';
 import { deliveryStatus, describeWait, EVENT_NAMES } from '../../shared/describe-delivery.ts';
 import { limitOption, timeArgument, wholeNumber } from './arguments.ts';
-import { report, table } from './terminal.ts';
+import { table } from './table.ts';
+import { report, warn } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
+
+const UNWATCHED =
+  'No `serve` or window is running, so nothing watches the ledger, and what would fire is unknown.';
 
 function deliveryTable(alerts: Alert[], isShown: (delivery: Delivery) => boolean): string | null {
   const rows = alerts.flatMap(({ id, deliveries }) =>
@@ -36,13 +40,15 @@ function describeFiring({ id, severity, title, since, why, remedy, acknowledged,
     .join('\n');
 }
 
-function describeAlerts(alerts: Alert[]): string {
+function describeAlerts(alerts: Alert[], isWatched: boolean): string {
   const firing = alerts.filter((alert) => alert.state === 'firing');
   const resolved = alerts.filter((alert) => alert.state === 'resolved');
   const undelivered = deliveryTable(alerts, ({ state }) => state !== 'done' && state !== 'cancelled');
   const history = resolved.map(({ id, since, resolvedAt, title }) => [id, since, resolvedAt, title]);
   return [
-    ...(firing.length === 0 ? ['No alert is firing.'] : firing.map(describeFiring)),
+    !isWatched && UNWATCHED,
+    isWatched && firing.length === 0 && 'No alert is firing.',
+    ...firing.map(describeFiring),
     history.length > 0 && table(['alert', 'since', 'resolved', 'what'], history),
     undelivered !== null && `Not delivered:\n${undelivered}`,
     alerts.some(({ deliveries }) => deliveries.some(({ state }) => state === 'dead')) &&
@@ -59,8 +65,12 @@ function reportDeliveries(options: CommonOptions, alert: Alert, deliveries: Deli
 
 async function list(options: CommonOptions & { firing?: boolean; limit: number }): Promise<void> {
   const params = { only: options.firing ? ('firing' as const) : undefined, limit: options.limit };
-  const alerts = await withEngine(options, 'record', (engine) => engine.request('alerts.list', params));
-  report(options, alerts, () => describeAlerts(alerts));
+  await withEngine(options, 'record', async (engine, link) => {
+    const alerts = await engine.request('alerts.list', params);
+    const isWatched = link.engine !== 'own' && link.shortLived !== true;
+    if (options.json && !isWatched) warn(UNWATCHED);
+    report(options, alerts, () => describeAlerts(alerts, isWatched));
+  });
 }
 
 async function test(options: CommonOptions): Promise<void> {

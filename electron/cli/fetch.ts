@@ -1,7 +1,8 @@
 import { shortCommit } from '../../shared/describe.ts';
 import { errorAndRemedy } from './ledger-text.ts';
 import { withProgress } from './progress.ts';
-import { report, table } from './terminal.ts';
+import { table } from './table.ts';
+import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
 export const fetchVerb: Verb = (program) =>

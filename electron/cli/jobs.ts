@@ -9,7 +9,8 @@ import {
 } from '../../shared/contract/jobs.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { limitOption } from './arguments.ts';
-import { report, table } from './terminal.ts';
+import { table } from './table.ts';
+import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
 interface Options extends CommonOptions {
@@ -32,7 +33,7 @@ function rowOf({
 }: Job): (string | number)[] {
   const took =
     startedAt === null || endedAt === null ? '' : formatDuration(Date.parse(endedAt) - Date.parse(startedAt));
-  return [id, status, key, operator ?? cause, queuedAt, took, reason ?? ''];
+  return [id, took, status, key, queuedAt, operator ?? cause, reason ?? ''];
 }
 
 export const jobsVerb: Verb = (program) =>
@@ -49,6 +50,6 @@ export const jobsVerb: Verb = (program) =>
       report(options, jobs, () =>
         jobs.length === 0
           ? `There are no ${(status ?? kind ?? repo) === undefined ? 'jobs yet' : 'such jobs'}.`
-          : table(['id', 'status', 'key', 'cause', 'queued', 'took', 'reason'], jobs.map(rowOf)),
+          : table(['id', 'took', 'status', 'key', 'queued', 'cause', 'reason'], jobs.map(rowOf)),
       );
     });

@@ -2,7 +2,8 @@ import type { Cell, Ledger, Member } from '../../shared/contract/ledger.ts';
 import { describeChain, failingMembers, shortCommit } from '../../shared/describe.ts';
 import { describeHeadline } from '../../shared/snapshot-report.ts';
 import { formatDuration } from '../../shared/time.ts';
-import { printable, table } from './terminal.ts';
+import { table } from './table.ts';
+import { printable } from './terminal.ts';
 
 const MARKS: Record<Cell['state'], string> = { current: '●', stale: '◐', missing: '○', failed: '✕' };
 const MAX_REASONS = 20;

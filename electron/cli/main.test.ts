@@ -92,7 +92,8 @@ test('before the first sync, the reading verbs say what there is and what to do'
   expect((await cli('status')).stdout).toContain(
     'No engine is running. To catch up, run: nornir-console sync',
   );
-  const [lens, jobs] = await Promise.all([cli('lens'), cli('jobs')]);
+  const [lens, jobs, alerts] = await Promise.all([cli('lens'), cli('jobs'), cli('alerts')]);
+  expect(alerts.stdout).toMatch(/^No `serve` or window is running.*unknown\.\n$/);
   expect(lens.stdout.match(/^\w+ +(feed|lens) +\S/gm)).toHaveLength(16);
   expect(jobs.stdout).toBe('There are no jobs yet.\n');
 });

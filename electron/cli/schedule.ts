@@ -1,6 +1,7 @@
 import type { ScheduledJob } from '../../shared/contract/alerts.ts';
 import { wholeNumber } from './arguments.ts';
-import { report, table } from './terminal.ts';
+import { table } from './table.ts';
+import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
 const CHANGES = [

@@ -1,17 +1,19 @@
 import { MAX_SNAPSHOTS_LISTED } from '../../shared/contract/past.ts';
 import type { SnapshotInfo } from '../../shared/contract/snapshots.ts';
 import { limitOption } from './arguments.ts';
-import { report, table } from './terminal.ts';
+import { table } from './table.ts';
+import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
 function snapshotTable(snapshots: SnapshotInfo[]): string {
   return table(
-    ['id', 'ledger at', 'lenses', 'member errors', 'origin', 'by', 'note'],
-    snapshots.map(({ id, takenAt, lenses, memberErrors, origin, by, note }) => [
+    ['id', 'lenses', 'members', 'errors', 'ledger at', 'origin', 'by', 'note'],
+    snapshots.map(({ id, takenAt, lenses, members, memberErrors, origin, by, note }) => [
       id,
-      takenAt,
-      `${lenses.current} of ${lenses.total}`,
+      members?.total === 0 ? 'unknown' : `${lenses.current} of ${lenses.total}`,
+      members === undefined ? '' : `${members.current} of ${members.total}`,
       memberErrors,
+      takenAt,
       origin,
       by,
       note,

@@ -1,14 +1,8 @@
 import type { FoldInfo, Row } from '../../shared/contract/lenses.ts';
+import { lineColumnOf } from '../../shared/lens-columns.ts';
 import type { Place } from '../../shared/place.ts';
 
 type Columns = FoldInfo['columns'];
-
-/** A `line` column belongs to the `path` column before it. */
-function lineColumnOf(columns: Columns, pathColumn: string): string | undefined {
-  const later = columns.slice(columns.findIndex(({ name }) => name === pathColumn) + 1);
-  const next = later.find(({ type }) => type === 'line' || type === 'path');
-  return next?.type === 'line' ? next.name : undefined;
-}
 
 /** The place that one `path` column of a row names. */
 export function placeIn(columns: Columns, row: Row, pathColumn: string): Place | null {

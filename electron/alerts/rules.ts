@@ -112,9 +112,17 @@ function memberStale(
   // One cause, one alert: a failure has its own. But it does not mend a staleness that has already fired.
   const isExplained =
     member.error !== null || unsettled.some((c) => c.kind === 'feed' && c.state === 'failed');
-  const sinceOf = (cell: Cell): number => (cell.staleSince === null ? nowMs : Date.parse(cell.staleSince));
+  const behindSinceMs = member.behindSince ? Date.parse(member.behindSince) : null;
+  // Rows that wait their turn after a Repopulate or an edit lack no push, and a hold on them has its own alert.
+  const isOnItsWay = ({ state, activity }: Cell): boolean => state === 'stale' && activity !== 'idle';
+  const sinceOf = (cell: Cell): number => {
+    const staleSinceMs = cell.staleSince === null ? nowMs : Date.parse(cell.staleSince);
+    return isOnItsWay(cell) ? Math.max(staleSinceMs, behindSinceMs ?? staleSinceMs) : staleSinceMs;
+  };
+  const canBeLate = (cell: Cell): boolean =>
+    cell.state !== 'failed' && (behindSinceMs !== null || !isOnItsWay(cell));
   const [oldest] = unsettled
-    .filter((cell) => isFiring || (!isExplained && cell.state !== 'failed'))
+    .filter((cell) => isFiring || (!isExplained && canBeLate(cell)))
     .sort((a, b) => sinceOf(a) - sinceOf(b));
   if (oldest === undefined) return null;
 
@@ -132,9 +140,11 @@ function memberStale(
     title: `${member.name} has been stale for more than ${formatDuration(targetLagMs)}`,
     why: `${oldest.name} has waited longest${reason}${hold === null ? '' : `\n${explainHold(hold).why}`}`,
     remedy:
-      hold === null
-        ? 'See in Jera what is ahead of it. If it is not queued, press Retry on the cell, or Repopulate.'
-        : explainHold(hold).remedy,
+      hold !== null
+        ? explainHold(hold).remedy
+        : oldest.activity === 'idle' && member.activity !== 'idle'
+          ? `It is still ${member.activity}. See in Jera how long that has run.`
+          : 'See in Jera what is ahead of it. If it is not queued, press Retry on the cell, or Repopulate.',
     place: { pane: 'ledger', repo: member.name, name: oldest.name },
     since,
     firesAt: Math.max(lateAt, caughtUpAt),

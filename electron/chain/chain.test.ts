@@ -234,7 +234,7 @@ describe('members', () => {
   test('a host that hangs for many members delays the others by seconds only', async () => {
     const members = Array.from({ length: 9 }, (_, n) => `m${n}`);
     const rig = await currentRig(members);
-    rig.durationMs.fetch = (repo) => (repo === 'm8' ? 0 : Infinity);
+    rig.durationMs.check = (repo) => (repo === 'm8' ? 0 : Infinity);
     for (const repo of members) rig.push(repo, '1/0');
     await rig.clock.advance(3 * SECOND_MS);
     expect(rig.standing.publicationOf('m8')?.head).toBe('1/0');
@@ -258,7 +258,7 @@ describe('members', () => {
   test('a poll that finds nothing writes no job row, and a remote that stays down only one', async () => {
     const rig = await currentRig();
     const before = rig.jobs().length;
-    for (const fault of ['none', 'none', 'fetch:a', 'fetch:a']) {
+    for (const fault of ['none', 'none', 'check:a', 'check:a']) {
       rig.failing.add(fault);
       rig.push('a', '0/0');
       await rig.clock.advance(MINUTE_MS);

@@ -7,6 +7,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { type CellRef, readsFeed } from './cells.ts';
 import type { FoldOutcome, FoldTask } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
+import type { Pushes } from './pushes.ts';
 import { holdsRows } from './stamps.ts';
 import type { Standing } from './standing.ts';
 
@@ -22,16 +23,20 @@ interface Parts {
   standing: Standing;
   worker: Worker<CellRef>;
   derived: Derived;
+  pushes: Pushes;
 }
 
 /** Joins jera to the cells: it says who submits what, and runs a cell's job. */
 export class Chain {
   readonly #parts: Parts;
   #started = false;
+  /** Tells `pushes` that the running job has ended. */
+  #endJob: (hasFolded: boolean) => void = () => undefined;
 
   constructor(parts: Parts) {
-    const { standing, worker } = parts;
+    const { standing, worker, pushes } = parts;
     this.#parts = parts;
+    worker.on('started', ({ work }) => (this.#endJob = pushes.startJob(work)));
     worker.on('ended', (job, ending) => this.#recordEnding(job, ending));
     worker.on('changed', (cell) => {
       if (cell !== undefined && worker.jobOf(cell.key) !== undefined) standing.setCancellation(cell, null);
@@ -56,15 +61,21 @@ export class Chain {
    * a fold of B was running, the stamp of A looks right, but that fold is about to replace it.
    */
   republished(publication: Publication, origin: Origin): void {
-    const { standing } = this.#parts;
+    const { standing, worker, pushes } = this.#parts;
     const otherReaders = standing.setPublication(publication);
+    const running = worker.running?.work;
+    // Before `pushes` looks at its stamp, which may match by chance: the fold is about to replace it.
+    if (running?.repo === publication.repo) standing.setConfirmed(running, false);
+    pushes.published(publication.repo);
     this.#submit([...standing.cellsOf(publication.repo), ...otherReaders], origin);
   }
 
   setWorkspace(workspace: Workspace): void {
-    const { standing, worker } = this.#parts;
+    const { standing, worker, pushes } = this.#parts;
     const running = worker.running?.work;
+    const reposBefore = standing.repos();
     standing.setWorkspace(workspace);
+    for (const repo of new Set(reposBefore).difference(new Set(standing.repos()))) pushes.forget(repo);
     const keys = new Set(standing.cells().map((cell) => cell.key));
     // The running fold may have begun under the old settings, and would leave a stamp that nothing else corrects.
     const successor = running && standing.cellsOf(running.repo).find((cell) => cell.fold === running.fold);
@@ -110,6 +121,7 @@ export class Chain {
     if (status === 'done' || status === 'skipped') standing.setConfirmed(work, true);
     else if (startedAtMs !== null) standing.setConfirmed(work, false);
     if (status === 'cancelled' && reason !== null) standing.setCancellation(work, reason);
+    if (startedAtMs !== null) this.#endJob(status === 'done');
   }
 
   /** A republish commits a moment before the engine hears of it, so the running fold may be reading newer inputs. */

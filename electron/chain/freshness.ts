@@ -64,10 +64,17 @@ function describeUnpublished(standing: Standing, repo: string): string {
 
 function describeMove(standing: Standing, member: WorkspaceMember): string | null {
   const repo = member.name;
-  const { mirror, source, republishTrouble } = standing.statusOf(repo);
+  const { mirror, source, republishTrouble, fetchTrouble, pushes } = standing.statusOf(repo);
   if (source !== null && source !== sourceOf(member))
     return `${repo} has a new source or branch, which has not been fetched.`;
-  if (!standing.hasMoved(member)) return null;
+  const push = pushes.at(-1);
+  if (push?.fetchedAtMs === null) {
+    const moved = `${repo} moved${push.head === null ? '' : ` to ${shortCommit(push.head)}`}`;
+    return fetchTrouble === null
+      ? `${moved}, which has not been fetched yet.`
+      : `${moved}, which cannot be fetched: ${fetchTrouble.message}`;
+  }
+  if (!standing.hasMoved(member) && push?.publishedAtMs !== null) return null;
   if (republishTrouble !== null) return `The republish of ${repo} failed: ${republishTrouble.message}`;
   const head = mirror?.head ?? null;
   return head === null || head === standing.publicationOf(repo)?.head

@@ -1,6 +1,7 @@
 import type { Cell, Chain, Ledger, Member, Notice } from '../../shared/contract/ledger.ts';
 import { toIso } from '../../shared/time.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
+import type { CellRef } from './cells.ts';
 import { freshnessOf } from './freshness.ts';
 import type { Standing } from './standing.ts';
 
@@ -19,7 +20,7 @@ export function splitByMember(ledger: Pick<Ledger, 'members' | 'cells'> | null):
 
 export interface MemberContext {
   nowMs: number;
-  /** The same part a moment ago: a cell that was not current then keeps its `staleSince`. */
+  /** The same part a moment ago: a cell that was not current then has been stale since, unless it was folded. */
   before: MemberLedger | undefined;
   activityOf(key: string): Cell['activity'];
 }
@@ -45,6 +46,7 @@ export function memberLedgerOf(
       publishedHead: published?.head ?? null,
       partialHistory: published?.partialHistory ?? false,
       activity: standing.activityOf(member.name),
+      behindSince: toIso(standing.behindSinceOf(member.name)),
     },
     cells: freshnessOf(standing, member).map(({ cell, state, generation, reason }) => {
       const stamp = standing.stampOf(cell);
@@ -61,11 +63,18 @@ export function memberLedgerOf(
         foldedAt: toIso(stamp?.foldedAtMs ?? null),
         rows: stamp?.rows ?? null,
         durationMs: stamp?.durationMs ?? null,
-        staleSince: state === 'current' ? null : (before?.staleSince ?? toIso(context.nowMs)),
+        staleSince: state === 'current' ? null : toIso(staleSinceOf(standing, cell, before, context.nowMs)),
         reason,
       };
     }),
   };
+}
+
+/** Under steady pushes a cell is never seen current, so each fold moves this on to the oldest push that it lacks. */
+function staleSinceOf(standing: Standing, cell: CellRef, before: Cell | undefined, nowMs: number): number {
+  const noticedMs = before?.staleSince ? Date.parse(before.staleSince) : nowMs;
+  const sinceMs = Math.max(noticedMs, standing.freshAtOf(cell) ?? noticedMs);
+  return Math.min(sinceMs, standing.unfoldedSinceOf(cell) ?? nowMs, nowMs);
 }
 
 export function ledgerOf(

@@ -1,3 +1,4 @@
+import type { FoldedPush } from '../../shared/contract/past.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Mirror } from '../workspace/mirror.ts';
@@ -10,6 +11,18 @@ export interface Trouble {
   sinceMs: number;
 }
 
+/** A new head that was seen at a member's source, and how far it has come. */
+export interface Push {
+  head: string | null;
+  seenAtMs: number;
+  fetchedAtMs: number | null;
+  publishedAtMs: number | null;
+  /** How long the member's folds have run since it was published. */
+  foldMs: number;
+  /** The feeds and lenses whose rows include it. */
+  foldedBy: string[];
+}
+
 /** What is known of a member outside the warehouse. It is kept in control.db, so a poll never writes the warehouse. */
 export interface MemberStatus {
   mirror: Mirror | null;
@@ -18,6 +31,10 @@ export interface MemberStatus {
   checkedAtMs: number | null;
   fetchTrouble: Trouble | null;
   republishTrouble: Trouble | null;
+  /** Those that some cell has yet to fold, oldest first. */
+  pushes: Push[];
+  /** The last that every cell has folded. */
+  lastPush: Omit<FoldedPush, 'repo'> | null;
 }
 
 export const UNSEEN: MemberStatus = {
@@ -26,6 +43,8 @@ export const UNSEEN: MemberStatus = {
   checkedAtMs: null,
   fetchTrouble: null,
   republishTrouble: null,
+  pushes: [],
+  lastPush: null,
 };
 
 export function sourceOf({ shown }: WorkspaceMember): string {
@@ -34,7 +53,9 @@ export function sourceOf({ shown }: WorkspaceMember): string {
 
 export function readStatuses(control: Database): Map<string, MemberStatus> {
   const rows = control.prepare<[], [string, string]>('SELECT repo, status FROM member_status').raw().all();
-  return new Map(rows.map(([repo, status]) => [repo, JSON.parse(status) as MemberStatus]));
+  return new Map(
+    rows.map(([repo, status]) => [repo, { ...UNSEEN, ...(JSON.parse(status) as Partial<MemberStatus>) }]),
+  );
 }
 
 export function writeStatus(writer: ControlWriter, repo: string, status: MemberStatus): void {

@@ -17,6 +17,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type { Derived } from './chain.ts';
 import { createFolder } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
+import { type MemberLedger, memberLedgerOf } from './ledger.ts';
 import { readStamps } from './stamps.ts';
 
 // The real jera, chain and member keeper on real SQLite, with a virtual clock. Git is reduced to a head such as
@@ -83,14 +84,16 @@ export class Rig {
   readonly warehouse = inMemory(WAREHOUSE_MIGRATIONS);
   readonly sources = new Map<string, string>();
   readonly mirrors = new Map<string, Mirror>();
-  /** Names of what goes wrong: `fetch:a`, `republish:a`, `reply:a` (after its commit), `a:lens_1`. */
+  /** Names of what goes wrong: `check:a`, `fetch:a`, `republish:a`, `reply:a` (after its commit), `a:lens_1`. */
   readonly failing = new Set<string>();
   /** `a:lens_1`, for each fold that was computed. */
   readonly folded: string[] = [];
   /** What the control writer gave up. */
   readonly losses: string[] = [];
+  readonly ledgers = new Map<string, MemberLedger>();
   /** How long each step takes. A fold commits between `read` and `fold`; it is given `a:lens_1`. */
-  durationMs: Record<'fetch' | 'republish' | 'read' | 'fold', (subject: string) => number> = {
+  durationMs: Record<'check' | 'fetch' | 'republish' | 'read' | 'fold', (subject: string) => number> = {
+    check: () => 0,
     fetch: () => 0,
     republish: () => 0,
     read: () => 0,
@@ -105,6 +108,7 @@ export class Rig {
   rows!: ChainParts['rows'];
   gates!: ChainParts['gates'];
   worker!: ChainParts['worker'];
+  pushes!: ChainParts['pushes'];
   chain!: ChainParts['chain'];
   keeper!: ChainParts['keeper'];
   repopulator!: ChainParts['repopulator'];
@@ -156,10 +160,13 @@ export class Rig {
       readMirror: async ({ name }) => this.mirrors.get(name) ?? null,
       checkSource: async ({ name }) => {
         const head = this.sources.get(name) ?? '0/0';
-        await step('fetch', name, `fetch:${name}`);
+        await step('check', name, `check:${name}`);
         return { head, branch: 'main' };
       },
-      fetchMirror: async ({ name }, tip) => this.mirrors.set(name, { ...tip, boundary: null }).get(name)!,
+      fetchMirror: async ({ name }, tip) => {
+        await step('fetch', name, `fetch:${name}`);
+        return this.mirrors.set(name, { ...tip, boundary: null }).get(name)!;
+      },
       republish: async (member, mirror) => {
         const { name } = member;
         const { head } = mirror;
@@ -216,6 +223,17 @@ export class Rig {
 
   cells() {
     return this.standing.workspace.members.flatMap((member) => freshnessOf(this.standing, member));
+  }
+
+  /** The member's part of the ledger. Each call builds on the last, as the live ledger does. */
+  ledgerOf(repo: string): MemberLedger {
+    const member = this.standing.workspace.members.find(({ name }) => name === repo)!;
+    const part = memberLedgerOf(this.standing, member, {
+      nowMs: this.clock.now(),
+      before: this.ledgers.get(repo),
+      activityOf: (key) => this.worker.activityOf(key),
+    });
+    return this.ledgers.set(repo, part).get(repo)!;
   }
 
   allCurrent(): boolean {

@@ -9,6 +9,7 @@ import { Rig, toyFolds, toyWorkspace } from './rig.fixture.ts';
 const MEMBERS = ['a', 'b'];
 const FOLDS = toyFolds(1, 3);
 const FAULTS = MEMBERS.flatMap((repo) => [
+  `check:${repo}`,
   `fetch:${repo}`,
   `republish:${repo}`,
   `reply:${repo}`,
@@ -98,7 +99,8 @@ export async function simulate(seed: number): Promise<void> {
   reset();
   const { clock } = rig;
   rig.durationMs = {
-    fetch: step,
+    check: step,
+    fetch: () => 0,
     republish: step,
     read: step,
     fold: () => (random(30) === 0 ? MINUTE_MS : step()),

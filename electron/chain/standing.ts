@@ -31,6 +31,8 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
   readonly #activities = new Map<string, Member['activity']>();
   /** By `cellId`. */
   readonly #stamps = new Map<string, Stamp>();
+  /** By `cellId`: its rows lack nothing that was known before this time. */
+  readonly #freshAtMs = new Map<string, number>();
   /** By key: why its last job was cancelled. */
   readonly #cancellations = new Map<string, string>();
   /** Keys whose stored rows may not be those of the stamp here: a fold was overtaken by a push, or cut short. */
@@ -93,6 +95,25 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
 
   setStatus(repo: string, status: MemberStatus): void {
     this.#statuses.set(repo, status);
+    this.emit('changed', [repo]);
+  }
+
+  /** When the member's oldest push that is not yet in all its cells was seen. */
+  behindSinceOf(repo: string): number | null {
+    return this.statusOf(repo).pushes[0]?.seenAtMs ?? null;
+  }
+
+  /** When the oldest push that is not yet in this cell was seen. */
+  unfoldedSinceOf({ repo, fold }: CellRef): number | null {
+    return this.statusOf(repo).pushes.find(({ foldedBy }) => !foldedBy.includes(fold.name))?.seenAtMs ?? null;
+  }
+
+  freshAtOf({ repo, fold }: CellRef): number | undefined {
+    return this.#freshAtMs.get(cellId(repo, fold.name));
+  }
+
+  setFreshAt({ repo, fold }: CellRef, atMs: number): void {
+    this.#freshAtMs.set(cellId(repo, fold.name), atMs);
     this.emit('changed', [repo]);
   }
 

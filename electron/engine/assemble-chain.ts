@@ -1,6 +1,7 @@
 import type { Clock } from '../../shared/clock.ts';
 import type { CellRef } from '../chain/cells.ts';
 import { Chain, type Derived } from '../chain/chain.ts';
+import { Pushes } from '../chain/pushes.ts';
 import { Repopulator } from '../chain/repopulate.ts';
 import { Standing } from '../chain/standing.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
@@ -11,6 +12,7 @@ import { JobRows } from '../jera/job-rows.ts';
 import { stopOrphans } from '../jera/orphans.ts';
 import { Worker } from '../jera/worker.ts';
 import { MemberKeeper, type MemberWork } from '../members/member-keeper.ts';
+import { recordLag } from '../past/lag-episodes.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 interface Setting {
@@ -28,6 +30,7 @@ export interface ChainParts {
   rows: JobRows;
   gates: Gates;
   worker: Worker<CellRef>;
+  pushes: Pushes;
   chain: Chain;
   keeper: MemberKeeper;
   repopulator: Repopulator;
@@ -62,17 +65,20 @@ export function assembleChain({
     run: (cell, signal) => chain.run(cell, signal),
     timeLimitMs: () => standing.workspace.foldTimeoutMs,
   });
-  const chain = new Chain({ clock, standing, worker, derived });
+  const pushes = new Pushes({ clock, writer, standing });
+  const chain = new Chain({ clock, standing, worker, derived, pushes });
+  recordLag({ clock, writer, standing, pushes });
   const keeper: MemberKeeper = new MemberKeeper({
     clock,
     writer,
     rows,
     standing,
+    pushes,
     chain,
     work,
     wakeWorker: () => worker.wake(),
   });
   const repopulator = new Repopulator({ writer, rows, gates, worker, standing, chain });
   worker.on('changed', onJobsChanged);
-  return { standing, rows, gates, worker, chain, keeper, repopulator };
+  return { standing, rows, gates, worker, pushes, chain, keeper, repopulator };
 }

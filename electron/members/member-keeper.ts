@@ -5,6 +5,7 @@ import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, SECOND_MS, formatDuration } from '../../shared/time.ts';
 import type { Chain } from '../chain/chain.ts';
 import { type MemberStatus, type Trouble, sourceOf, writeStatus } from '../chain/member-status.ts';
+import type { Pushes } from '../chain/pushes.ts';
 import type { Standing } from '../chain/standing.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
 import type { JobRows, Origin } from '../jera/job-rows.ts';
@@ -38,6 +39,7 @@ interface Parts {
   writer: ControlWriter;
   rows: JobRows;
   standing: Standing;
+  pushes: Pushes;
   chain: Pick<Chain, 'republished'>;
   work: MemberWork;
   /** Called when `machineBusy` may have changed. */
@@ -115,7 +117,7 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
   }
 
   async #makeVisit(repo: string, { fetch, origin }: Visit): Promise<boolean> {
-    const { standing } = this.#parts;
+    const { standing, pushes } = this.#parts;
     const member = standing.workspace.members.find(({ name }) => name === repo);
     this.#stopping.signal.throwIfAborted();
     if (member === undefined) return false;
@@ -127,14 +129,17 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
     }
     if (fetch) await this.#fetch(member, origin);
     const { mirror } = standing.statusOf(repo);
-    return mirror !== null && standing.hasMoved(member) && this.#republish(member, mirror, origin);
+    if (mirror === null) return false;
+    if (standing.hasMoved(member)) return this.#republish(member, mirror, origin);
+    pushes.published(repo);
+    return false;
   }
 
   async #fetch(member: WorkspaceMember, origin: Origin): Promise<void> {
-    const { standing, rows, clock } = this.#parts;
+    const { standing, rows, clock, pushes } = this.#parts;
     const { signal } = this.#stopping;
     const repo = member.name;
-    const { mirror: before, fetchTrouble } = standing.statusOf(repo);
+    const { mirror: before, source, fetchTrouble } = standing.statusOf(repo);
     const startedAtMs = clock.now();
     const begin = (): number => rows.begin(this.#subject('workspace_fetch', repo), origin, startedAtMs);
     let jobId: number | undefined;
@@ -142,6 +147,12 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
     if (origin.operator !== undefined) standing.setActivity(repo, 'fetching');
     try {
       const tip = await this.#check(member);
+      const seenAtMs = clock.now();
+      const see = ({ head }: Pick<Mirror, 'head'>): void => {
+        const isKnownSource = source === null || source === sourceOf(member);
+        if (isKnownSource && standing.cellsOf(repo).length > 0) pushes.seen(repo, head, seenAtMs);
+      };
+      see(tip);
       let mirror = before;
       // A shallow source can deepen without its head moving.
       if (
@@ -153,8 +164,11 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
         standing.setActivity(repo, 'fetching');
         mirror = await this.#fetches(() => this.#parts.work.fetchMirror(member, tip, signal));
         rows.end(jobId, 'done');
+        // The branch may have moved again since it was listed.
+        see(mirror);
       }
       this.#update(repo, { mirror, source: sourceOf(member), checkedAtMs: clock.now(), fetchTrouble: null });
+      pushes.fetched(repo);
     } catch (error) {
       signal.throwIfAborted();
       const trouble = this.#troubleOf(error, fetchTrouble);

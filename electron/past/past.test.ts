@@ -147,7 +147,8 @@ describe('pruning', () => {
     const control = temporaryControl();
     const change = bootRecorder(control, sampleLedger(['a']));
     const ledgers = Array.from({ length: 14 }, (_, n) => change(T + n + 1, longReason(n)));
-    // Two segments, and the lag of the first fetch.
+    control.prepare(`INSERT INTO lag_episodes VALUES (1, 'a', ?, ?)`).run(T, T);
+    // Two segments, and that lag.
     expect([1, 2, 3, 4].map(() => prunePast(control, T + 10, 1))).toEqual([1, 1, 1, 0]);
     expect(readLedgerAt(control, T + 7)).toBeNull();
     for (const ledger of ledgers.slice(9))
@@ -175,41 +176,7 @@ describe('pruning', () => {
 });
 
 describe('lag', () => {
-  const push = (head: string) => (ledger: Ledger) => (ledger.members[0]!.head = head);
-  const publish = (ledger: Ledger) => {
-    ledger.members[0]!.publishedHead = ledger.members[0]!.head;
-    ledger.cells[1]!.state = 'stale';
-  };
-  const fold = (ledger: Ledger) => (ledger.cells[1]!.state = 'current');
-  const TODAY = T + 2 * HOUR_MS;
   const lagOf = (control: Database, nowMs: number) => readLag(control, 'hour', 5000, nowMs);
-
-  test('runs from the first push to all lenses current, and counts while open', () => {
-    const control = temporaryControl();
-    const change = bootRecorder(control, sampleLedger(['a', 'b']));
-    change(TODAY, push('b'));
-    change(TODAY + 1000, publish);
-    change(TODAY + 2000, push('c'));
-    change(TODAY + 3000, publish);
-    expect(lagOf(control, TODAY + 4000).members).toMatchObject([
-      { repo: 'a', episodes: 1, worstMs: 4000, overTarget: 0, openSince: toIso(TODAY) },
-    ]);
-    expect(lagOf(control, TODAY + 3 * HOUR_MS).overall).toMatchObject({ worstMs: 3 * HOUR_MS });
-    change(TODAY + 7000, fold);
-    change(TODAY + 8000, (ledger) => (ledger.cells[1]!.state = 'missing'));
-    expect(lagOf(control, TODAY + 9000).members).toMatchObject([
-      { episodes: 1, worstMs: 7000, overTarget: 1, openSince: null },
-    ]);
-  });
-
-  test('goes on across a restart, which is no push, and ends with a member that is removed', () => {
-    const control = temporaryControl();
-    const change = bootRecorder(control, sampleLedger(['a', 'b']));
-    const next = bootRecorder(control, at(change(TODAY, push('b')), TODAY + 1000));
-    expect(lagOf(control, TODAY + 2000).members).toMatchObject([{ repo: 'a', worstMs: 2000 }]);
-    next(TODAY + 3000, (ledger) => setMembers(ledger, ['b']));
-    expect(lagOf(control, TODAY + 4000).overall).toBeNull();
-  });
 
   test('has percentiles by nearest rank', () => {
     const control = temporaryControl();

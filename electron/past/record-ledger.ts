@@ -3,8 +3,7 @@ import type { EngineEvent } from '../../shared/contract.ts';
 import type { Ledger, LedgerChange } from '../../shared/contract/ledger.ts';
 import { applyLedgerChange } from '../../shared/ledger-change.ts';
 import type { Database } from '../sqlite/database.ts';
-import { createLagRecorder } from './lag-episodes.ts';
-import { OPEN_CHANGES, readLastLedger } from './ledger-at.ts';
+import { OPEN_CHANGES } from './ledger-at.ts';
 import { applyDelta, createDiffer } from './ledger-delta.ts';
 import { pack } from './packed-json.ts';
 
@@ -17,12 +16,11 @@ interface Parts {
   subscribe(listener: (event: EngineEvent) => void): () => void;
 }
 
-/** Records each `ledger.changed`, in one transaction, from which any past ledger and its lag are read. */
+/** Records each `ledger.changed`, in one transaction, from which any past ledger is read. */
 export function recordLedger({ control, log, subscribe }: Parts): {
   stop(): void;
 } {
   const addChange = control.prepare('INSERT INTO ledger_changes (change) VALUES (?)');
-  const recordLag = createLagRecorder(control, readLastLedger(control));
   let ledger: Ledger | null = null;
   let diff: ReturnType<typeof createDiffer> = () => null;
   let booting = true;
@@ -39,10 +37,9 @@ export function recordLedger({ control, log, subscribe }: Parts): {
       .run(Date.parse(base.takenAt), Number(booting), pack(JSON.stringify(base)));
   }
 
-  const write = control.transaction((after: Ledger, change: LedgerChange, delta: string | null) => {
+  const write = control.transaction((after: Ledger, delta: string | null) => {
     if (delta === null) startSegment(after);
     else addChange.run(delta);
-    recordLag(after, change);
   });
 
   function record(change: LedgerChange): void {
@@ -55,7 +52,7 @@ export function recordLedger({ control, log, subscribe }: Parts): {
     }
     const text = delta && JSON.stringify(delta);
     try {
-      write(ledger, change, text);
+      write(ledger, text);
       roomBytes = text === null ? SEGMENT_BYTES : roomBytes - text.length;
       booting = false;
     } catch (error) {

@@ -1,10 +1,22 @@
-import { type Lag, LAG_PERIOD_MS, type LagFigures, type LagPeriod } from '../../shared/contract/past.ts';
+import {
+  type Lag,
+  LAG_PERIOD_MS,
+  type FoldedPush,
+  type LagFigures,
+  type LagPeriod,
+} from '../../shared/contract/past.ts';
 import { HOUR_MS, MINUTE_MS, toIso } from '../../shared/time.ts';
+import { readStatuses } from '../chain/member-status.ts';
 import type { Database } from '../sqlite/database.ts';
 
 const BUCKET_MS: Record<LagPeriod, number> = { hour: MINUTE_MS, day: 15 * MINUTE_MS, week: 2 * HOUR_MS };
 
-export function readLag(control: Database, period: LagPeriod, targetMs: number, nowMs: number): Lag {
+export function readLag(
+  control: Database,
+  period: LagPeriod,
+  targetMs: number,
+  nowMs: number,
+): Omit<Lag, 'lastPushes'> {
   const bucketMs = BUCKET_MS[period];
   const fromMs = nowMs - LAG_PERIOD_MS[period];
   const byBucket = new Map<number, number[]>();
@@ -47,6 +59,14 @@ export function readLag(control: Database, period: LagPeriod, targetMs: number, 
       }))
       .sort((a, b) => b.worstMs - a.worstMs),
   };
+}
+
+export function readLastPushes(control: Database, repos: readonly string[]): FoldedPush[] {
+  const statuses = readStatuses(control);
+  return repos.flatMap((repo) => {
+    const push = statuses.get(repo)?.lastPush;
+    return push ? { repo, ...push } : [];
+  });
 }
 
 function append<K>(groups: Map<K, number[]>, key: K, lagMs: number): void {

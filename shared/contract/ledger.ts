@@ -18,7 +18,7 @@ const cell = z.object({
   foldedAt: time.nullable(),
   rows: z.number().nullable(),
   durationMs: z.number().nullable(),
-  /** Set on every cell that is not current. */
+  /** Set on every cell that is not current: when the oldest change that its rows lack was seen. */
   staleSince: time.nullable(),
   /** Why it is not current (the error, if it failed), or why a current cell has no rows. */
   reason: z.string().nullable(),
@@ -41,6 +41,8 @@ export const member = z.object({
   publishedHead: z.string().nullable(),
   partialHistory: z.boolean(),
   activity: z.enum(['idle', 'fetching', 'republishing']),
+  /** When the oldest push that is not yet in all its cells was seen. Release 0.2 leaves it out. */
+  behindSince: time.nullish(),
 });
 export type Member = z.infer<typeof member>;
 

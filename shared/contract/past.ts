@@ -54,6 +54,19 @@ const lagFigures = z.object({
 });
 export type LagFigures = z.infer<typeof lagFigures>;
 
+/** A push that every cell of its member has folded, and where the time went. */
+const foldedPush = z.object({
+  repo: z.string(),
+  head: z.string().nullable(),
+  seenAt: time,
+  fetchMs: z.number(),
+  republishMs: z.number(),
+  /** Behind other members' jobs, a hold or a back-off. */
+  queueMs: z.number(),
+  foldMs: z.number(),
+});
+export type FoldedPush = z.infer<typeof foldedPush>;
+
 /** An episode counts where it ended; one that is still open counts now, at its length so far. */
 const lag = z.object({
   from: time,
@@ -66,6 +79,8 @@ const lag = z.object({
   buckets: z.array(lagFigures.extend({ at: time, worstAt: time })),
   /** Worst first. */
   members: z.array(lagFigures.extend({ repo: z.string(), openSince: time.nullable() })),
+  /** Of each member that has had one, also before the period. */
+  lastPushes: z.array(foldedPush).default([]),
 });
 export type Lag = z.infer<typeof lag>;
 

@@ -61,10 +61,10 @@ test('an incident is exported by keyboard, compared, and found again in the hist
     expect(JSON.parse((await app.cli('export', '--at', during.takenAt)).stdout)).toEqual(during.ledger);
   });
 
-  await test.step('both pushes to alpha have their lag', async () => {
+  await test.step('the push to alpha has its lag, and its first build none', async () => {
     await app.navigate({ pane: 'lag' });
     const row = page.getByRole('grid', { name: 'Lag by member' }).getByRole('row', { name: 'alpha' });
-    await expect(row.getByRole('gridcell')).toContainText(['alpha', 'Caught up', /^2$/]);
+    await expect(row.getByRole('gridcell')).toContainText(['alpha', 'Caught up', /^1$/]);
     await expectAccessibleInBothThemes(app);
   });
 

@@ -123,10 +123,10 @@ export function describeChain(chain: Chain, nowMs: number): string {
   return `Folding ${name} of ${repo}, ${formatCount(chain.queued)} queued`;
 }
 
-/** The same, but that an idle chain tells of the republish that will give it work. */
+/** The same, but that an idle chain tells of the republish or fetch that will give it work. */
 export function describeWork({ chain, members }: Ledger, nowMs: number): string {
-  const busy = members.filter(({ activity }) => activity === 'republishing');
-  return chain.state === 'idle' && busy.length > 0
-    ? `Republishing ${nameOrCount(busy)}`
-    : describeChain(chain, nowMs);
+  const { republishing, fetching } = Object.groupBy(members, ({ activity }) => activity);
+  if (chain.state === 'idle' && republishing) return `Republishing ${nameOrCount(republishing)}`;
+  if (chain.state === 'idle' && fetching) return `Fetching ${nameOrCount(fetching)}`;
+  return describeChain(chain, nowMs);
 }

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import type { Ledger } from '../../shared/contract/ledger.ts';
 import { MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { findBreaches } from '../alerts/rules.ts';
+import { createMetrics } from '../monitoring/metrics.ts';
 import { readLag, readLastPushes } from '../queries/past-lag.ts';
 import { ledgerOf } from './ledger.ts';
 import { currentRig, type Rig, toyWorkspace } from './rig.fixture.ts';
@@ -22,11 +24,10 @@ function pause(rig: Rig): void {
   });
 }
 
-/** The subjects of the alerts that would fire now. */
-function alertsOf(rig: Rig): string[] {
+function wholeLedgerOf(rig: Rig): Ledger {
   const { standing, gates, worker, clock } = rig;
   const nowMs = clock.now();
-  const ledger = ledgerOf(
+  return ledgerOf(
     standing,
     standing.repos().map((repo) => rig.ledgerOf(repo)),
     {
@@ -35,14 +36,19 @@ function alertsOf(rig: Rig): string[] {
       chain: { state: 'idle', hold: gates.hold, queued: worker.queued, running: null, repopulate: null },
     },
   );
+}
+
+/** The subjects of the alerts that would fire now. */
+function alertsOf(rig: Rig): string[] {
+  const nowMs = rig.clock.now();
   const context = { nowMs, targetLagMs: TARGET_MS, pollMs: MINUTE_MS, startedAt: 0, mendedAt: new Map() };
-  return findBreaches(ledger, { ...context, firedAt: () => undefined })
+  return findBreaches(wholeLedgerOf(rig), { ...context, firedAt: () => undefined })
     .filter(({ firesAt }) => firesAt <= nowMs)
     .map(({ subject }) => subject);
 }
 
 describe('a push that has been seen', () => {
-  test('makes its member stale during the fetch, in the ledger, the alerts and the lag', async () => {
+  test('makes its member stale during the fetch, in the ledger, the alerts, the metrics and the lag', async () => {
     const rig = await currentRig(['a', 'b']);
     const seenAt = toIso(rig.clock.now());
     rig.durationMs.fetch = () => 2 * MINUTE_MS;
@@ -54,6 +60,12 @@ describe('a push that has been seen', () => {
       Array(16).fill({ state: 'stale', staleSince: seenAt, reason: expect.stringContaining('moved to 1/0') }),
     );
     expect(alertsOf(rig)).toEqual(['member_stale:a']);
+    const metrics = createMetrics({
+      ...rig,
+      workspace: () => rig.workspace,
+      ledger: () => wholeLedgerOf(rig),
+    });
+    expect(await metrics.metrics()).toContain('nornir_member_stale_seconds{member="a"} 61\n');
     expect(lagOf(rig).members).toMatchObject([{ repo: 'a', openSince: seenAt, overTarget: 1 }]);
   });
 

@@ -5,60 +5,13 @@ import { formatCount, formatShare, plural } from '../../shared/describe.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { DrainStat } from '../jera/drain-stat.tsx';
 import { showLedgerAt } from '../snapshots/viewed-time.ts';
-import { navigate, useLedger, useRequest } from '../store/index.ts';
-import {
-  Await,
-  EmptyState,
-  Pane,
-  PaneHeader,
-  Segmented,
-  Since,
-  Stat,
-  StateBadge,
-  Stats,
-  Table,
-  Time,
-  type Column,
-} from '../ui/index.ts';
+import { useLedger, useRequest } from '../store/index.ts';
+import { Await, EmptyState, Pane, PaneHeader, Segmented, Stat, Stats, Time } from '../ui/index.ts';
 import { LagChart, LagLegend } from './lag-chart.tsx';
+import { LagTable } from './lag-table.tsx';
 import styles from './lag.module.css';
 
-type MemberLag = Lag['members'][number];
-
 const PERIODS = lagPeriod.options.map((value) => ({ value, label: `Last ${value}` }));
-
-function figureColumn(
-  id: 'episodes' | 'overTarget' | 'p50Ms' | 'p95Ms' | 'worstMs',
-  header: string,
-): Column<MemberLag> {
-  const cell = (row: MemberLag): string =>
-    id.endsWith('Ms') ? formatDuration(row[id]) : formatCount(row[id]);
-  return { id, header, width: 112, align: 'end', cell, sortBy: (row) => row[id] };
-}
-
-const COLUMNS: Column<MemberLag>[] = [
-  { id: 'repo', header: 'Member', width: 160, grow: 1, cell: (row) => row.repo, sortBy: (row) => row.repo },
-  {
-    id: 'open',
-    header: 'Last push',
-    width: 200,
-    grow: 1,
-    cell: ({ openSince }) =>
-      openSince === null ? (
-        <span className="muted">Caught up</span>
-      ) : (
-        <StateBadge state="stale">
-          waiting for <Since at={openSince} />
-        </StateBadge>
-      ),
-    sortBy: (row) => row.openSince,
-  },
-  figureColumn('episodes', 'Pushes'),
-  figureColumn('overTarget', 'Over target'),
-  figureColumn('p50Ms', 'Median'),
-  figureColumn('p95Ms', '95th'),
-  figureColumn('worstMs', 'Worst'),
-];
 
 export function LagPane(): ReactNode {
   const [period, setPeriod] = useState<LagPeriod>('hour');
@@ -90,25 +43,18 @@ export function LagPane(): ReactNode {
                 Lag is measured from each push. The target is {formatDuration(data.targetMs)}.
               </EmptyState>
             ) : (
-              <>
-                <div className={styles.chart}>
-                  <div className="inline">
-                    <LagLegend />
-                    <span className="spacer" />
-                    <span className="muted">
-                      As of <Time at={data.to} />
-                    </span>
-                  </div>
-                  <LagChart lag={data} onPick={showLedgerAt} />
+              <div className={styles.chart}>
+                <div className="inline">
+                  <LagLegend />
+                  <span className="spacer" />
+                  <span className="muted">
+                    As of <Time at={data.to} />
+                  </span>
                 </div>
-                <Table
-                  label="Lag by member"
-                  rows={data.members}
-                  columns={COLUMNS}
-                  onOpen={({ repo }) => navigate({ pane: 'jera', repo })}
-                />
-              </>
+                <LagChart lag={data} onPick={showLedgerAt} />
+              </div>
             )}
+            {(data.overall !== null || data.lastPushes.length > 0) && <LagTable lag={data} />}
           </>
         )}
       </Await>

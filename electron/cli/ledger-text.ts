@@ -1,5 +1,5 @@
 import type { Cell, Ledger, Member } from '../../shared/contract/ledger.ts';
-import { describeChain, failingMembers, shortCommit } from '../../shared/describe.ts';
+import { describeWork, failingMembers, shortCommit } from '../../shared/describe.ts';
 import { describeHeadline } from '../../shared/snapshot-report.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { table } from './table.ts';
@@ -18,8 +18,9 @@ export function errorAndRemedy({ error, remedy }: Member): string {
 }
 
 /** With no engine, nothing catches up by itself. */
-function chainLines({ chain, cells, takenAt }: Ledger): string[] {
-  const doing = `${describeChain(chain, Date.parse(takenAt))}.`;
+function chainLines(ledger: Ledger): string[] {
+  const { chain, cells, takenAt } = ledger;
+  const doing = `${describeWork(ledger, Date.parse(takenAt))}.`;
   if (chain.state !== 'offline') return [doing];
   if (chain.hold !== null) return [doing, 'No engine is running.'];
   const isBehind = cells.some(({ state }) => state !== 'current');

@@ -2,10 +2,10 @@ import { Gauge } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { lagPeriod, type Lag, type LagPeriod } from '../../shared/contract/past.ts';
 import { formatCount, formatShare, plural } from '../../shared/describe.ts';
-import { formatDuration } from '../../shared/time.ts';
+import { SECOND_MS, formatDuration } from '../../shared/time.ts';
 import { DrainStat } from '../jera/drain-stat.tsx';
 import { showLedgerAt } from '../snapshots/viewed-time.ts';
-import { useLedger, useRequest } from '../store/index.ts';
+import { useLedger, useLedgerNow, useRequest } from '../store/index.ts';
 import { Await, EmptyState, Pane, PaneHeader, Segmented, Stat, Stats, Time } from '../ui/index.ts';
 import { LagChart, LagLegend } from './lag-chart.tsx';
 import { LagTable } from './lag-table.tsx';
@@ -15,10 +15,10 @@ const PERIODS = lagPeriod.options.map((value) => ({ value, label: `Last ${value}
 
 export function LagPane(): ReactNode {
   const [period, setPeriod] = useState<LagPeriod>('hour');
-  // An open episode grows, so any change is a reason to read again. With all current, a poll is none.
-  const version = useLedger(({ cells, takenAt }) =>
-    cells.every((cell) => cell.state === 'current') ? null : takenAt,
-  );
+  // An open episode grows, also while a slow fetch changes nothing. With all current, a poll is no reason to read.
+  const isCurrent = useLedger(({ cells }) => cells.every((cell) => cell.state === 'current'));
+  const nowMs = useLedgerNow();
+  const version = isCurrent ? null : Math.floor(nowMs / SECOND_MS);
   const total = useLedger((ledger) => ledger.lenses.total);
   const lag = useRequest(
     'history.lag',

@@ -4,6 +4,7 @@ const QUEUE = { file: 'electron/jera/chain-queue.ts', tests: 'electron/jera/chai
 const WORKER = 'electron/jera/worker.test.ts';
 const GATES = { file: 'electron/jera/gates.ts', tests: WORKER };
 const CHAIN = 'electron/chain/chain.test.ts';
+const PUSHES = 'electron/chain/pushes.test.ts';
 const REPOPULATE = { file: 'electron/chain/repopulate.ts', tests: 'electron/chain/repopulate.test.ts' };
 const LOCK = 'if (this.#run !== null) return { accepted: false, runningJobId: this.#run.jobId };';
 
@@ -169,6 +170,46 @@ export const chainMutations: Mutation[] = [
     test: 'republish failed',
     find: "if (whyMoved !== null) return ['stale', whyMoved];",
     replace: '',
+  },
+  {
+    rule: 'A push counts once it is seen',
+    file: 'electron/members/member-keeper.ts',
+    tests: PUSHES,
+    test: 'during the fetch',
+    find: 'see(tip);',
+    replace: '',
+  },
+  {
+    rule: 'A fold moves "stale since" on',
+    file: 'electron/chain/ledger.ts',
+    tests: PUSHES,
+    test: 'steady pushes',
+    find: 'standing.freshAtOf(cell) ?? noticedMs',
+    replace: 'noticedMs',
+  },
+  {
+    rule: 'A fold takes in the pushes that were published when it started',
+    file: 'electron/chain/pushes.ts',
+    tests: PUSHES,
+    test: 'steady pushes',
+    find: 'this.#credit(cell, included)',
+    replace: 'this.#credit(cell, [])',
+  },
+  {
+    rule: 'A first build is not a push',
+    file: 'electron/chain/pushes.ts',
+    tests: PUSHES,
+    test: 'a first build is none',
+    find: 'published === undefined || head === (pushes.at(-1) ?? published).head',
+    replace: 'head === (pushes.at(-1) ?? published)?.head',
+  },
+  {
+    rule: 'Rows that only wait for a Repopulate raise no alert',
+    file: 'electron/alerts/rules.ts',
+    tests: PUSHES,
+    test: 'only that of the pause',
+    find: '(behindSinceMs !== null || !isOnItsWay(cell))',
+    replace: 'true',
   },
   {
     rule: 'Orphans are stopped',

@@ -1,10 +1,10 @@
 import { renameSync, rmSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { MINUTE_MS } from '../../shared/time.ts';
 import type { Derived } from '../chain/chain.ts';
 import type { FoldOutcome, FoldTask } from '../chain/fold-cell.ts';
 import type { FoldTasks } from '../chain/fold-thread.ts';
 import type { WarehouseState } from '../chain/standing.ts';
+import { MOST_REPUBLISHES } from '../members/lanes.ts';
 import type { QueryTask, QueryTasks } from '../queries/query-thread.ts';
 import type { Republish } from '../republish/republish-member.ts';
 import type { RepublishTasks } from '../republish/republish-thread.ts';
@@ -12,9 +12,6 @@ import { type ThreadPool, openThreadPool } from '../threads/thread-pool.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { warehouseFile } from '../warehouse/warehouse.ts';
 
-const MAX_PARSER_THREADS = 4;
-// A republish mostly waits for git, and yields between files, so a slow member does not hold a thread to itself.
-const REPUBLISHES_PER_THREAD = 2;
 const PARSER_IDLE_MS = 2 * MINUTE_MS;
 
 interface Pools {
@@ -94,8 +91,9 @@ export class WarehouseThreads implements Derived {
       republish: openThreadPool({
         entry: 'republish/republish-thread',
         dataDir,
-        threads: Math.max(2, Math.min(availableParallelism(), MAX_PARSER_THREADS)),
-        tasksPerThread: REPUBLISHES_PER_THREAD,
+        // The lanes decide how many run. None shares its thread, since aborting it ends that.
+        threads: MOST_REPUBLISHES,
+        tasksPerThread: 1,
         idleMs: PARSER_IDLE_MS,
         onDamage,
       }),

@@ -1,5 +1,4 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
-import pLimit from 'p-limit';
 import type { Clock } from '../../shared/clock.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, SECOND_MS, formatDuration } from '../../shared/time.ts';
@@ -14,10 +13,8 @@ import type { Publication } from '../warehouse/publication.ts';
 import { FetchError } from '../workspace/fetch-error.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
+import { type Lanes, createLanes } from './lanes.ts';
 
-const MAX_FETCHES = 8;
-/** A source that takes longer to answer gives up its slot, so that hosts that hang cannot take them all. */
-const SLOW_ANSWER_MS = 3 * SECOND_MS;
 /** A push's republish needs the box only if it lasts this long. Yielding to each would starve the chain in a storm. */
 const BRIEF_REPUBLISH_MS = 2 * SECOND_MS;
 const REPUBLISH_LIMIT_MS = 60 * MINUTE_MS;
@@ -58,23 +55,27 @@ interface Visit {
 export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> {
   readonly #parts: Parts;
   readonly #stopping = new AbortController();
-  readonly #checks = pLimit(MAX_FETCHES);
-  readonly #fetches = pLimit(MAX_FETCHES);
+  readonly #lanes: Lanes;
   /** By member: the end of its last visit, and the visit that has not begun. */
   readonly #last = new Map<string, Promise<unknown>>();
   readonly #waiting = new Map<string, Visit>();
   readonly #mirrorsRead = new Set<string>();
-  readonly #republishJobs = new Set<number>();
+  /** Job ids of the republishes that read a whole member, and of those of a push that have not been brief. */
+  readonly #builds = new Set<number>();
+  readonly #slowRepublishes = new Set<number>();
 
   constructor(parts: Parts) {
     super();
     this.#parts = parts;
+    this.#lanes = createLanes(parts.clock);
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  /** The oldest republish that needs the box: one that reads a whole member, or has not been brief. */
+  /** A republish that needs the box. One that reads a whole member does not get it while a push waits to be folded. */
   machineBusy(): number | null {
-    return this.#republishJobs.values().next().value ?? null;
+    const [slow] = this.#slowRepublishes;
+    const [build] = this.#parts.pushes.awaitFolds ? [] : this.#builds;
+    return slow ?? build ?? null;
   }
 
   /** Served by a fetch that starts after this call. True if the member was republished. */
@@ -146,7 +147,7 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
     signal.throwIfAborted();
     if (origin.operator !== undefined) standing.setActivity(repo, 'fetching');
     try {
-      const tip = await this.#check(member);
+      const tip = await this.#lanes.check(() => this.#parts.work.checkSource(member, signal));
       const seenAtMs = clock.now();
       const see = ({ head }: Pick<Mirror, 'head'>): void => {
         const isKnownSource = source === null || source === sourceOf(member);
@@ -162,7 +163,8 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
       ) {
         jobId = begin();
         standing.setActivity(repo, 'fetching');
-        mirror = await this.#fetches(() => this.#parts.work.fetchMirror(member, tip, signal));
+        const lane = before === null ? this.#lanes.clone : this.#lanes.fetch;
+        mirror = await lane(() => this.#parts.work.fetchMirror(member, tip, signal));
         rows.end(jobId, 'done');
         // The branch may have moved again since it was listed.
         see(mirror);
@@ -182,63 +184,58 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
     }
   }
 
-  #check(member: WorkspaceMember): ReturnType<MemberWork['checkSource']> {
-    return new Promise((resolve, reject) => {
-      void this.#checks(
-        () =>
-          new Promise<void>((release) => {
-            const cancel = this.#parts.clock.after(SLOW_ANSWER_MS, release);
-            void this.#parts.work
-              .checkSource(member, this.#stopping.signal)
-              .then(resolve, reject)
-              .then(cancel)
-              .then(release);
-          }),
-      );
-    });
-  }
-
   async #republish(member: WorkspaceMember, mirror: Mirror, origin: Origin): Promise<boolean> {
     const { standing, rows, clock, wakeWorker } = this.#parts;
     const repo = member.name;
     this.#stopping.signal.throwIfAborted();
     const jobId = rows.begin(this.#subject('workspace_republish', repo), origin);
-    const limit = new AbortController();
-    const cancelLimit = clock.after(REPUBLISH_LIMIT_MS, () =>
-      limit.abort(new Error(`It ran past its time limit of ${formatDuration(REPUBLISH_LIMIT_MS)}.`)),
-    );
-    const takeBox = (): void => {
-      this.#republishJobs.add(jobId);
-      wakeWorker();
-    };
-    const cancelTake = clock.after(BRIEF_REPUBLISH_MS, takeBox);
+    const isBuild = standing.publicationOf(repo)?.fingerprint !== fingerprintOf(member, mirror);
+    const cancelTake = isBuild
+      ? undefined
+      : clock.after(BRIEF_REPUBLISH_MS, () => {
+          this.#slowRepublishes.add(jobId);
+          wakeWorker();
+        });
+    if (isBuild) this.#builds.add(jobId);
     standing.setActivity(repo, 'republishing');
-    if (standing.publicationOf(repo)?.fingerprint === fingerprintOf(member, mirror)) wakeWorker();
-    else takeBox();
+    wakeWorker();
     try {
-      const publication = await this.#parts.work.republish(
-        member,
-        mirror,
-        AbortSignal.any([limit.signal, this.#stopping.signal]),
-      );
+      const lane = isBuild ? this.#lanes.build : this.#lanes.republish;
+      const publication = await lane(() => this.#republishInTime(member, mirror));
       rows.end(jobId, 'done');
       this.#parts.chain.republished(publication, origin);
       this.#update(repo, { republishTrouble: null });
       return true;
     } catch (error) {
       this.#stopping.signal.throwIfAborted();
-      const trouble = this.#troubleOf(limit.signal.reason ?? error, standing.statusOf(repo).republishTrouble);
+      const trouble = this.#troubleOf(error, standing.statusOf(repo).republishTrouble);
       rows.end(jobId, 'failed', trouble.message);
       this.#update(repo, { republishTrouble: trouble });
       // It may have found the mirror damaged, and the next fetch must then clone anew.
       this.#mirrorsRead.delete(repo);
       return false;
     } finally {
-      cancelLimit();
-      cancelTake();
-      this.#republishJobs.delete(jobId);
+      cancelTake?.();
+      this.#builds.delete(jobId);
+      this.#slowRepublishes.delete(jobId);
       standing.setActivity(repo, 'idle');
       wakeWorker();
+    }
+  }
+
+  async #republishInTime(member: WorkspaceMember, mirror: Mirror): Promise<Publication> {
+    const { clock, work } = this.#parts;
+    const limit = new AbortController();
+    const cancelLimit = clock.after(REPUBLISH_LIMIT_MS, () =>
+      limit.abort(new Error(`It ran past its time limit of ${formatDuration(REPUBLISH_LIMIT_MS)}.`)),
+    );
+    try {
+      return await work.republish(member, mirror, AbortSignal.any([limit.signal, this.#stopping.signal]));
+    } catch (error) {
+      limit.signal.throwIfAborted();
+      throw error;
+    } finally {
+      cancelLimit();
     }
   }
 

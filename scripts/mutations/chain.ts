@@ -5,6 +5,7 @@ const WORKER = 'electron/jera/worker.test.ts';
 const GATES = { file: 'electron/jera/gates.ts', tests: WORKER };
 const CHAIN = 'electron/chain/chain.test.ts';
 const PUSHES = 'electron/chain/pushes.test.ts';
+const LANES = { file: 'electron/members/member-keeper.ts', tests: 'electron/members/lanes.test.ts' };
 const REPOPULATE = { file: 'electron/chain/repopulate.ts', tests: 'electron/chain/repopulate.test.ts' };
 const LOCK = 'if (this.#run !== null) return { accepted: false, runningJobId: this.#run.jobId };';
 
@@ -210,6 +211,43 @@ export const chainMutations: Mutation[] = [
     test: 'only that of the pause',
     find: '(behindSinceMs !== null || !isOnItsWay(cell))',
     replace: 'true',
+  },
+  {
+    rule: 'First clones have a lane of their own',
+    ...LANES,
+    test: 'first fetch',
+    find: 'before === null ? this.#lanes.clone : this.#lanes.fetch',
+    replace: 'this.#lanes.clone',
+  },
+  {
+    rule: 'First builds have a lane of their own',
+    ...LANES,
+    test: 'first republish',
+    find: 'isBuild ? this.#lanes.build : this.#lanes.republish',
+    replace: 'this.#lanes.build',
+  },
+  {
+    rule: 'The worker does not yield to a first build while a push waits',
+    ...LANES,
+    test: 'first republish',
+    find: 'this.#parts.pushes.awaitFolds',
+    replace: 'false',
+  },
+  {
+    rule: 'Slow work gives up its slot',
+    ...LANES,
+    file: 'electron/members/lanes.ts',
+    test: 'stalls',
+    find: 'clock.after(slowMs, release)',
+    replace: '() => undefined',
+  },
+  {
+    rule: 'A republish has its thread to itself',
+    ...LANES,
+    file: 'electron/engine/warehouse-threads.ts',
+    test: 'aborting one',
+    find: 'threads: MOST_REPUBLISHES,\n        tasksPerThread: 1,',
+    replace: 'threads: 2,\n        tasksPerThread: 2,',
   },
   {
     rule: 'Orphans are stopped',

@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startReceiver } from '../electron/alerts/receiver.fixture.ts';
 import { createRepository } from '../electron/git/repository.fixture.ts';
@@ -10,13 +10,13 @@ import {
   test,
   writeWorkspace,
 } from './console.fixture.ts';
-import { button } from './window.fixture.ts';
+import { button, openPane } from './window.fixture.ts';
 
 test('an operator is called to a broken member, attends to the alert, and sees it resolve', async ({
   folder,
   launch,
 }) => {
-  const receiver = await startReceiver((response) => response.writeHead(404).end('<b>no_service</b>'));
+  const receiver = await startReceiver((response) => response.writeHead(410).end('<b>no_service</b>'));
   const repo = createRepository(join(folder, 'engine'));
   repo.commit('Begin', { 'src/lib.rs': 'pub fn answer() -> u32 { 42 }\n' });
   const settings = `[console]\npoll = "1s"\n\n[[alerts.webhooks]]\nname = "ops"\nurl = "${receiver.url}"`;
@@ -48,7 +48,7 @@ test('an operator is called to a broken member, attends to the alert, and sees i
 
   await test.step('a dead delivery shows its answer as text, and is sent again', async () => {
     await button(page, 'Deliveries').click();
-    await expect(page.getByText('HTTP 404 Not Found: <b>no_service</b>')).toBeVisible();
+    await expect(page.getByText('HTTP 410 Gone: <b>no_service</b>')).toBeVisible();
     await expectAccessibleInBothThemes(app);
     receiver.answer = 200;
     await button(page, 'Send again').click();
@@ -78,5 +78,42 @@ test('an operator is called to a broken member, attends to the alert, and sees i
     await expect(job).toContainText('cancelled');
     await expectAccessible(page);
   });
+  await receiver.close();
+});
+
+test('a notification that the desktop refuses is not recorded as delivered', async ({ folder, launch }) => {
+  const app = await launch({ workspaceFile: writeWorkspace(folder, []) });
+  await openPane(app.page, 'Alerts');
+  await app.failNotifications('UNErrorDomain error 1');
+  const refused = await app.cli('alerts', 'test');
+  expect([refused.status, refused.stdout]).toEqual([
+    1,
+    expect.stringMatching(/Desktop .*dead .*Not shown: UNErrorDomain error 1/),
+  ]);
+  await app.failNotifications(undefined);
+  const shown = await app.cli('alerts', 'test');
+  expect([shown.status, shown.stdout]).toEqual([0, expect.stringContaining('Shown on the desktop')]);
+});
+
+test("a window without the shell's variables takes them from a login shell, or opens and says so", async ({
+  folder,
+  launch,
+}) => {
+  test.skip(process.platform === 'win32', 'There, a launcher has the variables.');
+  const receiver = await startReceiver();
+  const webhook = (name: string) => `[[alerts.webhooks]]\nname = "${name}"\nurl_env = "NORNIR_${name}"`;
+  writeFileSync(join(folder, '.profile'), `echo Welcome\nexport NORNIR_ops='${receiver.url}'\n`);
+  const app = await launch({
+    workspaceFile: writeWorkspace(folder, [], `${webhook('ops')}\n${webhook('pager')}`),
+    env: { HOME: folder, SHELL: '/bin/sh' },
+  });
+  await expect(app.page.getByRole('alert')).toContainText(
+    /1 webhook gets no alerts.*NORNIR_pager is not set/,
+  );
+  expect((await app.request('alerts.test', {})).deliveries).toMatchObject([
+    { to: 'Desktop' },
+    { to: 'ops', state: 'done' },
+    { to: 'pager', state: 'dead' },
+  ]);
   await receiver.close();
 });

@@ -2,11 +2,11 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname, join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import { EVENT_CHANNEL, REQUEST_CHANNEL } from '../electron/desktop/channels.ts';
+import { type Program, startProgram } from '../electron/engine/program.fixture.ts';
 import type { Bridge, Theme, WindowMethod, WindowParams, WindowResult } from '../shared/desktop-contract.ts';
 import { fromOutcome, type Outcome } from '../shared/errors.ts';
 import type { Place } from '../shared/place.ts';
-import { EVENT_CHANNEL, REQUEST_CHANNEL } from '../electron/desktop/channels.ts';
-import { type Program, startProgram } from '../electron/engine/program.fixture.ts';
 
 const root = join(import.meta.dirname, '..');
 /** `npm run test:package` names a packaged app's program here, to be tested in place of the checkout's build. */
@@ -27,6 +27,8 @@ interface Stubs {
   /** The next dialogs' answers. With none left, a dialog is cancelled. */
   answers: string[][];
   notifications: Electron.Notification[];
+  /** While it is set, notifications fail with it. */
+  notificationError?: string;
   requests: string[];
 }
 declare const stubs: Stubs;
@@ -66,8 +68,11 @@ function installStubs(
     const [filePath = ''] = stubs.answers.shift() ?? [];
     return { canceled: filePath === '', filePath };
   };
+  Notification.isSupported = () => true;
   Notification.prototype.show = function () {
+    if (stubs.notificationError !== undefined) return void this.emit('failed', {}, stubs.notificationError);
     stubs.notifications.push(this);
+    this.emit('show');
   };
   // Electron has no public way to watch `invoke` calls.
   type Handler = (event: unknown, method: string, params: unknown) => unknown;
@@ -172,6 +177,10 @@ export class App {
 
   notifications(): Promise<{ title: string; body: string }[]> {
     return this.electron.evaluate(() => stubs.notifications.map(({ title, body }) => ({ title, body })));
+  }
+
+  async failNotifications(error: string | undefined): Promise<void> {
+    await this.electron.evaluate((_, error) => void (stubs.notificationError = error), error);
   }
 
   async clickNotification(index: number): Promise<void> {

@@ -8,7 +8,8 @@ import { endpointsOf } from './endpoints.ts';
 import { clip, isUnsentFiring, type Message, type Outbox } from './message.ts';
 import { createNotificationOutbox, DESKTOP_LANE, digestClosesAt } from './notification-outbox.ts';
 import type { Breach } from './rules.ts';
-import { createWebhookOutbox } from './webhook-outbox.ts';
+import { createWebhookOutbox, type GoneEndpoints } from './webhook-outbox.ts';
+import { WindowReports } from './window-reports.ts';
 
 // Keeps a webhook's body under the 20 kB that Standard Webhooks advises.
 const TEXT_LIMIT = 1500;
@@ -22,6 +23,8 @@ function textsOf({ why, remedy, place }: Breach): Pick<AlertRow, 'why' | 'remedy
 export class AlertBook {
   readonly notifications: Outbox;
   readonly webhooks: Outbox;
+  readonly reports = new WindowReports();
+  readonly gone: GoneEndpoints = new Map();
   readonly #host: AlertHost;
   readonly #onChange: () => void;
 
@@ -29,8 +32,8 @@ export class AlertBook {
     this.#host = host;
     this.#onChange = onChange;
     const silencedUntil = (subject: string): number => readSilence(host.control, subject)?.until ?? 0;
-    this.notifications = createNotificationOutbox(host, { silencedUntil, onChange });
-    this.webhooks = createWebhookOutbox(host, { silencedUntil, onChange });
+    this.notifications = createNotificationOutbox(host, { silencedUntil, onChange }, this.reports);
+    this.webhooks = createWebhookOutbox(host, { silencedUntil, onChange }, this.gone);
   }
 
   get outboxes(): Outbox[] {

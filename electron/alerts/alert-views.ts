@@ -10,6 +10,7 @@ import { endpointsOf, readTarget } from './endpoints.ts';
 import type { Delay, Outbox } from './message.ts';
 import { DESKTOP_LANE } from './notification-outbox.ts';
 import { describeQuietHours } from './quiet-hours.ts';
+import { GONE } from './webhook-outbox.ts';
 
 const FILTERS = {
   all: 'TRUE',
@@ -62,7 +63,7 @@ function deliveriesOf(outbox: Outbox, alertId: number, nowMs: number): Delivery[
   });
 }
 
-export function readChannels(host: AlertHost): AlertChannels {
+export function readChannels(host: AlertHost, book: AlertBook): AlertChannels {
   const workspace = host.workspace();
   const { quiet_hours: quietHours, digest } = workspace.alerts;
   const count = host.control.prepare<[string], { waiting: number; dead: number; deliveredAt: number | null }>(
@@ -82,7 +83,7 @@ export function readChannels(host: AlertHost): AlertChannels {
         label,
         format: settings.format,
         secretEnv: settings.secret_env ?? null,
-        problem: 'problem' in target ? target.problem : null,
+        problem: 'problem' in target ? target.problem : book.gone.get(id) === target.url.href ? GONE : null,
         waiting,
         dead,
         lastDeliveredAt: toIso(deliveredAt),

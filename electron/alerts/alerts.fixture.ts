@@ -123,8 +123,12 @@ export function createRig(settings: Settings = {}, chores: Partial<Chores> = {})
       await rig.stop();
       core.control = open(image);
     },
-    async request<M extends AlertMethod>(method: M, params: Params<M>): Promise<Result<M>> {
-      const caller = { operator: 'oncall', signal: new AbortController().signal };
+    async request<M extends AlertMethod>(
+      method: M,
+      params: Params<M>,
+      signal = new AbortController().signal,
+    ): Promise<Result<M>> {
+      const caller = { operator: 'oncall', signal };
       const result = await feature!.handlers[method](
         alertRequests[method].params.parse(params) as never,
         caller,
@@ -141,6 +145,14 @@ export function createRig(settings: Settings = {}, chores: Partial<Chores> = {})
         await new Promise<void>((resolve) => {
           const stop = core.subscribe(() => resolve(stop()));
         });
+      }
+    },
+    /** Lets each endpoint have its next turns, a second apart. */
+    async turns(count = 1, hanging = 0) {
+      await rig.settled(hanging);
+      for (let turn = 0; turn < count; turn++) {
+        await advance(1000);
+        await rig.settled(hanging);
       }
     },
     setCells(repo: string, name: string | null, fields: Partial<Cell>) {

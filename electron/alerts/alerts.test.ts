@@ -219,16 +219,17 @@ describe('the operator', () => {
       rig.failFold('engine', 'churn');
       await rig.settled();
     }
+    await rig.turns();
     return { rig, sent: () => receiver.posts.map(({ at, json }) => [at - BOOT, json.type, json.data.id]) };
   }
 
   test('silences a flapping alert: the first still resolves, and only one that outlasts the silence is sent', async () => {
     const { rig, sent } = await silenceFlapping();
-    await advance(HOUR_MS);
+    await advance(HOUR_MS - 1000);
     await rig.settled();
     expect(sent()).toEqual([
       [0, 'alert.fired', 1],
-      [0, 'alert.resolved', 1],
+      [1000, 'alert.resolved', 1],
       [HOUR_MS, 'alert.fired', 3],
     ]);
     expect(rig.notified.map(({ at }) => at - BOOT)).toEqual([0, HOUR_MS]);
@@ -239,7 +240,7 @@ describe('the operator', () => {
     await advance(1000);
     expect(await rig.request('alerts.silence', { id: 3, until: null })).toMatchObject({ silenced: null });
     await rig.settled();
-    expect(sent().at(-1)).toEqual([1000, 'alert.fired', 3]);
+    expect(sent().at(-1)).toEqual([2000, 'alert.fired', 3]);
   });
 });
 
@@ -249,16 +250,18 @@ describe('a test alert', () => {
     const [good, bad, pager] = [await listen(204), await listen(403), await listen(202)];
     const webhooks = [
       { name: 'good', url: good.url },
-      { name: 'bad', url: bad.url },
+      { name: 'bad', url: bad.url, format: 'slack' } as const,
       { name: 'unset', url_env: 'NORNIR_TEST_UNSET' },
       { name: 'pager', url: pager.url, format: 'pagerduty', secret_env: 'PAGER_KEY' } as const,
     ];
     const rig = createRig({
       alerts: { quiet_hours: '11:00-13:00', timezone: 'UTC', digest: '2m', webhooks },
     });
-    const { deliveries } = await rig.start().request('alerts.test', {});
+    const verdict = rig.start().request('alerts.test', {});
+    await rig.turns();
+    const { deliveries } = await verdict;
     expect(deliveries.map(({ to, state, attempts }) => `${to} ${state} ${attempts[0]!.outcome}`)).toEqual([
-      'Desktop done Handed to 1 window',
+      expect.stringContaining('Desktop done Handed to 1 window'),
       'good done HTTP 204 No Content',
       'bad dead HTTP 403 Forbidden',
       expect.stringContaining('unset dead url_env: NORNIR_TEST_UNSET is not set'),

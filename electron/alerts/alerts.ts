@@ -6,10 +6,12 @@ import { AlertBook } from './alert-book.ts';
 import type { AlertHost } from './alert-host.ts';
 import { pruneAlerts } from './alert-rows.ts';
 import { listAlerts, readChannels, toAlert } from './alert-views.ts';
+import { clip } from './message.ts';
 import { type Chores, startScheduledJobs } from './scheduled-jobs.ts';
 import { watchLedger } from './watch-ledger.ts';
 
 const VERDICT_WAIT_MS = 30 * SECOND_MS;
+const PROBLEM_LIMIT = 500;
 
 /** The alert rules, the two outboxes and the scheduled-job queue. */
 export function startAlerts(
@@ -81,7 +83,15 @@ export function startAlerts(
   return {
     handlers: {
       'alerts.list': ({ only, limit }) => listAlerts(host, book, only ?? 'all', limit),
-      'alerts.channels': () => readChannels(host),
+      'alerts.channels': () => readChannels(host, book),
+      'alerts.willReport'(_, { signal }) {
+        book.reports.add(signal);
+        return {};
+      },
+      'alerts.shown'({ id, problem }, { signal }) {
+        book.reports.report(signal, id, problem && clip(problem, PROBLEM_LIMIT));
+        return {};
+      },
       'alerts.acknowledge'({ id }, { operator }) {
         book.acknowledge(id, operator);
         return read(id);

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { WebhookFormat } from '../../shared/contract/alerts.ts';
+import { plural } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import {
   type DispatchSettings,
@@ -83,14 +84,25 @@ export function readTarget(settings: WebhookSettings, env = process.env): Target
   return problems[0] === undefined ? { url: new URL(url), secret } : { problem: problems[0] };
 }
 
-/** Refuses a workspace whose webhooks this process could not send to. Only an engine that raises alerts asks. */
-export function checkWebhookEnvironment(
-  workspace: DispatchSettings & { file: string },
-  env = process.env,
-): void {
-  const problems = workspace.alerts.webhooks.flatMap((settings, index) => {
+type SettingsFile = DispatchSettings & { file: string };
+
+function listProblems(workspace: SettingsFile, env = process.env): string[] {
+  return workspace.alerts.webhooks.flatMap((settings, index) => {
     const target = readTarget(settings, env);
     return 'problem' in target ? [`${workspace.file}: alerts.webhooks.${index}.${target.problem}`] : [];
   });
+}
+
+/** Refuses a workspace whose webhooks this process could not send to. `serve` asks, as nobody would see a notice. */
+export function checkWebhookEnvironment(workspace: SettingsFile, env = process.env): void {
+  const problems = listProblems(workspace, env);
   if (problems.length > 0) throw new ConsoleError('usage', problems.join('\n'));
+}
+
+/** What a window says in place of that refusal. Null if all is well. */
+export function webhookNotice(workspace: SettingsFile): string | null {
+  const problems = listProblems(workspace);
+  if (problems.length === 0) return null;
+  const count = plural(problems.length, 'webhook gets', 'webhooks get');
+  return `${count} no alerts. ${problems[0]}. Export it in your shell's profile, and start this window again.`;
 }

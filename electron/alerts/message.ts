@@ -1,4 +1,5 @@
 import type { AlertEvent, AlertFacts, Delivery } from '../../shared/contract/alerts.ts';
+import { plural } from '../../shared/describe.ts';
 import type { DurableQueue, Row, Wait } from '../dispatch/durable-queue.ts';
 
 /** The payload of an outbox row. It is fixed when written, so every attempt says the same. */
@@ -37,6 +38,23 @@ export function silenceOn(row: Row<Message>, atMs: number, options: OutboxOption
 
 export function headlineOf({ event, alert }: Message): string {
   return event === 'alert.resolved' ? `Resolved: ${alert.title}` : alert.title;
+}
+
+/** Several messages as one: its title, and they themselves, failures first and resolves last. */
+export function digestOf(messages: [Message, ...Message[]]): { title: string; ordered: Message[] } {
+  const isResolve = ({ event }: Message): boolean => event === 'alert.resolved';
+  const rankOf = (message: Message): number =>
+    isResolve(message) ? 2 : Number(message.alert.severity !== 'failure');
+  const resolves = messages.filter(isResolve).length;
+  const fired = messages.length - resolves;
+  const counts =
+    fired === 0
+      ? `${plural(resolves, 'alert')} resolved`
+      : `${plural(fired, 'alert')}${resolves === 0 ? '' : `, and ${resolves} resolved,`}`;
+  return {
+    title: `${counts} in ${messages[0].workspace}`,
+    ordered: messages.toSorted((a, b) => rankOf(a) - rankOf(b)),
+  };
 }
 
 /** At most `limit` UTF-16 units, with no character cut in half. */

@@ -54,9 +54,9 @@ describe('quiet hours', () => {
     rig.goStale('engine');
     await advance(5 * MINUTE_MS + 1);
     rig.failFold('tools', 'churn');
-    await rig.settled();
+    await rig.turns();
     rig.fold('engine');
-    await rig.settled();
+    await rig.turns();
     await advance(10 * HOUR_MS);
     expect(rig.notified.map(({ title }) => title)).toEqual(['churn of tools failed to fold']);
     expect(receiver.posts.map(({ json }) => json.type)).toEqual([
@@ -115,4 +115,44 @@ test('a notification that cannot be handed over is retried under the same id', a
   await advance(MINUTE_MS);
   expect(rig.notified.map(({ at }) => at - BOOT)).toEqual([0, 1000, 3000]);
   expect(new Set(rig.notified.map(({ id }) => id)).size).toBe(1);
+});
+
+describe('windows that report', () => {
+  async function notifyWindows(count: number) {
+    const rig = createRig().start();
+    const windows = Array.from({ length: count }, () => new AbortController());
+    for (const { signal } of windows) await rig.request('alerts.willReport', {}, signal);
+    rig.failFold('engine', 'churn');
+    await advance(0);
+    const report = async (window: number, problem: string | null) => {
+      await rig.request('alerts.shown', { id: rig.notified[0]!.id, problem }, windows[window]!.signal);
+      await advance(0);
+    };
+    return { rig, windows, report, delivery: async () => (await rig.alerts())[0]!.deliveries[0]! };
+  }
+
+  test('have it delivered only once one has shown it', async () => {
+    const { report, delivery } = await notifyWindows(2);
+    await report(0, 'The app is not signed');
+    expect((await delivery()).state).toBe('claimed');
+    await report(1, null);
+    expect((await delivery()).state).toBe('done');
+  });
+
+  test('have it logged and tried again if none could', async () => {
+    const { rig, windows, report, delivery } = await notifyWindows(2);
+    windows[0]!.abort();
+    await report(1, 'The app is not signed');
+    expect(await delivery()).toMatchObject({
+      state: 'pending',
+      attempts: [{ ok: false, outcome: 'Not shown: The app is not signed' }],
+    });
+    expect(rig.log.join()).toContain('churn of engine failed to fold');
+  });
+
+  test('never have it delivered by saying nothing', async () => {
+    const { delivery } = await notifyWindows(1);
+    await advance(HOUR_MS);
+    expect((await delivery()).state).toBe('dead');
+  });
 });

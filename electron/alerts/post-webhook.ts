@@ -1,10 +1,11 @@
-import { type IncomingMessage, request as requestHttp, STATUS_CODES } from 'node:http';
-import { request as requestHttps } from 'node:https';
-import { createSecureContext, getCACertificates, type SecureContext } from 'node:tls';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import type { Dispatcher } from 'undici';
 import type { Clock } from '../../shared/clock.ts';
 import { formatDuration, HOUR_MS, SECOND_MS } from '../../shared/time.ts';
 import type { AttemptResult } from '../dispatch/durable-queue.ts';
 import type { Target } from './endpoints.ts';
+import { describeFault, describeStatus, openClient } from './http-client.ts';
 import { clip } from './message.ts';
 import type { WebhookRequest } from './webhook-formats.ts';
 
@@ -14,30 +15,8 @@ const REPLY_READ_LIMIT = 8192;
 const REPLY_SHOWN_LIMIT = 200;
 const SHORTEST_TOKEN = 8;
 
-const UNTRUSTED = 'Its certificate is not from an authority that this machine trusts';
-const NETWORK_FAULTS: Record<string, string> = {
-  ECONNREFUSED: 'The connection was refused',
-  ECONNRESET: 'The connection was cut',
-  ENOTFOUND: 'The host name was not found',
-  EAI_AGAIN: 'The host name could not be looked up',
-  EPROTO: 'No TLS connection could be agreed: the port may be one for http://',
-  DEPTH_ZERO_SELF_SIGNED_CERT: UNTRUSTED,
-  SELF_SIGNED_CERT_IN_CHAIN: UNTRUSTED,
-  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNTRUSTED,
-  UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNTRUSTED,
-  CERT_HAS_EXPIRED: 'Its certificate has expired',
-  CERT_NOT_YET_VALID: "Its certificate is not valid yet, by this machine's clock",
-  ERR_TLS_CERT_ALTNAME_INVALID: 'Its certificate is for another host',
-};
-
-let authorities: SecureContext | undefined;
-
-/** The system's as well as Node's, since the packaged app's fuses make it ignore NODE_EXTRA_CA_CERTS. */
-function trustedAuthorities(): SecureContext {
-  return (authorities ??= createSecureContext({
-    ca: [...getCACertificates('default'), ...getCACertificates('system')],
-  }));
-}
+/** `status` is set if the endpoint answered. */
+export type PostResult = Omit<AttemptResult, 'final'> & { status?: number };
 
 /** One attempt. It follows no redirect, and its outcome holds nothing of the target. */
 export async function postWebhook(
@@ -45,48 +24,59 @@ export async function postWebhook(
   { headers, body }: WebhookRequest,
   clock: Clock,
   signal: AbortSignal,
-): Promise<AttemptResult> {
-  const timeout = new AbortController();
-  const cancelTimeout = clock.after(POST_TIMEOUT_MS, () => timeout.abort());
-  const isSecure = target.url.protocol === 'https:';
-  const request = (isSecure ? requestHttps : requestHttp)(target.url, {
-    ...(isSecure && { secureContext: trustedAuthorities() }),
-    method: 'POST',
-    headers: { ...headers, 'content-type': 'application/json', 'user-agent': 'nornir-console' },
-    signal: AbortSignal.any([signal, timeout.signal]),
-  });
+): Promise<PostResult> {
+  const { url } = target;
+  const ending = new AbortController();
+  const ended = AbortSignal.any([signal, ending.signal]);
+  const cancelTimeout = clock.after(POST_TIMEOUT_MS, () => ending.abort());
+  let client: Dispatcher | undefined;
   try {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request.on('response', resolve).on('error', reject).on('close', reject).end(body);
-    });
+    client = await openClient(url, ended);
+    ended.throwIfAborted();
+    const response = await Promise.race([
+      client.request({
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method: 'POST',
+        headers: { ...headers, 'content-type': 'application/json', 'user-agent': 'nornir-console' },
+        body,
+        signal: ended,
+      }),
+      // undici acts on a request's signal only once it is connected.
+      once(ended, 'abort').then(() => Promise.reject(ended.reason as Error)),
+    ]);
     return await judge(response, target, clock);
   } catch (error) {
-    if (timeout.signal.aborted)
-      return { ok: false, outcome: `No answer within ${formatDuration(POST_TIMEOUT_MS)}` };
-    // Only the code: the message names the host.
-    const { code = 'no code' } = (error ?? {}) as NodeJS.ErrnoException;
-    return { ok: false, outcome: `${NETWORK_FAULTS[code] ?? 'The connection failed'} (${code})` };
+    const outcome = ended.aborted
+      ? `No answer within ${formatDuration(POST_TIMEOUT_MS)}`
+      : describeFault(error, url);
+    return { ok: false, outcome };
   } finally {
     cancelTimeout();
-    request.destroy();
+    ending.abort();
+    void client?.destroy().catch(() => undefined);
   }
 }
 
-async function judge(response: IncomingMessage, target: Target, clock: Clock): Promise<AttemptResult> {
-  const { statusCode: status = 0 } = response;
-  const outcome = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
-  if (status >= 200 && status < 300) return { ok: true, outcome };
+async function judge(
+  { statusCode: status, headers, body }: Dispatcher.ResponseData,
+  target: Target,
+  clock: Clock,
+): Promise<PostResult> {
+  // A body that is left unread ends in an error when its socket is closed.
+  body.on('error', () => undefined);
+  const outcome = describeStatus(status);
+  if (status >= 200 && status < 300) return { ok: true, outcome, status };
   if (status >= 300 && status < 400)
     return {
       ok: false,
-      final: true,
+      status,
       outcome: `${outcome}: redirects are not followed, so give the final address`,
     };
 
-  const final = !(status === 408 || status === 429 || status >= 500);
-  const notBefore = final ? undefined : retryAfter(response.headers['retry-after'], clock.now());
-  const reply = excerpt(await readStart(response), target);
-  return { ok: false, final, notBefore, outcome: reply === '' ? outcome : `${outcome}: ${reply}` };
+  const notBefore = retryAfter([headers['retry-after']].flat()[0], clock.now());
+  const reply = excerpt(await readStart(body), target);
+  return { ok: false, status, notBefore, outcome: reply === '' ? outcome : `${outcome}: ${reply}` };
 }
 
 /** The header holds either seconds or an HTTP date. */
@@ -96,10 +86,10 @@ function retryAfter(header: string | undefined, nowMs: number): number | undefin
   return atMs > nowMs ? Math.ceil(Math.min(atMs, nowMs + LONGEST_RETRY_AFTER_MS)) : undefined;
 }
 
-async function readStart(response: IncomingMessage): Promise<string> {
+async function readStart(body: Readable): Promise<string> {
   let text = '';
   try {
-    for await (const chunk of response.setEncoding('utf8')) {
+    for await (const chunk of body.setEncoding('utf8')) {
       text += String(chunk);
       if (text.length >= REPLY_READ_LIMIT) break;
     }

@@ -1,18 +1,25 @@
 import { hostname } from 'node:os';
 import { Webhook } from 'standardwebhooks';
 import type { WebhookFormat } from '../../shared/contract/alerts.ts';
-import { formatDuration, SECOND_MS } from '../../shared/time.ts';
-import { clip, headlineOf, type Message } from './message.ts';
+import { SECOND_MS } from '../../shared/time.ts';
+import { clip, type Message } from './message.ts';
+import { MOST_SLACK_MESSAGES, slackBody } from './slack-body.ts';
 
 export interface WebhookRequest {
   headers: Record<string, string>;
   body: string;
 }
 
-type Format = (message: Message, secret: string | null, nowMs: number) => WebhookRequest;
+export interface Format {
+  /** How many messages one post can tell of. */
+  mostMessages: number;
+  request(messages: [Message, ...Message[]], secret: string | null, nowMs: number): WebhookRequest;
+  /** Whether trying again cannot help, after a failure with this status. */
+  isFinal(status: number): boolean;
+}
 
 /** Standard Webhooks: the body's timestamp is the event's, and the header's is the attempt's. */
-const json: Format = ({ id, event, at, workspace, dedupKey, alert }, secret, nowMs) => {
+const json: Format['request'] = ([{ id, event, at, workspace, dedupKey, alert }], secret, nowMs) => {
   const body = JSON.stringify({ type: event, timestamp: at, data: { workspace, dedupKey, ...alert } });
   const headers: Record<string, string> = {
     'webhook-id': id,
@@ -20,39 +27,6 @@ const json: Format = ({ id, event, at, workspace, dedupKey, alert }, secret, now
   };
   if (secret !== null) headers['webhook-signature'] = new Webhook(secret).sign(id, new Date(nowMs), body);
   return { headers, body };
-};
-
-const SLACK_HEADER_LIMIT = 150;
-const SLACK_SECTION_LIMIT = 3000;
-
-/** Escaped, so that `<!channel>` in a git error calls nobody, and cut between entities. */
-function forSlack(text: string, limit: number): string {
-  const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  return clip(escaped, limit).replace(/&[a-z]*…$/, '…');
-}
-
-const slack: Format = (message) => {
-  const { alert, at, workspace } = message;
-  const plain = (text: string, limit = SLACK_SECTION_LIMIT): object => ({
-    type: 'plain_text',
-    text: forSlack(text, limit),
-    emoji: false,
-  });
-  const paragraphs =
-    message.event === 'alert.resolved'
-      ? [`It lasted ${formatDuration(Date.parse(at) - Date.parse(alert.since))}.`]
-      : [`Why: ${alert.why}`, `What to do: ${alert.remedy}`];
-  const context = `${workspace} on ${hostname()} · alert #${alert.id} · ${alert.severity} · since ${alert.since}`;
-  const body = {
-    text: forSlack(`${headlineOf(message)} (${workspace})`, SLACK_SECTION_LIMIT),
-    mrkdwn: false,
-    blocks: [
-      { type: 'header', text: plain(headlineOf(message), SLACK_HEADER_LIMIT) },
-      ...paragraphs.map((paragraph) => ({ type: 'section', text: plain(paragraph) })),
-      { type: 'context', elements: [plain(context)] },
-    ],
-  };
-  return { headers: {}, body: JSON.stringify(body) };
 };
 
 const PAGERDUTY_SUMMARY_LIMIT = 1024;
@@ -64,7 +38,7 @@ const PAGERDUTY_ACTIONS = {
   'alert.resolved': 'resolve',
 };
 
-const pagerduty: Format = ({ event, workspace, dedupKey, alert }, secret) => {
+const pagerduty: Format['request'] = ([{ event, workspace, dedupKey, alert }], secret) => {
   const action = PAGERDUTY_ACTIONS[event];
   const trigger = {
     client: 'Nornir Console',
@@ -83,4 +57,16 @@ const pagerduty: Format = ({ event, workspace, dedupKey, alert }, secret) => {
   return { headers: {}, body: JSON.stringify(action === 'trigger' ? { ...body, ...trigger } : body) };
 };
 
-export const WEBHOOK_FORMATS: Record<WebhookFormat, Format> = { json, slack, pagerduty };
+/** Slack and PagerDuty mean a refusal for good. A 407 is the proxy's, and 408 and 429 ask for another try. */
+const isRefusal = (status: number): boolean => status < 500 && ![407, 408, 429].includes(status);
+
+export const WEBHOOK_FORMATS: Record<WebhookFormat, Format> = {
+  // Standard Webhooks has every failure retried, but for 410.
+  json: { mostMessages: 1, request: json, isFinal: (status) => status === 410 },
+  slack: {
+    mostMessages: MOST_SLACK_MESSAGES,
+    request: (messages) => ({ headers: {}, body: JSON.stringify(slackBody(messages)) }),
+    isFinal: isRefusal,
+  },
+  pagerduty: { mostMessages: 1, request: pagerduty, isFinal: isRefusal },
+};

@@ -1,10 +1,12 @@
 import { Readable } from 'node:stream';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, test, vi } from 'vitest';
+import { sampleCell } from '../../shared/ledger.fixture.ts';
 import { HOUR_MS, MINUTE_MS, toIso } from '../../shared/time.ts';
 import { advance, BOOT, createRig, listen, type Rig, useFakeClock } from './alerts.fixture.ts';
 import { POST_TIMEOUT_MS } from './post-webhook.ts';
 import { ROUTING_KEY, SIGNING_SECRET } from './receiver.fixture.ts';
+import { GONE } from './webhook-outbox.ts';
 
 useFakeClock();
 
@@ -76,7 +78,7 @@ describe('formats', () => {
     rig.fold('engine');
     await rig.settled();
     rig.failFold('engine', 'churn');
-    await rig.settled();
+    await rig.turns(3);
     const [trigger, acknowledge, resolve, next] = receiver.posts.map(({ json }) => json);
     expect(trigger).toMatchObject({
       routing_key: ROUTING_KEY,
@@ -95,8 +97,11 @@ describe('formats', () => {
 });
 
 describe('answers', () => {
-  test.each([408, 429, 500, 503])('%i is retried from 1 s, doubling', async (status) => {
-    const { receiver, rig } = await fire(status);
+  test.each([
+    ...[307, 400, 401, 404, 429, 503].map((status) => [status, 'json'] as const),
+    ...[407, 408, 429, 500].map((status) => [status, 'slack'] as const),
+  ])('%i is retried from 1 s, doubling, for %s', async (status, format) => {
+    const { receiver, rig } = await fire(status, { format });
     await pass(rig, 999, 1, 1999, 1, 3999, 1);
     expect(receiver.posts.map(({ at }) => at - BOOT)).toEqual([0, 1000, 3000, 7000]);
   });
@@ -106,8 +111,8 @@ describe('answers', () => {
     [404, 'channel_not_found', 'HTTP 404 Not Found: channel_not_found'],
     [410, 'channel_is_archived', 'HTTP 410 Gone: channel_is_archived'],
     [400, '\u001b[2Jbad\r\nevent', 'HTTP 400 Bad Request: [2Jbad event'],
-  ])('%i is final, and its explanation is kept', async (status, reply, outcome) => {
-    const { rig } = await fire((response) => response.writeHead(status).end(reply));
+  ])('%i is final for slack, and its explanation is kept', async (status, reply, outcome) => {
+    const { rig } = await fire((response) => response.writeHead(status).end(reply), { format: 'slack' });
     expect(await posted(rig)).toMatchObject([{ state: 'dead', attempts: [{ ok: false, outcome }] }]);
   });
 
@@ -132,8 +137,9 @@ describe('answers', () => {
     rig.failFold('tools', 'churn');
     await pass(rig, 0, 29_999);
     receiver.answer = 200;
-    await pass(rig, 1);
-    expect(receiver.posts.map(({ at }) => at - BOOT)).toEqual([0, 30_000, 30_000]);
+    rig.failFold('tools', 'hotspots');
+    await pass(rig, 0, 1, 1000, 1000);
+    expect(receiver.posts.map(({ at }) => at - BOOT)).toEqual([0, 30_000, 31_000, 32_000]);
   });
 
   test.each([
@@ -152,7 +158,7 @@ describe('answers', () => {
   test('a redirect is not followed', async () => {
     const elsewhere = await listen();
     const { rig } = await fire((response) => response.writeHead(307, { location: elsewhere.url }).end());
-    expect(await posted(rig)).toMatchObject([{ state: 'dead' }]);
+    expect((await posted(rig))[0]!.attempts[0]!.outcome).toContain('redirects are not followed');
     expect(elsewhere.posts).toEqual([]);
   });
 
@@ -189,15 +195,81 @@ describe('answers', () => {
     await rig.settled(1);
     await slow.received(1);
     rig.fold('engine');
-    await rig.settled(1);
+    await rig.turns(1, 1);
     expect(quick.posts.map(({ at, json }) => [at, json.type])).toEqual([
       [BOOT, 'alert.fired'],
-      [BOOT, 'alert.resolved'],
+      [BOOT + 1000, 'alert.resolved'],
     ]);
     slow.answer = 200;
-    await pass(rig, POST_TIMEOUT_MS, 1000);
-    expect(slow.posts.map(({ at }) => at - BOOT)).toEqual([0, 16_000, 16_000]);
+    await pass(rig, POST_TIMEOUT_MS - 1000, 1000, 1000);
+    expect(slow.posts.map(({ at }) => at - BOOT)).toEqual([0, 16_000, 17_000]);
     expect((await posted(rig))[0]!.attempts[0]!.outcome).toBe('No answer within 15 s');
+  });
+});
+
+describe('a burst of 60 alerts', () => {
+  async function burst(format: 'json' | 'slack') {
+    const receiver = await listen();
+    const rig = createRig({ alerts: { webhooks: [{ url: receiver.url, format }] } }).start();
+    const failed = { state: 'failed', reason: '<!channel>'.repeat(500) } as const;
+    const cells = Array.from({ length: 60 }, (_, index) => sampleCell('engine', `lens${index}`, failed));
+    rig.change({ cells });
+    return { receiver, rig, cells };
+  }
+
+  test('is posted one a second', async () => {
+    const { receiver, rig } = await burst('json');
+    await rig.turns(59);
+    expect(receiver.posts.map(({ at }) => (at - BOOT) / 1000)).toEqual([...Array(60).keys()]);
+  });
+
+  test('is one Slack message that names each, and its resolves are another', async () => {
+    const { receiver, rig, cells } = await burst('slack');
+    await rig.settled();
+    rig.fold('engine');
+    await rig.turns(2);
+    expect(receiver.posts.map(({ at, json }) => [at - BOOT, json.text])).toEqual([
+      [0, '60 alerts in nordisk'],
+      [1000, '60 alerts resolved in nordisk'],
+    ]);
+    const { body, json } = receiver.posts[0]!;
+    for (const { name } of cells) expect(body).toContain(`${name} of engine failed to fold`);
+    expect(body).not.toMatch(/[<>]/);
+    for (const { text } of json.blocks) expect(text?.text.length ?? 0).toBeLessThanOrEqual(3000);
+    expect(await rig.request('alerts.channels', {})).toMatchObject({ endpoints: [{ waiting: 0, dead: 0 }] });
+  });
+});
+
+describe('an endpoint that answered 410', () => {
+  async function gone() {
+    const { receiver, rig } = await fire(410, { name: 'ops' });
+    receiver.answer = 200;
+    rig.failFold('tools', 'churn');
+    await rig.turns();
+    const problem = async () => (await rig.request('alerts.channels', {})).endpoints[0]!.problem;
+    expect([receiver.posts.length, await problem(), await posted(rig)]).toMatchObject([
+      1,
+      GONE,
+      [{ state: 'dead' }],
+    ]);
+    return { receiver, rig, problem };
+  }
+
+  test('gets nothing more, until a test arrives', async () => {
+    const { receiver, rig, problem } = await gone();
+    await rig.request('alerts.test', {});
+    rig.failFold('tools', 'hotspots');
+    await rig.turns();
+    expect([receiver.posts.length, await problem()]).toEqual([3, null]);
+  });
+
+  test('is tried again at a new address', async () => {
+    const { rig } = await gone();
+    const corrected = await listen();
+    rig.configure({ alerts: { webhooks: [{ name: 'ops', url: corrected.url }] } });
+    rig.failFold('tools', 'hotspots');
+    await rig.turns();
+    expect(corrected.posts).toHaveLength(1);
   });
 });
 
@@ -208,7 +280,7 @@ describe('a resolve never overtakes its firing', () => {
     rig.fold('engine');
     await rig.settled();
     expect((await posted(rig))[1]).toMatchObject({ state: 'pending', heldBy: 'earlier delivery' });
-    await pass(rig, 1000);
+    await rig.turns(2);
     expect(receiver.posts.map(({ json }) => json.type)).toEqual([
       'alert.fired',
       'alert.fired',
@@ -217,14 +289,17 @@ describe('a resolve never overtakes its firing', () => {
   });
 
   test('that is dead, and sending either again sends both in order', async () => {
-    const { receiver, rig } = await fire(404);
+    const { receiver, rig } = await fire(410);
     receiver.answer = 200;
     rig.fold('engine');
-    await rig.settled();
+    await rig.turns();
     const [firing, resolve] = await posted(rig);
     expect([firing!.state, resolve!.state, receiver.posts.length]).toEqual(['dead', 'dead', 1]);
     expect(await rig.request('alerts.list', { only: 'dead' })).toHaveLength(1);
-    await rig.request('alerts.resend', { id: resolve!.id });
+    expect(resolve!.attempts[0]!.outcome).toBe('Not sent, because its firing did not arrive');
+    const verdict = rig.request('alerts.resend', { id: resolve!.id });
+    await rig.turns();
+    await verdict;
     expect(receiver.posts.slice(1).map(({ headers }) => headers['webhook-id'])).toEqual([
       firing!.messageId,
       resolve!.messageId,

@@ -4,6 +4,7 @@ import { Webhook } from 'standardwebhooks';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { Alert, ScheduledJob } from '../../shared/contract/alerts.ts';
 import { listen } from '../alerts/alerts.fixture.ts';
+import { useProxy } from '../alerts/proxy.fixture.ts';
 import { createCertificate, SIGNING_SECRET } from '../alerts/receiver.fixture.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
@@ -89,6 +90,18 @@ test.each(['NODE_EXTRA_CA_CERTS', ...(process.platform === 'linux' ? ['SSL_CERT_
     ).toMatchObject([{ type: 'alert.test' }]);
   },
 );
+
+test('serve ends at SIGTERM while a proxy stalls after CONNECT', async () => {
+  const receiver = await listen(204, createCertificate(temporaryFolder()));
+  const { stalled } = await useProxy('stalls after CONNECT');
+  vi.stubEnv('HOOK_URL', receiver.url).stubEnv('HOOK_SECRET', SIGNING_SECRET);
+  const { serve, spawnCli } = createWorkspace([], SETTINGS);
+  const server = await serve();
+  spawnCli('alerts', 'test');
+  await stalled;
+  server.child.kill('SIGTERM');
+  expect((await server.ended).status).toBe(0);
+});
 
 test('work that verbs scheduled with no engine is done by the next one', async () => {
   const { cli, start } = createWorkspace(['engine']);

@@ -1,8 +1,11 @@
 import { ConsoleError } from '../../shared/errors.ts';
 import { startDemo } from '../demo/demo.ts';
 import { attachOrHost } from '../engine/attach-or-host.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { attach, type Link } from '../transport/link.ts';
 import { connectOverSsh } from '../transport/ssh.ts';
+import { readWorkspaceFile } from '../workspace/workspace-file.ts';
+import { adoptShellVariables } from './login-shell.ts';
 import type { Target } from './target.ts';
 
 async function openLocal(
@@ -10,8 +13,13 @@ async function openLocal(
   attachOnly: boolean,
 ): Promise<Link> {
   const { workspaceFile, dataDir } = where;
-  const link = await (attachOnly ? attach : attachOrHost)({ workspaceFile, dataDir, role: 'window' });
+  const options = { workspaceFile, dataDir, role: 'window' } as const;
+  const link = await attach(options);
   if (link !== null) return link;
+  if (!attachOnly) {
+    await adoptShellVariables(readWorkspaceFile(workspaceFile, FOLDS).alerts.webhooks);
+    return attachOrHost(options);
+  }
   throw new ConsoleError(
     'failed',
     'No engine is running on this data folder. Start it again, or reconnect now to run one in this window.',

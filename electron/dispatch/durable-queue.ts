@@ -54,8 +54,12 @@ export interface QueueOptions<Payload, Cause> {
   /** An attempt that has recorded no outcome by then is given up, and its row is taken again. */
   claimLimitMs: number;
   maxTries(payload: Payload): number;
-  /** One attempt takes all the due rows of a lane, and not just the first. */
-  together?: boolean;
+  /** How many due rows of a lane one attempt takes. By default, one. */
+  batchLimit?(lane: string): number;
+  /** The least time from the end of one attempt in a lane to the start of the next. */
+  gapMs?: number;
+  /** Why a due row can never be performed. It dies of that, and costs its lane no turn. */
+  refusalOf?(row: Row<Payload>): string | null;
   /** What would delay a row at that time. Asked afresh at each tick, so it follows the settings. */
   delayOf?(row: Row<Payload>, atMs: number): Wait<Cause> | null;
   /** A throw counts as a failed attempt. */
@@ -88,6 +92,8 @@ export class DurableQueue<Payload, Cause = never> {
   readonly #parts: Parts;
   readonly #options: QueueOptions<Payload, Cause>;
   readonly #flights = new Map<string, Flight<Payload>>();
+  /** When each lane's last attempt ended, and when its next may start. */
+  readonly #rests = new Map<string, { fromMs: number; untilMs: number }>();
   #loop: DispatchLoop | null = null;
 
   constructor(parts: Parts, options: QueueOptions<Payload, Cause>) {
@@ -199,7 +205,10 @@ export class DurableQueue<Payload, Cause = never> {
     // Its last attempt lies in the future: the clock was set back, and the wait would last that much longer.
     if (row.claimedAt !== null && row.claimedAt > nowMs + claimLimitMs) return { until: nowMs, by: null };
     if (row.state === 'claimed') return { until: (row.claimedAt ?? 0) + claimLimitMs + 1, by: null };
-    return this.#options.delayOf?.(row, Math.max(row.dueAt, nowMs)) ?? { until: row.dueAt, by: null };
+    const rest = this.#rests.get(row.lane);
+    // A rest that has not begun is from before the clock was set back.
+    const dueAt = rest !== undefined && rest.fromMs <= nowMs ? Math.max(row.dueAt, rest.untilMs) : row.dueAt;
+    return this.#options.delayOf?.(row, Math.max(dueAt, nowMs)) ?? { until: dueAt, by: null };
   }
 
   #tick(open: Row<Payload>[]): { work: boolean; nextDueAt: number | null } {
@@ -207,7 +216,7 @@ export class DurableQueue<Payload, Cause = never> {
     const ready = new Map<string, [Row<Payload>, ...Row<Payload>[]]>();
     const ahead = new Set<string>();
     let nextDueAt = Infinity;
-    let expired = false;
+    let settled = false;
     for (const row of open) {
       const sequence = `${row.lane} ${row.topic}`;
       if (row.topic !== null && ahead.has(sequence)) continue;
@@ -217,15 +226,20 @@ export class DurableQueue<Payload, Cause = never> {
         nextDueAt = Math.min(nextDueAt, until);
       } else if (row.state === 'claimed') {
         this.#expire(row);
-        expired = true;
+        settled = true;
       } else if (!this.#flights.has(row.lane)) {
         const batch = ready.get(row.lane);
-        if (batch === undefined) ready.set(row.lane, [row]);
-        else if (this.#options.together === true) batch.push(row);
+        if (batch !== undefined && batch.length >= (this.#options.batchLimit?.(row.lane) ?? 1)) continue;
+        const outcome = this.#options.refusalOf?.(row) ?? null;
+        if (outcome !== null) {
+          this.#settle([{ ...row, claimedAt: nowMs }], { ok: false, final: true, outcome });
+          settled = true;
+        } else if (batch === undefined) ready.set(row.lane, [row]);
+        else batch.push(row);
       }
     }
     for (const rows of ready.values()) this.#claim(rows, nowMs);
-    return { work: expired || ready.size > 0, nextDueAt: nextDueAt === Infinity ? null : nextDueAt };
+    return { work: settled || ready.size > 0, nextDueAt: nextDueAt === Infinity ? null : nextDueAt };
   }
 
   #expire(row: Row<Payload>): void {
@@ -252,17 +266,24 @@ export class DurableQueue<Payload, Cause = never> {
     const { lane } = due[0];
     const abort = new AbortController();
     const landed = Promise.try(() => this.#options.perform(due, abort.signal))
-      .catch((error: unknown) => ({ ok: false, outcome: messageOf(error) }))
+      .catch((error: unknown): AttemptResult => ({ ok: false, outcome: messageOf(error) }))
       .then((result) => {
         // Whoever aborted it has recorded that, and the row may be another attempt's by now.
         if (abort.signal.aborted) return;
         this.#flights.delete(lane);
+        this.#rest(lane, result.notBefore);
         this.#settle(rows, result);
         this.#changed();
       })
       // The claim stands, and its expiry brings the row back.
       .catch((error: unknown) => this.#report(error));
     this.#flights.set(lane, { rows, abort, landed });
+  }
+
+  #rest(lane: string, notBefore = 0): void {
+    const fromMs = this.#parts.clock.now();
+    const untilMs = Math.max(fromMs + (this.#options.gapMs ?? 0), notBefore);
+    if (untilMs > fromMs) this.#rests.set(lane, { fromMs, untilMs });
   }
 
   #settle(rows: Row<Payload>[], { ok, outcome, final, notBefore }: AttemptResult, retryInMs?: number): void {

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Clock } from '../../shared/clock.ts';
 import type { AlertHost } from '../alerts/alert-host.ts';
 import { startAlerts } from '../alerts/alerts.ts';
-import { checkWebhookEnvironment } from '../alerts/endpoints.ts';
+import { checkWebhookEnvironment, webhookNotice } from '../alerts/endpoints.ts';
 import { LiveLedger } from '../chain/live-ledger.ts';
 import { Notices } from '../chain/notices.ts';
 import { claimControl } from '../control/claim-control.ts';
@@ -122,13 +122,17 @@ export async function assemble(
     connect: (operator) => switchboard.connect(operator),
   };
   const poller = createPoller(clock, keeper, logError);
+  const noteWebhooks = (): void =>
+    notices.set('webhooks', 'error', role === 'window' ? webhookNotice(standing.workspace) : null);
+  noteWebhooks();
   const source = followWorkspaceFile({
     folds: FOLDS,
     current: () => standing.workspace,
-    check: (edited) => (longLived ? checkWebhookEnvironment(edited) : undefined),
+    check: (edited) => (role === 'serve' ? checkWebhookEnvironment(edited) : undefined),
     onProblem: (problem) => notices.set('workspace', 'error', problem),
     onEdit(edited) {
       chain.setWorkspace(edited);
+      noteWebhooks();
       switchboard.emit({ name: 'workspace.changed', payload: {} });
       if (!longLived) return;
       catchUp({ cause: 'config' });

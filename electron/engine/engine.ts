@@ -44,7 +44,7 @@ export async function startEngine({
   const workspace = readWorkspaceFile(workspaceFile, FOLDS);
   const dataDir = resolveDataDir(options.dataDir, workspace.name);
   const longLived = isLongLived(role);
-  if (longLived) checkWebhookEnvironment(workspace);
+  if (role === 'serve') checkWebhookEnvironment(workspace);
 
   // What has been started is stopped in reverse order, also when a later step fails.
   const started = new AsyncDisposableStack();

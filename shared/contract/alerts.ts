@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { place } from '../place.ts';
+import { SECOND_MS } from '../time.ts';
 import { nothing, time } from './define.ts';
 import { dispatch } from './dispatch.ts';
 
 const notification = z.object({ id: z.string(), title: z.string(), body: z.string(), place });
 export type Notification = z.infer<typeof notification>;
+
+/** A window reports a notification as not shown if the desktop has not confirmed it by then. */
+export const SHOW_LIMIT_MS = 5 * SECOND_MS;
 
 export const webhookFormat = z.enum(['json', 'slack', 'pagerduty']);
 export type WebhookFormat = z.infer<typeof webhookFormat>;
@@ -54,7 +58,7 @@ const endpoint = z.object({
   label: z.string(),
   format: webhookFormat,
   secretEnv: z.string().nullable(),
-  /** What is wrong with its variables in the engine's environment. */
+  /** What is wrong with its variables in the engine's environment, or that it answered 410. */
   problem: z.string().nullable(),
   waiting: z.number(),
   dead: z.number(),
@@ -93,6 +97,10 @@ export const alertRequests = {
     result: z.array(alert),
   },
   'alerts.channels': { params: nothing, result: alertChannels },
+  /** From a window: it will answer each `alerts.notify` with `alerts.shown`. */
+  'alerts.willReport': { params: nothing, result: nothing },
+  /** `problem` is null if the desktop showed that notification. */
+  'alerts.shown': { params: z.object({ id: z.string(), problem: z.string().nullable() }), result: nothing },
   'alerts.acknowledge': { params: byId, result: alert },
   /** Silences the alert's rule and place, later alerts included. Null ends the silence. */
   'alerts.silence': { params: byId.extend({ until: time.nullable() }), result: alert },

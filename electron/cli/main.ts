@@ -55,10 +55,10 @@ for (const verb of VERBS) verb(program);
 // Set last, so that the verbs do not inherit it.
 program.showHelpAfterError('Write a verb, and then its options. `nornir-console --help` lists the verbs.');
 
-// A reader such as `head` may leave before the output ends.
+// A reader such as `head` may leave before the output ends, and a terminal may be closed.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
   });
 }
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import type { Address } from '../monitoring/metrics-server.ts';
-import { stopSignal } from './signals.ts';
+import { outlastHangupAsService, stopSignal } from './signals.ts';
 import { printJson } from './terminal.ts';
 import { type CommonOptions, type Verb, localVerb, locateWorkspaceFile, warnOfWait } from './verb.ts';
 
@@ -19,6 +19,7 @@ export const serveVerb: Verb = (program) =>
       parseAddress,
     )
     .action(async (options: CommonOptions & { metrics?: Address }) => {
+      outlastHangupAsService();
       const { startEngine } = await import('../engine/engine.ts');
       const engine = await startEngine({
         workspaceFile: locateWorkspaceFile(options),

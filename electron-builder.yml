@@ -7,7 +7,7 @@ publish: null
 files:
   - out/{main,preload,renderer}/**
   - scripts/nornir-console.js
-  - scripts/setup/{cache,node,programs}.js
+  - scripts/setup/{cache,node,programs,start-cli}.js
   - '!node_modules/better-sqlite3/{deps,src}'
   - '!node_modules/**/*.map'
 electronLanguages: [en, en-US]

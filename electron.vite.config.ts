@@ -1,6 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import type { Plugin } from 'vite';
+import { type Plugin, build } from 'vite';
 
 /** electron-vite declares `require` in any chunk whose text has the word, and so breaks one that declares its own. */
 const withoutCommonJsShim: Plugin = {
@@ -10,9 +10,27 @@ const withoutCommonJsShim: Plugin = {
   },
 };
 
+/** What a git hook loads: one CommonJS file with its packages inside, since Node starts that the fastest. */
+const withShortcut: Plugin = {
+  name: 'with-shortcut',
+  async closeBundle() {
+    await build({
+      configFile: false,
+      ssr: { noExternal: true },
+      build: {
+        ssr: 'electron/cli/shortcut.ts',
+        target: 'node20',
+        outDir: 'out/main',
+        emptyOutDir: false,
+        rolldownOptions: { output: { format: 'cjs', entryFileNames: 'shortcut.cjs' } },
+      },
+    });
+  },
+};
+
 export default defineConfig({
   main: {
-    plugins: [withoutCommonJsShim],
+    plugins: [withoutCommonJsShim, withShortcut],
     build: {
       target: 'node24',
       rolldownOptions: {

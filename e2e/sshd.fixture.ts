@@ -8,6 +8,8 @@ import { cliCommand } from './app.fixture.ts';
 export interface Sshd {
   /** Makes the app and the command line reach this server, and nothing else, as the host `oden`. */
   env: Record<string, string>;
+  /** Holds `ssh-config`, `user-key`, and `user-key.pub`, which is the server's authorized_keys. */
+  folder: string;
   /** Drops every connection, and each new one until `restore`. */
   cut(): void;
   restore(): void;
@@ -73,6 +75,7 @@ export async function startSshd(parent: string): Promise<Sshd> {
     for (const socket of live) socket.destroy();
   }
   return {
+    folder,
     env: { NORNIR_SSH: at('ssh'), NORNIR_REMOTE_COMMAND: at('nornir-console') },
     cut,
     restore: () => void (isCut = false),

@@ -1,29 +1,19 @@
 #!/usr/bin/env node
-// The command. better-sqlite3 crashes an old Node, so there it only starts itself again on a newer one.
-import { existsSync } from 'node:fs';
-import module from 'node:module';
-import { findNode } from './setup/node.js';
-import { fail, run } from './setup/programs.js';
+// The command. What must be quick is answered here, on any Node, before the command line is loaded.
+import { createRequire } from 'node:module';
 
-const cli = new URL('../out/main/cli.js', import.meta.url);
-if (!existsSync(cli)) fail('Nothing is built yet: run `npm run build`.');
+const require = createRequire(import.meta.url);
+const [first, ...rest] = process.argv.slice(2);
 
-const node = findNode();
-if (node === process.execPath) {
-  if (process.env.NORNIR_RELAYED !== undefined) {
-    // SIGKILL cannot be forwarded. The channel closes when it ends the relay, and the engine must not outlive that.
-    const die = () => process.kill(process.pid, 'SIGKILL');
-    if (!process.connected) die();
-    process.on('disconnect', die).channel.unref();
+async function answerQuickly() {
+  if (first === '--version' || first === '-V') {
+    console.log(require('../package.json').version);
+    return true;
   }
-  // These are not for the programs that we start.
-  delete process.env.NORNIR_RELAYED;
-  delete process.env.ELECTRON_RUN_AS_NODE;
-  module.enableCompileCache();
-  await import(cli.href);
-} else {
-  await run(node, process.argv.slice(1), {
-    stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
-    env: { ...process.env, NORNIR_RELAYED: '1' },
-  });
+  if (first !== 'fetch' || !rest.includes('--no-wait') || process.env.NORNIR_RELAYED !== undefined)
+    return false;
+  return require('../out/main/shortcut.cjs').fetchWithoutWaiting(rest);
 }
+
+// Whatever went wrong, the command line meets it too, and says what it is.
+if (!(await answerQuickly().catch(() => false))) await import('./setup/start-cli.js');

@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import type { Command } from 'commander';
 import type { Connection } from '../../shared/contract.ts';
 import { ConsoleError } from '../../shared/errors.ts';
@@ -9,6 +10,7 @@ import { type Link, attach } from '../transport/link.ts';
 import { connectOverSsh } from '../transport/ssh.ts';
 import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { STOP_SIGNALS } from './signals.ts';
 import { warn } from './terminal.ts';
 
 /** Adds one verb to the program. */
@@ -73,8 +75,8 @@ export async function withEngine<T>(
   if (link.warning !== null) warn(link.warning);
   // An engine of our own is stopped properly, so that an interrupted fold does not count as a crash.
   const interrupt = (signal: NodeJS.Signals): void =>
-    void link.close().finally(() => process.exit(signal === 'SIGINT' ? 130 : 143));
-  if (link.engine === 'own') process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+    void link.close().finally(() => process.exit(128 + constants.signals[signal]));
+  if (link.engine === 'own') for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
     return await use(link.connection, link);
   } finally {
@@ -96,7 +98,7 @@ async function openLink(options: CommonOptions, fallback: Fallback): Promise<Lin
   if (fallback === 'refuse') {
     throw new ConsoleError(
       'refused',
-      `No engine is running on ${dataDir}, so there is no chain to occupy. Start one with \`nornir-console serve\`.`,
+      `No engine that this user can reach is running on ${dataDir}. Start one with \`nornir-console serve\`, or run this as the user that runs it.`,
     );
   }
   const connection = fallback === 'read' ? await readFiles(workspace, dataDir) : null;

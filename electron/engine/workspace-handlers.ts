@@ -2,7 +2,8 @@ import { hostname } from 'node:os';
 import type { Clock } from '../../shared/clock.ts';
 import type { Handlers, Caller } from '../../shared/contract/define.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
-import { PROTOCOL, type workspaceRequests } from '../../shared/contract/workspace.ts';
+import { PROTOCOL } from '../../shared/contract/protocol.ts';
+import type { workspaceRequests } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import { VERSION } from '../../shared/version.ts';
@@ -64,10 +65,13 @@ export function workspaceHandlers({
         members: members.map(({ shown }) => shown),
       };
     },
-    async 'members.fetch'({ repo }, { operator }) {
+    async 'members.fetch'({ repo, wait }, { operator }) {
       if (repo !== undefined) requireMember(workspace(), repo);
       const repos = repo === undefined ? workspace().members.map(({ name }) => name) : [repo];
-      await Promise.all(repos.map((name) => keeper.fetch(name, { cause: 'operator', operator })));
+      const done = Promise.all(repos.map((name) => keeper.fetch(name, { cause: 'operator', operator })));
+      // A member's failure shows in the ledger. This rejects only when the engine stops.
+      if (wait) await done;
+      else done.catch(() => undefined);
       return ledger().members.filter(({ name }) => repos.includes(name));
     },
     'members.save': ({ member, replace }) => edit((file) => saveMember(file, member, replace)),

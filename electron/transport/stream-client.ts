@@ -1,4 +1,3 @@
-import { hostname, userInfo } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import {
   type Connection,
@@ -8,9 +7,10 @@ import {
   events,
   requests,
 } from '../../shared/contract.ts';
-import { PROTOCOL } from '../../shared/contract/workspace.ts';
+import { PROTOCOL } from '../../shared/contract/protocol.ts';
 import { ConsoleError, type Outcome, fromOutcome, messageOf } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/version.ts';
+import { localOperator } from './operator.ts';
 import {
   HEARTBEAT_MS,
   MAX_REPLY_LENGTH,
@@ -20,6 +20,8 @@ import {
   engineMessage,
   tooLong,
 } from './wire.ts';
+
+export { localOperator };
 
 const SILENT_BEATS = 4;
 
@@ -41,10 +43,6 @@ export interface Greeted {
   clockOffsetMs: number;
   /** Set when the two ends differ in version. */
   warning: string | null;
-}
-
-export function localOperator(): string {
-  return process.env.NORNIR_OPERATOR ?? `${userInfo().username}@${hostname()}`;
 }
 
 /** The client's side of the control socket, over any pair of streams. */

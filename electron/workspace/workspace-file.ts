@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { hideCredentials } from './credentials.ts';
+import { WORKSPACE_FILE_NAME } from './find-workspace-file.ts';
 import { type Table, parseToml } from './parse-toml.ts';
 import {
   type MemberTable,
@@ -15,7 +16,8 @@ import {
 } from './workspace-schema.ts';
 import type { Workspace, WorkspaceMember } from './workspace.ts';
 
-export const WORKSPACE_FILE_NAME = 'nornir-workspace.toml';
+export { WORKSPACE_FILE_NAME, findWorkspaceFile } from './find-workspace-file.ts';
+
 const MAX_FILE_BYTES = 2 ** 20;
 const REMARKS_SHOWN = 10;
 const KEY_SHOWN_CHARS = 1000;
@@ -26,15 +28,6 @@ const BACKSLASH_AS_SEPARATOR = /\\(?![[\]{}()?!|])/;
 interface Remark {
   path: PropertyKey[];
   message: string;
-}
-
-/** The nearest workspace file in `fromDir` or above it. */
-export function findWorkspaceFile(fromDir: string): string | null {
-  for (let dir = resolve(fromDir); ; dir = dirname(dir)) {
-    const file = join(dir, WORKSPACE_FILE_NAME);
-    if (existsSync(file)) return file;
-    if (dir === dirname(dir)) return null;
-  }
 }
 
 export function readWorkspaceFile(file: string, folds: Tunable): Workspace {

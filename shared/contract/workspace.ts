@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { nothing, time } from './define.ts';
 import { member } from './ledger.ts';
 
+export { PROTOCOL } from './protocol.ts';
+
 /** A `[repos.NAME]` table. Credentials in `git` are hidden when read; leave them hidden to keep them. */
 const memberSettings = z.object({
   name: z.string(),
@@ -23,9 +25,6 @@ const workspaceInfo = z.object({
 });
 export type WorkspaceInfo = z.infer<typeof workspaceInfo>;
 
-/** Raised only for a change that an older peer cannot follow. */
-export const PROTOCOL = 1;
-
 export const workspaceRequests = {
   /** The first request on a connection. */
   'engine.hello': {
@@ -46,8 +45,11 @@ export const workspaceRequests = {
     }),
   },
   'workspace.get': { params: nothing, result: workspaceInfo },
-  /** Fetches and republishes one member or all, and answers when that is done. */
-  'members.fetch': { params: z.object({ repo: z.string().optional() }), result: z.array(member) },
+  /** Fetches and republishes one member or all. It answers when that is done or, without `wait`, at once. */
+  'members.fetch': {
+    params: z.object({ repo: z.string().optional(), wait: z.boolean().default(true) }),
+    result: z.array(member),
+  },
   /** Adds a member, or with `replace` edits the one of that name, in the workspace file. */
   'members.save': {
     params: z.object({ member: memberSettings, replace: z.string().optional() }),

@@ -1,0 +1,2 @@
+/** Raised only for a change that an older peer cannot follow. */
+export const PROTOCOL = 1;

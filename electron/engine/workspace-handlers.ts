@@ -74,7 +74,7 @@ export function workspaceHandlers({
       else done.catch(() => undefined);
       return ledger().members.filter(({ name }) => repos.includes(name));
     },
-    'members.save': ({ member, replace }) => edit((file) => saveMember(file, member, replace)),
+    'members.save': ({ member, replace, base }) => edit((file) => saveMember(file, member, replace, base)),
     'members.remove': ({ name }) => edit((file) => removeMember(file, name)),
   };
 }

@@ -1,4 +1,5 @@
 import { type AST, parseTOML } from 'toml-eslint-parser';
+import { editArray } from './edit-toml-array.ts';
 import { formatKey } from './workspace-schema.ts';
 
 // Edits of TOML text that touch nothing else: comments, order, spacing and line ends stay as they were written.
@@ -74,7 +75,11 @@ export function addTable(text: string, path: Path, values: Record<string, TomlVa
 /** Sets a key of a table that has at least one. */
 export function setValue(text: string, path: Path, value: TomlValue): string {
   const existing = find(text, path)?.node;
-  if (existing?.type === 'TOMLKeyValue') return splice(text, existing.value.range, formatValue(value));
+  if (existing?.type === 'TOMLKeyValue') {
+    const old = existing.value;
+    const isArray = old.type === 'TOMLArray' && Array.isArray(value);
+    return splice(text, old.range, isArray ? editArray(text, old, value) : formatValue(value));
+  }
 
   const sibling = entriesOf(text).findLast(
     (entry) =>
@@ -87,6 +92,18 @@ export function setValue(text: string, path: Path, value: TomlValue): string {
   const pair = `${formatKey(path.slice(-sibling.key.keys.length))} = ${formatValue(value)}`;
   if (sibling.parent.type === 'TOMLInlineTable') return splice(text, [end, end], `, ${pair}`);
   return insertLines(text, end, [text.slice(lineStart(text, start), start) + pair]);
+}
+
+/** Removes a key and none of its comments. So an array that holds some is only emptied. */
+export function unsetValue(text: string, path: Path): string {
+  const node = find(text, path)?.node;
+  if (node?.type !== 'TOMLKeyValue') return removeKey(text, path);
+  const emptied = node.value.type === 'TOMLArray' ? editArray(text, node.value, []) : '';
+  if (emptied.includes('#')) return splice(text, node.value.range, emptied);
+  const [start, end] = node.range;
+  const space = /^[ \t]*(?=#)/.exec(text.slice(end))?.[0];
+  if (space === undefined || node.parent.type === 'TOMLInlineTable') return removeKey(text, path);
+  return splice(text, [start, end + space.length], '');
 }
 
 /** Removes a key or a table, with all under it. */

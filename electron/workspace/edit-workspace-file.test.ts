@@ -1,9 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 import { FOLDS } from '../lenses/folds.ts';
+import { setValue } from './edit-toml.ts';
 import { createWorkspaceFile, removeMember, saveMember } from './edit-workspace-file.ts';
+import { parseToml } from './parse-toml.ts';
 import { readWorkspaceFile } from './workspace-file.ts';
 
 const file = join(temporaryFolder(), 'nornir-workspace.toml');
@@ -83,6 +86,78 @@ test.each([
     { name: 'c', git: 'x:c', exclude: ['"q"\\'] },
     { name: 'd', path: 'd' },
   ]);
+});
+
+const TOOLS = '[workspace]\nname = "w"\n[repos.tools]\n';
+const COMMENTED = `path = "../tools"  # on the big disk
+exclude = [ # slow
+  # from upstream
+  'a/#*', # large, old
+  "b",
+  "c" # last
+  # "d",
+]
+`;
+const OPENED = { name: 'tools', path: '../tools', exclude: ['a/#*', 'b', 'c'] };
+
+describe.each(['\n', '\r\n'])('an edit deletes no comment, with line ends %j', (newline) => {
+  test.each([
+    ['add a pattern', { exclude: ['a/#*', 'x', 'b', 'c'] }, '  "b"', '  "x",\n  "b"'],
+    ['add a last one', { exclude: ['a/#*', 'b', 'c', 'x'] }, '"c" # last', '"c", # last\n  "x"'],
+    ['change one', { exclude: ['x', 'b', 'c'] }, "'a/#*'", '"x"'],
+    ['remove one', { exclude: ['b', 'c'] }, "'a/#*', ", ''],
+    ['move one', { exclude: ['b', 'a/#*', 'c'] }, /( {2}# from[^]*old\n)( {2}"b",\n)/, '$2$1'],
+    ['remove all', { exclude: [] }, /'a\/#\*', |"b",\n {2}"c" /g, ''],
+    ['replace the path', { path: '', git: 'x:y' }, 'path = "../tools"', 'git = "x:y"'],
+  ])('%s', async (_edit, change, before, after) => {
+    const saved = (table: string) => (TOOLS + table).replaceAll('\n', newline);
+    writeFileSync(file, saved(COMMENTED));
+    await saveMember(file, { ...OPENED, ...change }, 'tools', OPENED);
+    expect(text()).toBe(saved(COMMENTED.replace(before, after)));
+  });
+});
+
+test('the comment on a key that is dropped stays', async () => {
+  writeFileSync(file, `${TOOLS}git = "x:y"\n  branch = "next" # until May\n`);
+  await saveMember(file, { name: 'tools', git: 'x:y' }, 'tools');
+  expect(text()).toBe(`${TOOLS}git = "x:y"\n  # until May\n`);
+});
+
+test('any array, however it is laid out, gets its new patterns and keeps its comments', () => {
+  const gap = fc
+    .array(fc.constantFrom(' ', '\n', '\n  ', ' # a, "b" ]\n'), { maxLength: 3 })
+    .map((parts) => parts.join(''));
+  const pattern = fc.constantFrom('a', 'b', 'c', 'd,');
+  const items = fc.array(fc.tuple(gap, pattern, gap));
+  fc.assert(
+    fc.property(items, fc.boolean(), gap, fc.array(pattern), (old, comma, end, wanted) => {
+      const list = old.map(([before, value, after]) => `${before}'${value}'${after}`).join();
+      const written = `exclude = [${list}${comma && old.length > 0 ? ',' : ''}${end}]\n`;
+      const edited = setValue(written, ['exclude'], wanted);
+      expect(parseToml(file, edited).exclude).toEqual(wanted);
+      expect(edited.match(/#.*/g)).toEqual(written.match(/#.*/g));
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+describe('what another changed while the dialog was open', () => {
+  const THEIRS = `${TOOLS}path = "../moved"\nbranch = "theirs"\nexclude = ["b", "c", "theirs"]\n`;
+
+  test('stays', async () => {
+    writeFileSync(file, THEIRS);
+    await saveMember(file, { ...OPENED, exclude: ['a/#*', 'c', 'mine'] }, 'tools', OPENED);
+    expect(text()).toBe(THEIRS.replace('"b", "c", "theirs"', '"c", "mine", "theirs"'));
+  });
+
+  test('is not overwritten by a change of the same key', async () => {
+    writeFileSync(file, THEIRS);
+    await expect(saveMember(file, { ...OPENED, branch: 'mine' }, 'tools', OPENED)).rejects.toThrow(
+      /branch.*"theirs"/,
+    );
+    await saveMember(file, { ...OPENED, branch: 'theirs' }, 'tools', OPENED);
+    expect(text()).toBe(THEIRS);
+  });
 });
 
 test('hidden credentials follow an edited address on the same host', async () => {

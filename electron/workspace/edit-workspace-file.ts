@@ -5,8 +5,9 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import type { MemberSettings } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
-import { hideCredentials, restoreCredentials } from './credentials.ts';
-import { type TomlValue, addTable, removeKey, renameKey, setValue } from './edit-toml.ts';
+import { hideCredentials } from './credentials.ts';
+import { addTable, removeKey, renameKey, setValue, unsetValue } from './edit-toml.ts';
+import { type MemberValues, MEMBER_KEYS, mergeMember } from './merge-member.ts';
 import { parseToml } from './parse-toml.ts';
 import { saveFile } from './save-file.ts';
 import { parseWorkspace, readWorkspaceText } from './workspace-file.ts';
@@ -17,8 +18,6 @@ interface Written {
   workspace?: { name?: string };
   repos?: Record<string, Record<string, unknown>>;
 }
-
-const MEMBER_KEYS = ['git', 'path', 'branch', 'exclude'] as const;
 
 // Each edit reads the file and writes it back, so two at once would lose one.
 const oneAtATime = pLimit(1);
@@ -40,24 +39,44 @@ export function createWorkspaceFile(file: string, name: string, repos: readonly 
   });
 }
 
-/** Adds a member, or edits the one named `replace`. Keys that `settings` does not know of stay. */
-export function saveMember(file: string, settings: MemberSettings, replace?: string): Promise<void> {
+/**
+ * Adds a member, or edits the one named `replace`. Only what differs from `base`, the settings that the edit started
+ * from, is written.
+ */
+export function saveMember(
+  file: string,
+  settings: MemberSettings,
+  replace?: string,
+  base?: MemberSettings,
+): Promise<void> {
   return edit(file, (text, written) => {
     const { name } = settings;
     if (name !== replace && Object.hasOwn(written.repos ?? {}, name)) {
       throw new ConsoleError('usage', `The workspace has a member named ${JSON.stringify(name)} already.`);
     }
-    const before = replace === undefined ? {} : writtenMember(written, replace);
-    const values = valuesOf(settings, before);
-    if (replace === undefined) return addTable(text, ['repos', name], values);
+    if (replace === undefined) return addTable(text, ['repos', name], mergeMember({}, settings));
 
-    let edited = text;
-    for (const [key, value] of Object.entries(values)) {
-      if (!isDeepStrictEqual(value, before[key])) edited = setValue(edited, ['repos', replace, key], value);
-    }
-    for (const key of MEMBER_KEYS) if (!(key in values)) edited = removeKey(edited, ['repos', replace, key]);
+    const before = writtenMember(written, replace);
+    const edited = writeMember(text, ['repos', replace], before, mergeMember(before, settings, base));
     return name === replace ? edited : renameKey(edited, ['repos', replace], name);
   });
+}
+
+function writeMember(
+  text: string,
+  table: string[],
+  before: Record<string, unknown>,
+  after: MemberValues,
+): string {
+  const added = MEMBER_KEYS.filter((key) => key in after && !(key in before));
+  const gone = MEMBER_KEYS.filter((key) => key in before && !(key in after));
+  // An address that replaces a path, or the reverse, takes over its line.
+  const [from, to] = [gone, added].map((keys) => keys.find((key) => key === 'git' || key === 'path'));
+  let edited = from && to ? renameKey(text, [...table, from], to) : text;
+  for (const [key, value] of Object.entries(after)) {
+    if (!isDeepStrictEqual(value, before[key])) edited = setValue(edited, [...table, key], value);
+  }
+  return gone.reduce((rest, key) => unsetValue(rest, [...table, key]), edited);
 }
 
 export function removeMember(file: string, name: string): Promise<void> {
@@ -81,29 +100,6 @@ function edit(file: string, change: (text: string, written: Written) => string):
 function writtenMember({ workspace, repos = {} }: Written, name: string): Record<string, unknown> {
   requireMember({ name: workspace?.name ?? '', members: Object.keys(repos) }, name);
   return repos[name] ?? {};
-}
-
-/** The keys to write. A field of a form that was left empty is no key. */
-function valuesOf(settings: MemberSettings, before: Record<string, unknown>): Record<string, TomlValue> {
-  const values: Record<string, TomlValue> = {};
-  for (const key of MEMBER_KEYS) {
-    const given = settings[key] ?? '';
-    const value = typeof given === 'string' ? given.trim() : given.map((item) => item.trim()).filter(Boolean);
-    if (value.length > 0) values[key] = value;
-  }
-  if (typeof values.git === 'string') {
-    const restored = restoreCredentials(values.git, typeof before.git === 'string' ? before.git.trim() : '');
-    if (restored === null) {
-      throw new ConsoleError(
-        'usage',
-        'Hidden credentials are kept only for the same host. Type the whole address.',
-      );
-    }
-    values.git = restored;
-  } else if (values.path === undefined) {
-    throw new ConsoleError('usage', 'Give the member a git address or a path.');
-  }
-  return values;
 }
 
 function sourceOf(repo: string, folder: string): Record<string, string> {

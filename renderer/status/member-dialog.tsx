@@ -8,6 +8,8 @@ import { suggestedName, toForm, toSettings, type MemberForm } from './member-for
 /** Adds a member or, given one, edits it. */
 export function MemberDialog({ editing, onClose }: { editing?: MemberSettings; onClose(): void }): ReactNode {
   const remote = useSessionStore(({ session }) => session?.engine === 'remote');
+  // `editing` follows the file, and the form does not.
+  const [base] = useState(editing);
   const [form, setForm] = useState(toForm(editing));
   const bind = (field: keyof MemberForm): { value: string; onChange(value: string): void } => ({
     value: form[field],
@@ -21,14 +23,14 @@ export function MemberDialog({ editing, onClose }: { editing?: MemberSettings; o
   }
 
   async function save(): Promise<void> {
-    await request('members.save', { member, replace: editing?.name });
+    await request('members.save', { member, replace: editing?.name, base });
     if (member.name !== editing?.name) navigate({ pane: 'status', repo: member.name });
   }
 
   return (
     <Dialog
       title={editing ? `Edit ${editing.name}` : 'Add a member'}
-      description="This is written to the workspace file. The rest of the file stays as it is."
+      description="What you change is written to the workspace file. The rest stays as it is."
       width={520}
       onClose={onClose}
       submit={{ label: editing ? 'Save' : 'Add', disabled: !member.git && !member.path, run: save }}

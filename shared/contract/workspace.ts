@@ -52,7 +52,12 @@ export const workspaceRequests = {
   },
   /** Adds a member, or with `replace` edits the one of that name, in the workspace file. */
   'members.save': {
-    params: z.object({ member: memberSettings, replace: z.string().optional() }),
+    params: z.object({
+      member: memberSettings,
+      replace: z.string().optional(),
+      /** The member as it was when the edit began. What others have changed since then stays. */
+      base: memberSettings.optional(),
+    }),
     result: nothing,
   },
   'members.remove': { params: z.object({ name: z.string() }), result: nothing },

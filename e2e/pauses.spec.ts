@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { startCli } from './app.fixture.ts';
 import { expect, expectAllCurrent, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
@@ -54,5 +56,18 @@ test('two operators pause, and each press says what it did', async ({ folder, la
       page.getByText(/There was no pause to end\. The chain is still held\. Held by/),
     ).toBeVisible();
     benchmark.child.stdin.end();
+  });
+
+  await test.step('the Export dialog hands it all over', async () => {
+    const file = join(folder, 'night.md');
+    await app.answerDialog(file);
+    await button(page, 'Export').click();
+    await page.getByRole('radio', { name: 'Markdown' }).check();
+    await page.getByLabel('With a timeline since').fill('1h ago');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog')).toBeHidden();
+    expect(readFileSync(file, 'utf8')).toMatch(
+      /anna paused[^]*bo paused[^]*bo ended the pause of bo[^]*bo kept the pause of anna[^]*anna ended the pause of anna/,
+    );
   });
 });

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { alertEvents, alertRequests } from './contract/alerts.ts';
 import { coderoomRequests } from './contract/coderoom.ts';
+import { handoverRequests } from './contract/handover.ts';
 import { chainRequests, jobEvents, jobRequests } from './contract/jobs.ts';
 import { ledgerEvents, ledgerRequests } from './contract/ledger.ts';
 import { lensRequests } from './contract/lenses.ts';
@@ -16,6 +17,7 @@ export const queryRequests = {
   ...lensRequests,
   ...coderoomRequests,
   ...pastRequests,
+  ...handoverRequests,
 };
 
 /** Everything that can be asked of an engine, over IPC or the control socket. */

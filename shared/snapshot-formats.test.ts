@@ -12,6 +12,7 @@ function snapshotWith(text: string): Snapshot {
   Object.assign(ledger.cells[1]!, { state: 'failed', reason: text, staleSince: ledger.takenAt });
   ledger.chain.state = 'paused';
   ledger.chain.hold = { state: 'paused', since: ledger.takenAt, reason: text, by: text, until: null };
+  const entry = { at: ledger.takenAt, kind: 'pause.began', repo: text, by: text, text, detail: text };
   const summary = {
     lenses: ledger.lenses,
     chainState: ledger.chain.state,
@@ -26,6 +27,7 @@ function snapshotWith(text: string): Snapshot {
     takenAt: ledger.takenAt,
     savedAt: ledger.takenAt,
     ledger,
+    handover: { from: ledger.takenAt, to: ledger.takenAt, entries: [entry], leftOut: 0 },
     ...summary,
   };
 }
@@ -39,7 +41,7 @@ const AWKWARD = [
 const tagsOf = (html: string) => html.replace(/"[^"]*"/g, '""').match(/<[^>]*>/g);
 
 test('JSON is the ledger and nothing else', () => {
-  const snapshot = snapshotWith(AWKWARD.join());
+  const snapshot = { ...snapshotWith(AWKWARD.join()), handover: undefined };
   expect(ledgerSchema.strict().parse(JSON.parse(renderSnapshot(snapshot, 'json')))).toEqual(snapshot.ledger);
 });
 
@@ -85,14 +87,24 @@ test('Markdown stays short when a whole fleet is behind', () => {
   expect(text).toContain('- and 176 more');
 });
 
-test('CSV is marked as UTF-8, has a row a cell, and starts no formula', () => {
+test('CSV is marked as UTF-8, has a row a cell and an entry, and starts no formula', () => {
   const csv = renderSnapshot(snapshotWith('=1+2'), 'csv');
   expect(csv.startsWith('\ufeffrepo,kind,name,state,')).toBe(true);
-  expect(csv.trim().split('\r\n')).toHaveLength(7);
+  expect(csv.trim().split('\r\n')).toHaveLength(8);
   expect(csv).toContain('\r\nräv,lens,churn,current,');
   expect(csv).not.toMatch(/(?<!')=1\+2/);
 });
 
 test('a file name holds no path', () => {
   expect(snapshotFileName(snapshotWith('../nör disk'), 'md')).toBe('nör-disk-ledger-20250314T020000Z.md');
+});
+
+test('Markdown keeps the latest of a long timeline, and its worst lag', () => {
+  const snapshot = snapshotWith('x');
+  const [entry] = snapshot.handover!.entries;
+  const later = Array.from({ length: 150 }, (_, n) => ({ ...entry!, text: `entry ${n}` }));
+  snapshot.handover!.entries = [{ ...entry!, kind: 'lag.worst', text: 'The worst lag' }, ...later];
+  expect(renderSnapshot(snapshot, 'md')).toMatch(
+    /- 50 earlier entries are left out\n.*The worst lag.*\n.*entry 50,/,
+  );
 });

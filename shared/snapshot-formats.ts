@@ -13,22 +13,32 @@ const CSV_COLUMNS = [
   ...['workspace', 'takenAt', 'chain', 'notices', 'note'],
 ];
 
-/** One row a cell. Each repeats what holds for its member and the whole, so that a filter hides no error. */
-function renderCsv({ ledger, note }: Snapshot): string {
+const TIMELINE_COLUMNS = ['at', 'by', 'text', 'detail', 'since', 'leftOut'];
+
+/** One row a cell, then one for each entry of a hand-over. Each repeats what holds for its member and the whole, so that a filter hides no error. */
+function renderCsv({ ledger, note, handover }: Snapshot): string {
   const { workspace, takenAt, chain } = ledger;
   const notices = ledger.notices.map((notice) => notice.text);
   const whole = { workspace, takenAt, headline: describeHeadline(ledger), chain: chain.state, notices, note };
   const members = new Map(
     ledger.members.map(({ name, head, checkedAt, error }) => [name, { head, checkedAt, memberError: error }]),
   );
-  return toCsv(
-    CSV_COLUMNS,
-    ledger.cells.map((cell) => ({ ...whole, ...members.get(cell.repo), ...cell })),
-  );
+  const cells = ledger.cells.map((cell) => ({ ...whole, ...members.get(cell.repo), ...cell }));
+  if (handover === undefined) return toCsv(CSV_COLUMNS, cells);
+  const { from: since, leftOut, entries } = handover;
+  const timeline = entries.map(({ kind, ...entry }) => ({
+    ...whole,
+    ...entry,
+    kind: 'timeline',
+    name: kind,
+    since,
+    leftOut,
+  }));
+  return toCsv([...CSV_COLUMNS, ...TIMELINE_COLUMNS], [...cells, ...timeline]);
 }
 
 const RENDERERS: Record<SnapshotFormat, (snapshot: Snapshot) => string> = {
-  json: ({ ledger }) => `${JSON.stringify(ledger, null, 2)}\n`,
+  json: ({ ledger, handover }) => `${JSON.stringify({ ...ledger, handover }, null, 2)}\n`,
   csv: renderCsv,
   md: renderMarkdown,
   html: renderHtml,

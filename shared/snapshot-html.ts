@@ -1,11 +1,13 @@
+import type { Handover } from './contract/handover.ts';
 import type { Cell, Ledger } from './contract/ledger.ts';
 import type { Snapshot } from './contract/snapshots.ts';
-import { describeChain, failingMembers, hasFailure, isHealthy, shortCommit } from './describe.ts';
+import { describeChain, failingMembers, hasFailure, isHealthy, plural, shortCommit } from './describe.ts';
 import { SNAPSHOT_STYLE } from './snapshot-html-style.ts';
 import {
   describeHeadline,
   describeLastSeen,
   describeOrigin,
+  describePeriod,
   formatUtc,
   listBacklog,
 } from './snapshot-report.ts';
@@ -56,6 +58,7 @@ ${failing.map(
 ${ledger.notices.map(({ level, text }) => tags`<div class="callout ${level === 'error' ? 'failed' : 'stale'}">${text}</div>\n`)}
 ${note === '' ? '' : tags`<div class="callout note">${note}</div>`}
 ${backlogSection(ledger)}
+${snapshot.handover ? timelineSection(snapshot.handover) : ''}
 ${gridSection(ledger)}
 ${membersSection(ledger)}
 <footer class="quiet">${describeOrigin(snapshot)} · Nornir Console</footer>
@@ -86,6 +89,16 @@ function backlogSection(ledger: Ledger): Content {
   return rows.length === 0
     ? ''
     : tags`<h2>Not current</h2>${table(['Member', 'Cells', 'State', 'For', 'Main reason'], rows)}`;
+}
+
+function timelineSection(handover: Handover): Markup {
+  const { entries, leftOut } = handover;
+  const rows = entries.map(({ at, text, detail }) => [
+    formatUtc(at),
+    tags`${text}${detail === null ? '' : tags`<pre class="quiet">${detail}</pre>`}`,
+  ]);
+  const cut = leftOut === 0 ? '' : `. ${plural(leftOut, 'earlier entry is', 'earlier entries are')} left out`;
+  return tags`<h2>Timeline</h2><p class="quiet">${describePeriod(handover)}${cut}</p>${table(['When', 'What'], rows)}`;
 }
 
 function gridSection({ cells }: Ledger): Markup {

@@ -1,15 +1,19 @@
+import type { Handover } from './contract/handover.ts';
 import type { Snapshot } from './contract/snapshots.ts';
 import { describeChain, failingMembers, plural } from './describe.ts';
+import { shortenHandover } from './handover.ts';
 import {
   describeHeadline,
   describeLastSeen,
   describeOrigin,
+  describePeriod,
   formatUtc,
   listBacklog,
 } from './snapshot-report.ts';
 
 // A chat message is short. The other formats hold everything.
 const MOST_BACKLOG_LINES = 25;
+const MOST_TIMELINE_LINES = 100;
 
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
@@ -26,9 +30,22 @@ function prose(text: string): string {
   return oneLine(text).replace(/[\\`*_[\]<>&~|$]/g, '\\$&');
 }
 
+function timelineLines(whole: Handover): string[] {
+  const { entries, leftOut } = shortenHandover(whole, MOST_TIMELINE_LINES);
+  return [
+    `**Timeline.** ${describePeriod(whole)}`,
+    '',
+    ...(leftOut === 0 ? [] : [`- ${plural(leftOut, 'earlier entry is', 'earlier entries are')} left out`]),
+    ...entries.map(
+      ({ at, text, detail }) =>
+        `- ${formatUtc(at)}: ${prose(text)}${detail === null ? '' : `, ${code(detail)}`}`,
+    ),
+  ];
+}
+
 /** For an incident channel: lists and no tables, which chat services do not draw. */
 export function renderMarkdown(snapshot: Snapshot): string {
-  const { ledger, note } = snapshot;
+  const { ledger, note, handover } = snapshot;
   const backlog = listBacklog(ledger);
   const lines = backlog.slice(0, MOST_BACKLOG_LINES).map(({ repo, cells, state, staleFor, reason }) => {
     const age = staleFor === '' ? '' : ` for ${staleFor}`;
@@ -44,6 +61,7 @@ export function renderMarkdown(snapshot: Snapshot): string {
     [`**Chain:** ${prose(describeChain(ledger.chain, Date.parse(ledger.takenAt)))}`],
     note === '' ? [] : [`**Note:** ${prose(note)}`],
     lines.length === 0 ? [] : ['**Not current**', '', ...lines],
+    handover === undefined ? [] : timelineLines(handover),
     [
       `${prose(describeOrigin(snapshot))}. ${plural(ledger.members.length, 'member')}, ${plural(ledger.cells.length, 'cell')}.`,
     ],

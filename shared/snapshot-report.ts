@@ -1,3 +1,4 @@
+import type { Handover } from './contract/handover.ts';
 import type { Cell, Ledger, Member } from './contract/ledger.ts';
 import type { SnapshotInfo } from './contract/snapshots.ts';
 import {
@@ -35,6 +36,10 @@ export function describeHeadline(ledger: Ledger): string {
   return failing === 0
     ? counts
     : `${counts}; ${plural(failing, 'member has an error', 'members have errors')}`;
+}
+
+export function describePeriod({ from, to }: Handover): string {
+  return `From ${formatUtc(from)} to ${formatUtc(to)}`;
 }
 
 export function describeLastSeen({ checkedAt }: Member, ledger: Ledger): string {

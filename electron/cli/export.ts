@@ -4,6 +4,7 @@ import { MAX_NOTE_LENGTH, type Snapshot } from '../../shared/contract/snapshots.
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { renderSnapshot, SNAPSHOT_FORMATS, type SnapshotFormat } from '../../shared/snapshot-formats.ts';
 import { describeHeadline } from '../../shared/snapshot-report.ts';
+import { takeSnapshot } from '../../shared/take-snapshot.ts';
 import { saveFile } from '../workspace/save-file.ts';
 import { requireLength, timeArgument, wholeNumber } from './arguments.ts';
 import { print, report } from './terminal.ts';
@@ -13,6 +14,7 @@ interface ExportOptions extends CommonOptions {
   format?: SnapshotFormat;
   out?: string;
   at?: string;
+  since?: string;
   note?: string;
   snapshot?: number;
 }
@@ -26,11 +28,12 @@ export const exportVerb: Verb = (program) =>
     )
     .option('--out <file>', 'a file on this machine (default: standard output)')
     .option('--at <time>', 'as it stood then: 02:47, "10m ago" or ISO 8601')
+    .option('--since <time>', 'add a timeline from then on, for a hand-over: 22:00 or "12h ago"')
     .option('--note <text>', 'kept with the snapshot')
     .addOption(
       new Option('--snapshot <id>', 'export a kept one again')
         .argParser(wholeNumber)
-        .conflicts(['at', 'note']),
+        .conflicts(['at', 'since', 'note']),
     )
     .action(runExport);
 
@@ -68,14 +71,15 @@ async function runExport(options: ExportOptions): Promise<void> {
 }
 
 function obtainSnapshot(options: ExportOptions): Promise<Snapshot> {
-  const { snapshot: id, note, at } = options;
+  const { snapshot: id, note, at, since } = options;
   if (id !== undefined)
     return withEngine(options, 'read', (engine) => engine.request('snapshots.get', { id }));
   requireLength('--note', note?.trim() ?? '', MAX_NOTE_LENGTH);
   return withEngine(options, 'record', (engine, { clockOffsetMs }) =>
-    engine.request('snapshots.take', {
+    takeSnapshot(engine.request, {
       note,
       at: at === undefined ? undefined : timeArgument('--at', at, 'past', clockOffsetMs),
+      since: since === undefined ? undefined : timeArgument('--since', since, 'past', clockOffsetMs),
     }),
   );
 }

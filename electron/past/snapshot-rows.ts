@@ -11,7 +11,13 @@ type SnapshotRow = Provenance & { id: number; takenAtMs: number; savedAtMs: numb
 
 const COLUMNS = 'id, origin, taken_by AS "by", note, taken_at AS takenAtMs, saved_at AS savedAtMs, summary';
 
-export function insertSnapshot(control: Database, ledger: Ledger, from: Provenance, nowMs: number): Snapshot {
+/** A hand-over is stored inside the ledger's JSON, where the JSON export has it too. */
+export function insertSnapshot(
+  control: Database,
+  ledger: Ledger,
+  { handover, ...from }: Provenance & Pick<Snapshot, 'handover'>,
+  nowMs: number,
+): Snapshot {
   const summary: SnapshotSummary = {
     lenses: ledger.lenses,
     members: countMembers(ledger),
@@ -31,9 +37,9 @@ export function insertSnapshot(control: Database, ledger: Ledger, from: Provenan
       Date.parse(ledger.takenAt),
       nowMs,
       JSON.stringify(summary),
-      pack(JSON.stringify(ledger)),
+      pack(JSON.stringify({ ...ledger, handover })),
     ) as SnapshotRow;
-  return { ...toInfo(row), ledger };
+  return { ...toInfo(row), ledger, ...(handover && { handover }) };
 }
 
 export function annotateSnapshot(control: Database, id: number, note: string): void {
@@ -56,8 +62,9 @@ export function listSnapshots(
 export function readSnapshot(control: Database, id: number): Snapshot {
   const found = control.prepare(`SELECT ${COLUMNS}, ledger FROM snapshots WHERE id = ?`).get(id);
   if (found === undefined) throw missing(id);
-  const { ledger, ...row } = found as SnapshotRow & { ledger: Buffer };
-  return { ...toInfo(row), ledger: unpack(ledger) as Ledger };
+  const { ledger: packed, ...row } = found as SnapshotRow & { ledger: Buffer };
+  const { handover, ...ledger } = unpack(packed) as Ledger & Pick<Snapshot, 'handover'>;
+  return { ...toInfo(row), ledger, ...(handover && { handover }) };
 }
 
 function toInfo({ takenAtMs, savedAtMs, summary, ...row }: SnapshotRow): SnapshotInfo {

@@ -1,8 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clock } from '../../shared/clock.ts';
-import type { EngineEvent } from '../../shared/contract.ts';
+import type { Connection, EngineEvent } from '../../shared/contract.ts';
 import type { Caller, Handlers } from '../../shared/contract/define.ts';
+import type { Handover } from '../../shared/contract/handover.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import type { Snapshot, snapshotRequests } from '../../shared/contract/snapshots.ts';
 import { renderSnapshot, snapshotFileName } from '../../shared/snapshot-formats.ts';
@@ -16,6 +17,7 @@ interface Parts {
   control: Database;
   ledger(): Ledger;
   emit(event: EngineEvent): void;
+  connect(operator: string): Connection;
 }
 
 export interface Snapshots {
@@ -24,22 +26,29 @@ export interface Snapshots {
   takeScheduled(folder: string | null): Promise<void>;
 }
 
-export function startSnapshots({ clock, control, ledger: liveLedger, emit }: Parts): Snapshots {
+export function startSnapshots({ clock, control, ledger: liveLedger, emit, connect }: Parts): Snapshots {
   const announce = (): void => emit({ name: 'snapshots.changed', payload: {} });
 
-  function keep(ledger: Ledger, from: Pick<Snapshot, 'origin' | 'by' | 'note'>): Snapshot {
+  function keep(ledger: Ledger, from: Pick<Snapshot, 'origin' | 'by' | 'note' | 'handover'>): Snapshot {
     const snapshot = insertSnapshot(control, ledger, from, clock.now());
     announce();
     return snapshot;
   }
 
+  /** As a request, so that the query thread replays the period and this one stays free. */
+  function readHandover(operator: string, from: string, to: string): Promise<Handover> {
+    const connection = connect(operator);
+    return connection.request('history.handover', { from, to }).finally(() => connection.close());
+  }
+
   return {
     handlers: {
-      'snapshots.take': ({ note, at }, { operator: by }) => {
+      'snapshots.take': async ({ note, at, since }, { operator: by }) => {
         const live = liveLedger();
-        if (at === undefined) return keep(live, { origin: 'live', by, note });
         const nowMs = Math.max(clock.now(), Date.parse(live.takenAt));
-        return keep(requireLedgerAt(control, Date.parse(at), nowMs), { origin: 'rebuilt', by, note });
+        const ledger = at === undefined ? live : requireLedgerAt(control, Date.parse(at), nowMs);
+        const handover = since === undefined ? undefined : await readHandover(by, since, ledger.takenAt);
+        return keep(ledger, { origin: at === undefined ? 'live' : 'rebuilt', by, note, handover });
       },
       'snapshots.annotate': ({ id, note }) => {
         annotateSnapshot(control, id, note);

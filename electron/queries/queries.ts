@@ -3,6 +3,7 @@ import type { Handlers } from '../../shared/contract/define.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { isDamage } from '../sqlite/database.ts';
 import { coderoomQueries } from './coderoom.ts';
+import { handoverQueries } from './handover.ts';
 import { jobQueries } from './jobs.ts';
 import { lensQueries } from './lenses.ts';
 import { memberQueries } from './members.ts';
@@ -17,6 +18,7 @@ const queries: Handlers<typeof queryRequests, QueryContext> = {
   ...lensQueries,
   ...coderoomQueries,
   ...pastQueries,
+  ...handoverQueries,
 };
 
 /** `params` have been parsed by the method's schema. */

@@ -9,6 +9,7 @@ import {
   snapshotFileName,
   type SnapshotFormat,
 } from '../../shared/snapshot-formats.ts';
+import { takeSnapshot } from '../../shared/take-snapshot.ts';
 import { toIso } from '../../shared/time.ts';
 import { engineNow, request } from '../store/index.ts';
 import { Button, Callout, Dialog, formatTime, TextField, toast } from '../ui/index.ts';
@@ -29,25 +30,30 @@ interface ExportProps {
   onClose(): void;
 }
 
+function pastTime(text: string): string | undefined {
+  return text.trim() === '' ? undefined : toIso(parseTime(text, engineNow(), 'past'));
+}
+
 export function ExportDialog({ kept, at = '', onClose }: ExportProps): ReactNode {
   const [format, setFormat] = useState<SnapshotFormat>('json');
   const [note, setNote] = useState(kept?.note ?? '');
   const [time, setTime] = useState(at);
+  const [since, setSince] = useState('');
   const [copyError, setCopyError] = useState<string | null>(null);
   // After a cancelled or failed save, the next try exports the same instant and keeps no second snapshot.
-  const taken = useRef(kept && { time, snapshot: kept });
+  const taken = useRef(kept && { time, since, snapshot: kept });
 
   async function take(): Promise<Snapshot> {
     setCopyError(null);
-    let snapshot = taken.current?.time === time ? taken.current.snapshot : null;
+    let snapshot =
+      taken.current?.time === time && taken.current.since === since ? taken.current.snapshot : null;
     if (snapshot === null) {
-      const past = time.trim() === '' ? {} : { at: toIso(parseTime(time, engineNow(), 'past')) };
-      snapshot = await request('snapshots.take', { note, ...past });
+      snapshot = await takeSnapshot(request, { note, at: pastTime(time), since: pastTime(since) });
     } else if (snapshot.note !== note.trim()) {
       await request('snapshots.annotate', { id: snapshot.id, note });
       snapshot = { ...snapshot, note: note.trim() };
     }
-    taken.current = { time, snapshot };
+    taken.current = { time, since, snapshot };
     return snapshot;
   }
 
@@ -110,6 +116,15 @@ export function ExportDialog({ kept, at = '', onClose }: ExportProps): ReactNode
           hint="For a past ledger: 02:47, yesterday 23:10, 10m ago."
           value={time}
           onChange={setTime}
+        />
+      )}
+      {!kept && (
+        <TextField
+          label="With a timeline since"
+          placeholder="No timeline"
+          hint="For a hand-over: alerts, pauses, Repopulates, errors and the worst lag since 22:00, or 12h ago."
+          value={since}
+          onChange={setSince}
         />
       )}
       {copyError !== null && <Callout tone="bad">{copyError}</Callout>}

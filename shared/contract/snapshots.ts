@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { nothing, time } from './define.ts';
+import { handover } from './handover.ts';
 import { chain, ledger } from './ledger.ts';
 
 export const MAX_NOTE_LENGTH = 2000;
@@ -28,12 +29,15 @@ export const snapshotInfo = snapshotSummary.extend({
 });
 export type SnapshotInfo = z.infer<typeof snapshotInfo>;
 
-export const snapshot = snapshotInfo.extend({ ledger });
+export const snapshot = snapshotInfo.extend({ ledger, handover: handover.optional() });
 export type Snapshot = z.infer<typeof snapshot>;
 
 export const snapshotRequests = {
-  /** Keeps the ledger as it is now, or as it stood `at` a past time. */
-  'snapshots.take': { params: z.object({ note: note.default(''), at: time.optional() }), result: snapshot },
+  /** Keeps the ledger as it is now, or as it stood `at` a past time. `since` adds a hand-over of the time between. */
+  'snapshots.take': {
+    params: z.object({ note: note.default(''), at: time.optional(), since: time.optional() }),
+    result: snapshot,
+  },
   /** A scheduled snapshot with a note is never pruned. */
   'snapshots.annotate': { params: z.object({ id: z.int(), note }), result: nothing },
 };

@@ -1,5 +1,5 @@
-import { CircleAlert, FlaskConical, TriangleAlert, Unplug } from 'lucide-react';
 import clsx from 'clsx';
+import { CircleAlert, FlaskConical, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatAge } from '../../shared/describe.ts';
 import type { Session } from '../../shared/desktop-contract.ts';
@@ -21,7 +21,7 @@ function LostConnection({ session }: { session: Session }): ReactNode {
       <strong>Connection lost{host === null ? '' : ` to ${host}`}</strong>
       <span className={styles.text}>
         {disconnectedAt !== null && (
-          <span aria-live="off">What you see is {formatAge(now - Date.parse(disconnectedAt))} old. </span>
+          <span aria-live="off">The last ledger is {formatAge(now - Date.parse(disconnectedAt))} old. </span>
         )}
         {error}
       </span>

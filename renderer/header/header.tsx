@@ -131,7 +131,7 @@ export function Header(): ReactNode {
       <Button
         variant="primary"
         icon={RefreshCw}
-        title="Delete every feed's and lens's rows and fold them again"
+        title="Fold every feed and lens again, from scratch"
         onClick={CHAIN_COMMANDS.repopulate.run}
       >
         Repopulate

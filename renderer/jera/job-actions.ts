@@ -3,12 +3,18 @@ import { describeResume } from '../../shared/describe-resume.ts';
 import { act } from '../store/index.ts';
 import { toast } from '../ui/index.ts';
 
+async function resume(): Promise<void> {
+  const answer = await act('jera.resume', {});
+  // The window's own ledger may not have heard of the change yet.
+  const ledger = answer && (await act('ledger.get', {}));
+  if (answer === undefined || ledger === undefined) return;
+  const { hold } = ledger.chain;
+  const runsAgain = answer.ended?.length !== 0 && (hold === null || hold.state === 'yielding');
+  toast(describeResume(answer, hold, Date.parse(ledger.takenAt)), { tone: runsAgain ? 'good' : 'warn' });
+}
+
 export function resumeChain(): void {
-  void act('jera.resume', {}).then(async (answer) => {
-    // The window's own ledger may not have heard of the change yet.
-    const ledger = answer && (await act('ledger.get', {}));
-    if (answer && ledger) toast(describeResume(answer, ledger.chain.hold, Date.parse(ledger.takenAt)));
-  });
+  void resume();
 }
 
 export function cancelJob(jobId: number): void {

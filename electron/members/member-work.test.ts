@@ -274,11 +274,14 @@ test('a partial clone is named as such', async () => {
   expect(message + remedy).not.toContain('corrupt');
 });
 
-test('a reset during TLS is not blamed on the certificate', async () => {
-  const host = await listen((socket) => socket.once('data', () => socket.resetAndDestroy()));
-  const { remedy } = await failureOf(createWork().poll(memberOf(`https://${host}/a.git`)));
-  expect(remedy).toMatch(/the network/);
-});
+test.each(['resetAndDestroy', 'end'] as const)(
+  'TLS that is cut by %s is not blamed on the certificate',
+  async (cut) => {
+    const host = await listen((socket) => socket.once('data', () => socket[cut]()));
+    const { remedy } = await failureOf(createWork().poll(memberOf(`https://${host}/a.git`)));
+    expect(remedy).toMatch(/the network/);
+  },
+);
 
 const reftableGit = process.env.NORNIR_TEST_REFTABLE_GIT;
 

@@ -255,6 +255,18 @@ describe('members', () => {
     expect(rig.allCurrent()).toBe(true);
   });
 
+  test('a member with no mirror and a new exclude is stale, although its source is down', async () => {
+    const rig = await currentRig();
+    rig.mirrors.clear();
+    rig.failing.add('check:a');
+    const edited = toyWorkspace(['a']);
+    edited.members[0]!.exclude = ['vendor/**'];
+    rig.chain.setWorkspace(edited);
+    rig.push('a', '0/0');
+    await rig.clock.advance(MINUTE_MS);
+    expect(rig.cell('a', 'lens_2').state).toBe('stale');
+  });
+
   test('a poll that finds nothing writes no job row, and a remote that stays down only one', async () => {
     const rig = await currentRig();
     const before = rig.jobs().length;

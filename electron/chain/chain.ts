@@ -90,6 +90,18 @@ export class Chain {
     if (this.#started) this.#parts.worker.retry(this.#published(cells), origin);
   }
 
+  /** Submits the cells that are not current and have no job, such as those whose job was cancelled. */
+  submitStranded(origin: Origin): void {
+    const { standing, worker } = this.#parts;
+    const stranded = standing.workspace.members
+      .flatMap((member) => freshnessOf(standing, member))
+      .filter(({ cell, state }) => state !== 'current' && worker.jobOf(cell.key) === undefined);
+    this.#submit(
+      stranded.map(({ cell }) => cell),
+      origin,
+    );
+  }
+
   /** What the worker does for a job. */
   async run(cell: CellRef, signal: AbortSignal): Promise<FoldOutcome> {
     const { standing, clock, derived } = this.#parts;

@@ -190,7 +190,16 @@ export class Rig {
     }));
     Object.assign(
       this,
-      assembleChain({ clock, writer, workspace: this.workspace, folds, derived, work, onJobsChanged() {} }),
+      assembleChain({
+        clock,
+        writer,
+        workspace: this.workspace,
+        folds,
+        derived,
+        work,
+        refresh: async () => {},
+        onJobsChanged() {},
+      }),
     );
     this.standing.setWarehouse({ publications: readPublications(warehouse), stamps: readStamps(warehouse) });
     const machineBusy = this.keeper.machineBusy.bind(this.keeper);

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Member } from '../../shared/contract/ledger.ts';
 import type { Fold } from '../facts/define-fold.ts';
 import type { Fault } from '../jera/faults.ts';
-import { fingerprintOf } from '../republish/fingerprint.ts';
+import { compareFingerprints, fingerprintOf } from '../republish/fingerprint.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
@@ -149,7 +149,11 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     const published = this.publicationOf(member.name);
     // After a failure nobody knows whether the commit happened, even if the mirror has since moved back.
     if (republishTrouble !== null) return true;
-    if (mirror === null) return false;
+    // With no mirror it cannot be republished, but rows that ignore its `exclude` are stale all the same.
+    if (mirror === null) {
+      const now = fingerprintOf(member, { head: null, branch: null, boundary: null });
+      return published !== undefined && !compareFingerprints(published.fingerprint, now).sameSkipping;
+    }
     return published?.head !== mirror.head || published.fingerprint !== fingerprintOf(member, mirror);
   }
 

@@ -5,6 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { requireOwnDataFolder } from './folder-access.ts';
 import { type Occupant, isLongLived, occupantFile, readOccupant, resolveDataDir } from './occupant.ts';
+import { pinFile } from './pin-file.ts';
 
 export {
   type Occupant,
@@ -19,6 +20,8 @@ type Claim = Pick<Occupant, 'role' | 'workspaceFile'>;
 
 export interface DataFolderLock {
   announce(socket: string): void;
+  /** Its file was deleted or replaced, so it no longer keeps another engine out. */
+  isLost(): boolean;
   release(): void;
 }
 
@@ -100,8 +103,9 @@ function occupy(dataDir: string, lock: Sqlite.Database, claim: Claim): DataFolde
   const occupant: Occupant = { ...claim, pid: process.pid, since: new Date().toISOString(), socket: null };
   const announce = (socket: string | null): void =>
     writeFileSync(occupantFile(dataDir), JSON.stringify({ ...occupant, socket }));
+  const isLost = pinFile(lock.name);
   const release = (): void => {
-    rmSync(occupantFile(dataDir), { force: true });
+    if (!isLost()) rmSync(occupantFile(dataDir), { force: true });
     lock.close();
   };
   try {
@@ -110,5 +114,5 @@ function occupy(dataDir: string, lock: Sqlite.Database, claim: Claim): DataFolde
     release();
     throw new ConsoleError('failed', `Cannot write in the data folder ${dataDir}: ${messageOf(error)}`);
   }
-  return { announce, release };
+  return { announce, isLost, release };
 }

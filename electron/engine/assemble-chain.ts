@@ -22,6 +22,7 @@ interface Setting {
   folds: readonly Fold[];
   derived: Derived;
   work: MemberWork;
+  refresh(): Promise<void>;
   onJobsChanged(): void;
 }
 
@@ -44,6 +45,7 @@ export function assembleChain({
   folds,
   derived,
   work,
+  refresh,
   onJobsChanged,
 }: Setting): ChainParts {
   stopOrphans(writer.db, clock.now());
@@ -76,6 +78,7 @@ export function assembleChain({
     pushes,
     chain,
     work,
+    refresh,
     wakeWorker: () => worker.wake(),
   });
   const repopulator = new Repopulator({ writer, rows, gates, worker, standing, chain });

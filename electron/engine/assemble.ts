@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/clock.ts';
+import type { ConsoleError } from '../../shared/errors.ts';
 import type { AlertHost } from '../alerts/alert-host.ts';
 import { startAlerts } from '../alerts/alerts.ts';
 import { checkWebhookEnvironment, webhookNotice } from '../alerts/endpoints.ts';
@@ -7,7 +8,8 @@ import { LiveLedger } from '../chain/live-ledger.ts';
 import { Notices } from '../chain/notices.ts';
 import { claimControl } from '../control/claim-control.ts';
 import { ControlWriter } from '../control/control-writer.ts';
-import { type Role, isLongLived } from '../control/data-folder.ts';
+import { type DataFolderLock, type Role, isLongLived } from '../control/data-folder.ts';
+import { guardControl } from '../control/guard-control.ts';
 import { throttle } from '../dispatch/throttle.ts';
 import { type Origin, pruneJobs } from '../jera/job-rows.ts';
 import { stopOpenWork } from '../jera/orphans.ts';
@@ -27,6 +29,7 @@ import { chainHandlers } from './chain-handlers.ts';
 import { pauseHandlers } from './pause-handlers.ts';
 import { queryHandlers } from './query-handlers.ts';
 import { WarehouseThreads } from './warehouse-threads.ts';
+import { type FileWatch, watchFiles } from './watch-files.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
 
 interface Setting {
@@ -35,6 +38,11 @@ interface Setting {
   role: Role;
   clock: Clock;
   log: Logger;
+  lock: DataFolderLock;
+  /** What the engine before it lost. */
+  notice: string | null;
+  /** The engine has lost its lock or control.db, and must stop. */
+  onLoss(error: ConsoleError): void;
 }
 
 export interface Parts {
@@ -42,26 +50,29 @@ export interface Parts {
   writer: ControlWriter;
   chainParts: ChainParts;
   switchboard: Switchboard;
+  files: FileWatch;
 }
 
 /** The composition root: builds every part on a locked data folder, and puts the way to stop it on `started`. */
 export async function assemble(
-  { workspace, dataDir, role, clock, log }: Setting,
+  { workspace, dataDir, role, clock, log, lock, notice, onLoss }: Setting,
   started: AsyncDisposableStack,
 ): Promise<Parts> {
   const longLived = isLongLived(role);
   const logError = (error: unknown): void => {
-    if (!started.disposed) log.error({ err: error }, 'unexpected error');
+    if (!started.disposed && error !== guard.loss()) log.error({ err: error }, 'unexpected error');
   };
   const switchboard = new Switchboard(logError);
   const notices = new Notices();
+  notices.set('last engine', 'warning', notice);
   const control = claimControl(dataDir, workspace.name);
   const writer: ControlWriter = new ControlWriter(control, clock, {
     onErrorChanged: () =>
       notices.set('control', 'error', writer.error && `${writer.error} Its rows wait in memory.`),
     onLoss: (text) => notices.set('control loss', 'warning', text),
   });
-  started.defer(() => writer.close());
+  const guard = guardControl(dataDir, lock, writer);
+  started.defer(() => guard.close());
 
   const jobsChanged = throttle(clock, () => switchboard.emit({ name: 'jobs.changed', payload: {} }));
   started.defer(() => jobsChanged.stop());
@@ -71,9 +82,10 @@ export async function assemble(
   const threads = new WarehouseThreads({
     dataDir,
     members: () => standing.repos(),
-    onSetAside(notice, state) {
+    onLost: () => standing.setWarehouse({ publications: [], stamps: [] }),
+    onSetAside(text, state) {
       standing.setWarehouse(state);
-      notices.set('warehouse', 'warning', notice);
+      notices.set('warehouse', 'warning', text);
       if (role === 'verb') return;
       worker.retry(
         worker.liveJobs().flatMap(({ retry, work }) => (retry === null ? [] : work)),
@@ -95,6 +107,7 @@ export async function assemble(
       fetchTimeoutMs: () => standing.workspace.fetchTimeoutMs,
       onNotice: (text) => notices.set(text, 'warning', text),
     }),
+    refresh: () => files.refresh(),
     onJobsChanged: () => jobsChanged.request(),
   });
   const { standing, worker, chain, keeper, repopulator } = parts;
@@ -125,23 +138,27 @@ export async function assemble(
   const noteWebhooks = (): void =>
     notices.set('webhooks', 'error', role === 'window' ? webhookNotice(standing.workspace) : null);
   noteWebhooks();
+  let isStopping = false;
   const source = followWorkspaceFile({
+    clock,
     folds: FOLDS,
     current: () => standing.workspace,
     check: (edited) => (role === 'serve' ? checkWebhookEnvironment(edited) : undefined),
     onProblem: (problem) => notices.set('workspace', 'error', problem),
     onEdit(edited) {
+      if (isStopping) return;
       chain.setWorkspace(edited);
       noteWebhooks();
       switchboard.emit({ name: 'workspace.changed', payload: {} });
-      if (!longLived) return;
-      catchUp({ cause: 'config' });
-      poller.follow(edited);
+      if (role !== 'verb') catchUp({ cause: 'config' });
+      if (longLived) poller.follow(edited);
     },
   });
+  const files = watchFiles({ clock, guard, threads, source, onLoss, onError: logError });
   const recorder = recordLedger(core);
   started.defer(() => recorder.stop());
   started.defer(async () => {
+    isStopping = true;
     poller.stop();
     repopulator.stop();
     chain.stop();
@@ -166,7 +183,7 @@ export async function assemble(
     ],
   });
   started.defer(() => alerts.stop());
-  switchboard.handlers = {
+  switchboard.handlers = files.around({
     ...queryHandlers({ ...parts, clock, writer, threads }),
     ...chainHandlers({
       ...parts,
@@ -174,15 +191,13 @@ export async function assemble(
       writer,
       ledger: core.ledger,
       timesSetAside: () => threads.timesSetAside(),
+      refresh: files.refresh,
     }),
     ...pauseHandlers({ ...parts, clock }),
     ...workspaceHandlers({ ...core, dataDir, keeper, reload: source.reload }),
     ...snapshots.handlers,
     ...alerts.handlers,
-  };
-  if (longLived) {
-    poller.follow(workspace);
-    started.defer(source.watch());
-  }
-  return { core, writer, chainParts: parts, switchboard };
+  });
+  if (longLived) poller.follow(workspace);
+  return { core, writer, chainParts: parts, switchboard, files };
 }

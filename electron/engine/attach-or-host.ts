@@ -9,6 +9,9 @@ import type { EngineOptions } from './engine.ts';
 const PATIENCE_MS = MINUTE_MS;
 const RETRY_MS = 100;
 
+/** Why an engine of this process stopped by itself. A window starts another at once, which must tell of it. */
+const losses = new Map<string, string>();
+
 export async function attachOrHost(options: EngineOptions): Promise<Link> {
   for (let waitedMs = 0; ; waitedMs += 2 * RETRY_MS) {
     try {
@@ -23,7 +26,10 @@ export async function attachOrHost(options: EngineOptions): Promise<Link> {
 async function host(options: EngineOptions): Promise<Link> {
   // Loaded late, so that a verb which only attaches starts quickly.
   const { startEngine } = await import('./engine.ts');
-  const engine = await startEngine(options);
+  const folder = JSON.stringify([options.workspaceFile, options.dataDir]);
+  const engine = await startEngine({ ...options, notice: losses.get(folder) });
+  losses.delete(folder);
+  void engine.lost.then(({ message }) => losses.set(folder, message));
   const connection = engine.connect(localOperator(), { window: options.role === 'window' });
   const shortLived = !isLongLived(options.role);
   return {

@@ -13,15 +13,28 @@ import { listJobs } from '../queries/jobs.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import type { ChainParts } from './assemble-chain.ts';
 
-interface Parts extends Omit<ChainParts, 'chain'> {
+interface Parts extends ChainParts {
   clock: Clock;
   writer: ControlWriter;
   ledger(): Ledger;
   timesSetAside(): Promise<number>;
+  refresh(): Promise<void>;
 }
 
 export function chainHandlers(parts: Parts): Handlers<typeof chainRequests & typeof ledgerRequests, Caller> {
-  const { standing, worker, gates, clock, writer, repopulator, keeper, ledger, timesSetAside } = parts;
+  const {
+    standing,
+    worker,
+    gates,
+    clock,
+    writer,
+    repopulator,
+    keeper,
+    chain,
+    ledger,
+    timesSetAside,
+    refresh,
+  } = parts;
 
   const requireJob = (id: number): Job => {
     writer.flush();
@@ -113,18 +126,18 @@ export function chainHandlers(parts: Parts): Handlers<typeof chainRequests & typ
       return requireJob(jobId);
     },
     async 'chain.sync'(_, { operator, signal }) {
-      const repos = standing.repos();
       const origin = { cause: 'operator', operator } as const;
-      // Once more if the warehouse was set aside meanwhile, as all that had settled went with it.
-      for (let before, now = await timesSetAside(); before !== now; now = await timesSetAside()) {
-        before = now;
+      // Once more if the warehouse was set aside or the workspace file edited meanwhile, as that undoes what settled.
+      for (let isSettled = false; !isSettled;) {
+        const setAsides = await timesSetAside();
+        const { workspace } = standing;
+        const repos = standing.repos();
         await Promise.all(repos.map((repo) => keeper.fetch(repo, origin)));
-        worker.submit(
-          standing.cells().filter((cell) => standing.cancellationOf(cell) !== undefined),
-          origin,
-        );
+        chain.submitStranded(origin);
         const settling = watchSettling(parts, repos);
         await unlessHeld(settling.done, signal).finally(() => settling.stop());
+        await refresh();
+        isSettled = setAsides === (await timesSetAside()) && workspace === standing.workspace;
       }
       return ledger();
     },

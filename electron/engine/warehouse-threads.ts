@@ -1,9 +1,10 @@
-import { renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { MINUTE_MS } from '../../shared/time.ts';
 import type { Derived } from '../chain/chain.ts';
 import type { FoldOutcome, FoldTask } from '../chain/fold-cell.ts';
 import type { FoldTasks } from '../chain/fold-thread.ts';
 import type { WarehouseState } from '../chain/standing.ts';
+import { pinFile } from '../control/pin-file.ts';
 import { MOST_REPUBLISHES } from '../members/lanes.ts';
 import type { QueryTask, QueryTasks } from '../queries/query-thread.ts';
 import type { Republish } from '../republish/republish-member.ts';
@@ -18,12 +19,16 @@ interface Pools {
   fold: ThreadPool<FoldTasks>;
   republish: ThreadPool<RepublishTasks>;
   query: ThreadPool<QueryTasks>;
+  /** Gives up their file, once, and says what happened to it. */
+  abandon(what: string): void;
 }
 
 interface Options {
   dataDir: string;
   members(): string[];
-  /** The file was damaged. It now has another name, and an empty warehouse stands in its place. */
+  /** The file is damaged, deleted or replaced, so nothing that was known of it holds. */
+  onLost(): void;
+  /** What was left of it now has another name, and an empty warehouse stands in its place. */
   onSetAside(notice: string, state: WarehouseState): void;
 }
 
@@ -33,6 +38,8 @@ export class WarehouseThreads implements Derived {
   #pools: Promise<Pools>;
   #closed = false;
   #setAsides = 0;
+  /** Looks whether the file that the threads have open is still there. */
+  #checkFile: (() => void) | null = null;
 
   constructor(options: Options) {
     this.#options = options;
@@ -42,7 +49,7 @@ export class WarehouseThreads implements Derived {
   async prepare(): Promise<WarehouseState> {
     const attempt = this.#pools;
     const run = async (): Promise<WarehouseState> =>
-      (await this.#pools).fold.run('prepare', this.#options.members());
+      this.#prepare(await this.#pools, this.#options.members());
     return run().catch((error: unknown) => {
       if (this.#pools === attempt) throw error;
       return run();
@@ -65,6 +72,11 @@ export class WarehouseThreads implements Derived {
     return (await this.#pools).query.run('query', task);
   }
 
+  /** Starts anew if the file was deleted or replaced: threads that have it open would go on with the old one. */
+  checkFile(): void {
+    this.#checkFile?.();
+  }
+
   /** Answers once the new warehouse stands, if a damaged one is being set aside. */
   async timesSetAside(): Promise<number> {
     await this.#pools;
@@ -76,17 +88,27 @@ export class WarehouseThreads implements Derived {
     await this.#pools.then(closePools, () => undefined);
   }
 
+  async #prepare(pools: Pools, members: string[]): Promise<WarehouseState> {
+    const state = await pools.fold.run('prepare', members);
+    const isLost = pinFile(warehouseFile(this.#options.dataDir));
+    this.#checkFile = () => (isLost() ? pools.abandon('was deleted or replaced') : undefined);
+    return state;
+  }
+
   #openPools(): Pools {
     const { dataDir } = this.#options;
     let reported = false;
-    const onDamage = (message: string): void => {
+    const abandon = (what: string): void => {
       if (reported || this.#closed) return;
       reported = true;
       this.#setAsides += 1;
-      this.#pools = this.#setAside(pools, message);
+      this.#options.onLost();
+      this.#pools = this.#setAside(pools, what);
       this.#pools.catch(() => undefined); // Each later call gets the error.
     };
+    const onDamage = (message: string): void => abandon(`was damaged (${message})`);
     const pools: Pools = {
+      abandon,
       fold: openThreadPool({ entry: 'chain/fold-thread', dataDir, threads: 1, tasksPerThread: 1, onDamage }),
       republish: openThreadPool({
         entry: 'republish/republish-thread',
@@ -102,15 +124,16 @@ export class WarehouseThreads implements Derived {
     return pools;
   }
 
-  async #setAside(damaged: Pools, message: string): Promise<Pools> {
+  async #setAside(damaged: Pools, what: string): Promise<Pools> {
     await closePools(damaged);
     const file = warehouseFile(this.#options.dataDir);
-    renameSync(file, `${file}.damaged`);
+    const isThere = existsSync(file);
+    if (isThere) renameSync(file, `${file}.damaged`);
     for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
     const pools = this.#openPools();
     this.#options.onSetAside(
-      `The warehouse was damaged (${message}), so it was set aside as ${file}.damaged and is rebuilt from the mirrors.`,
-      await pools.fold.run('prepare', []),
+      `The warehouse ${what}, so it ${isThere ? `was set aside as ${file}.damaged and ` : ''}is rebuilt from the mirrors.`,
+      await this.#prepare(pools, []),
     );
     return pools;
   }

@@ -42,7 +42,12 @@ test('aborting one republish fails no other', async () => {
     branch: 'main',
     boundary: null,
   };
-  const threads = new WarehouseThreads({ dataDir: temporaryFolder(), members: () => [], onSetAside() {} });
+  const threads = new WarehouseThreads({
+    dataDir: temporaryFolder(),
+    members: () => [],
+    onLost() {},
+    onSetAside() {},
+  });
   onTestFinished(() => threads.close());
   await threads.prepare();
   const aborts = many(5).map(() => new AbortController());

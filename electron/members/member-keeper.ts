@@ -1,4 +1,5 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../shared/clock.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, SECOND_MS, formatDuration } from '../../shared/time.ts';
@@ -39,6 +40,8 @@ interface Parts {
   pushes: Pushes;
   chain: Pick<Chain, 'republished'>;
   work: MemberWork;
+  /** Awaited before each visit, so that it acts on the workspace file and the data folder as they are now. */
+  refresh(): Promise<void>;
   /** Called when `machineBusy` may have changed. */
   wakeWorker(): void;
 }
@@ -59,7 +62,6 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
   /** By member: the end of its last visit, and the visit that has not begun. */
   readonly #last = new Map<string, Promise<unknown>>();
   readonly #waiting = new Map<string, Visit>();
-  readonly #mirrorsRead = new Set<string>();
   /** Job ids of the republishes that read a whole member, and of those of a push that have not been brief. */
   readonly #builds = new Set<number>();
   readonly #slowRepublishes = new Set<number>();
@@ -104,8 +106,9 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
     const visit: Visit = {
       fetch,
       origin,
-      done: Promise.resolve(this.#last.get(repo)).then(() => {
+      done: Promise.resolve(this.#last.get(repo)).then(async () => {
         this.#waiting.delete(repo);
+        await this.#parts.refresh();
         return this.#makeVisit(repo, visit);
       }),
     };
@@ -122,12 +125,9 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
     const member = standing.workspace.members.find(({ name }) => name === repo);
     this.#stopping.signal.throwIfAborted();
     if (member === undefined) return false;
-    if (!this.#mirrorsRead.has(repo)) {
-      // An unreadable mirror is for the next fetch to mend or to report.
-      const mirror = await this.#parts.work.readMirror(member).catch(() => null);
-      this.#mirrorsRead.add(repo);
-      this.#update(repo, { mirror });
-    }
+    // Read at each visit, as it may have been deleted or found damaged. The next fetch then clones it anew.
+    const found = await this.#parts.work.readMirror(member).catch(() => null);
+    if (!isDeepStrictEqual(found, standing.statusOf(repo).mirror)) this.#update(repo, { mirror: found });
     if (fetch) await this.#fetch(member, origin);
     const { mirror } = standing.statusOf(repo);
     if (mirror === null) return false;
@@ -211,8 +211,6 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
       const trouble = this.#troubleOf(error, standing.statusOf(repo).republishTrouble);
       rows.end(jobId, 'failed', trouble.message);
       this.#update(repo, { republishTrouble: trouble });
-      // It may have found the mirror damaged, and the next fetch must then clone anew.
-      this.#mirrorsRead.delete(repo);
       return false;
     } finally {
       cancelTake?.();

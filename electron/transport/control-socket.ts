@@ -10,6 +10,7 @@ import type { Connection, Method, Params } from '../../shared/contract.ts';
 import { parseParams } from '../../shared/contract/parse-params.ts';
 import { workspaceRequests } from '../../shared/contract/workspace.ts';
 import { ConsoleError, messageOf, toOutcome } from '../../shared/errors.ts';
+import { pinFile } from '../control/pin-file.ts';
 import type { Switchboard } from './switchboard.ts';
 import { HEARTBEAT_MS, MAX_REQUEST_LENGTH, clientMessage, decode, encode } from './wire.ts';
 
@@ -34,7 +35,9 @@ function privatePath(dataDir: string): { path: string; remove(): unknown } {
 }
 
 export interface ControlSocket {
-  path: string;
+  readonly path: string;
+  /** Listens anew, perhaps at another path, if the socket's file has been removed. Its clients stay. */
+  mend(): Promise<void>;
   /** With `linger`, the clients that are there are served to their end. */
   close(linger: boolean): Promise<void>;
 }
@@ -44,24 +47,49 @@ export async function listenOnSocket(
   switchboard: Switchboard,
   log: Logger,
 ): Promise<ControlSocket> {
-  const { path, remove } = privatePath(dataDir);
-  const clients = new Set<Socket>();
-  const server = createServer((socket) => {
-    clients.add(socket);
-    serveClient(socket, switchboard)
+  const clients = new Map<Socket, Promise<unknown>>();
+  const accept = (socket: Socket): void => {
+    const served = serveClient(socket, switchboard)
       .catch((error: unknown) => log.warn({ reason: messageOf(error) }, 'client dropped'))
       .finally(() => clients.delete(socket));
-  });
+    clients.set(socket, served);
+  };
+  let listener = await listen(dataDir, accept);
+  return {
+    get path() {
+      return listener.path;
+    },
+    async mend() {
+      if (!listener.isLost()) return;
+      // First, because closing removes whatever is at its path.
+      await listener.close();
+      listener = await listen(dataDir, accept);
+      log.warn({ path: listener.path }, 'the control socket was removed, and is made anew');
+    },
+    async close(linger) {
+      const closed = listener.close();
+      if (!linger) for (const socket of clients.keys()) socket.destroy();
+      await Promise.all([closed, ...clients.values()]);
+    },
+  };
+}
+
+async function listen(
+  dataDir: string,
+  accept: (socket: Socket) => void,
+): Promise<{ path: string; isLost(): boolean; close(): unknown }> {
+  const { path, remove } = privatePath(dataDir);
+  const server = createServer(accept);
   server.maxConnections = MAX_CLIENTS;
   await once(server.listen(path), 'listening');
-  if (process.platform !== 'win32') chmodSync(path, 0o600);
+  const isFile = process.platform !== 'win32';
+  if (isFile) chmodSync(path, 0o600);
   return {
     path,
-    async close(linger) {
-      const closed = once(server.close(), 'close');
-      if (!linger) for (const socket of clients) socket.destroy();
-      await closed;
-      await remove();
+    isLost: isFile ? pinFile(path) : () => false,
+    close() {
+      server.close();
+      return remove();
     },
   };
 }

@@ -1,0 +1,61 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { ConsoleError } from '../../shared/errors.ts';
+import type { ControlWriter } from './control-writer.ts';
+import { controlFile } from './control.ts';
+import type { DataFolderLock } from './data-folder.ts';
+import { pinFile } from './pin-file.ts';
+
+export interface ControlGuard {
+  /** Why the engine cannot go on: its lock or its control.db is no longer the one in the data folder. */
+  loss(): ConsoleError | null;
+  /** Closes control.db. If it was deleted or replaced, what it held is first saved through the open connection. */
+  close(): void;
+}
+
+export function guardControl(dataDir: string, lock: DataFolderLock, writer: ControlWriter): ControlGuard {
+  const file = controlFile(dataDir);
+  const rescued = `${file}.rescued`;
+  const [isFileLost, isLogLost] = [pinFile(file), pinFile(`${file}-wal`)];
+
+  const describeLoss = (): string | null => {
+    if (lock.isLost()) {
+      return (
+        `The data folder ${dataDir}, or its engine.lock, was deleted or moved while the engine ran, so the engine ` +
+        'stopped. The next one builds the lenses anew, but only a backup of control.db brings back job history, ' +
+        'snapshots and alerts that went with it.'
+      );
+    }
+    if (!isFileLost() && !isLogLost()) return null;
+    const saved = existsSync(file)
+      ? `What it held is saved as ${rescued}.`
+      : 'It puts the file back as it stops, so start it again.';
+    return `${file} was deleted or replaced while the engine ran, so the engine stopped. ${saved}`;
+  };
+
+  let found: ConsoleError | null = null;
+  const loss = (): ConsoleError | null => {
+    // Closing removes the log, which is no loss.
+    const message = found === null && writer.db.open ? describeLoss() : null;
+    if (message !== null) found = new ConsoleError('failed', message);
+    return found;
+  };
+
+  return {
+    loss,
+    close() {
+      // Without the lock, whatever is in the folder may be another engine's.
+      if (lock.isLost() || loss() === null) return writer.close();
+      const hasOwnLog = !isLogLost();
+      try {
+        writer.flush();
+        rmSync(rescued, { force: true });
+        writer.db.prepare('VACUUM INTO ?').run(rescued);
+      } finally {
+        writer.close();
+        // SQLite leaves the log of a deleted file, and would replay it into the next file of that name.
+        if (hasOwnLog) for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
+      }
+      if (!existsSync(file)) renameSync(rescued, file);
+    },
+  };
+}

@@ -1,0 +1,17 @@
+import type { Cell, Ledger } from './contract/ledger.ts';
+
+/** The workspace file is broken, or control.db cannot be written: "current" may then not mean what was asked for. */
+export function hasErrorNotice({ notices }: Ledger): boolean {
+  return notices.some(({ level }) => level === 'error');
+}
+
+/** Cells that are not current, with no job of their own and no fetch, republish or feed on its way to give them one. */
+export function strandedCells({ members, cells }: Ledger): Cell[] {
+  const moving = new Set([
+    ...members.flatMap(({ name, activity }) => (activity === 'idle' ? [] : name)),
+    ...cells.flatMap(({ repo, kind, activity }) => (kind === 'feed' && activity !== 'idle' ? repo : [])),
+  ]);
+  return cells.filter(
+    ({ repo, state, activity }) => state !== 'current' && activity === 'idle' && !moving.has(repo),
+  );
+}

@@ -1,6 +1,6 @@
 import type { Cell, Ledger } from './contract/ledger.ts';
 
-/** The workspace file is broken, or control.db cannot be written: "current" may then not mean what was asked for. */
+/** Such as a broken workspace file or a control.db that cannot be written: all is then not well, whatever the cells say. */
 export function hasErrorNotice({ notices }: Ledger): boolean {
   return notices.some(({ level }) => level === 'error');
 }

@@ -26,7 +26,7 @@ export interface Push {
 /** What is known of a member outside the warehouse. It is kept in control.db, so a poll never writes the warehouse. */
 export interface MemberStatus {
   mirror: Mirror | null;
-  /** `sourceOf` the member at its last good fetch. */
+  /** `sourceOf` the member at its last good fetch. Any other, such as '', keeps it stale until the next. */
   source: string | null;
   checkedAtMs: number | null;
   fetchTrouble: Trouble | null;

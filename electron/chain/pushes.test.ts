@@ -87,6 +87,17 @@ describe('a push that has been seen', () => {
     expect(lagOf(rig).overall).toBeNull();
   });
 
+  test('keeps a member stale that leaves the workspace and comes back', async () => {
+    const rig = await currentRig(['a', 'b']);
+    rig.failing.add('fetch:a');
+    rig.push('a', '1/0');
+    for (const names of [['b'], ['a', 'b']]) {
+      await rig.clock.advance(MINUTE_MS);
+      rig.chain.setWorkspace(toyWorkspace(names));
+    }
+    expect(rig.cell('a', 'lens_2').state).toBe('stale');
+  });
+
   test('that is taken back before it was fetched leaves nothing to wait for', async () => {
     const rig = await currentRig();
     pause(rig);

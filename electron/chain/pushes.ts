@@ -34,16 +34,20 @@ export class Pushes extends EventEmitter<{ behind: [repo: string, sinceMs: numbe
     return this.#awaitingFolds.size > 0;
   }
 
-  /** The source's head is this one. A first build, or one from a new source, is not a push. */
+  /** The source's head is this one. The first that is ever seen is not a push. */
   seen(repo: string, head: string | null, seenAtMs: number): void {
-    const published = this.#parts.standing.publicationOf(repo);
+    const { standing } = this.#parts;
     const pushes = [...this.#of(repo)];
-    if (published === undefined || head === (pushes.at(-1) ?? published).head) return;
+    const last = pushes.at(-1);
+    const known =
+      last?.publishedAtMs === null ? last : (standing.publicationOf(repo) ?? standing.statusOf(repo).mirror);
+    if (known === null || head === known.head) return;
     pushes.push({ head, seenAtMs, fetchedAtMs: null, publishedAtMs: null, foldMs: 0, foldedBy: [] });
     const [first, second] = pushes;
     if (pushes.length > MAX_UNFOLDED && first && second)
       pushes.splice(0, 2, { ...second, seenAtMs: first.seenAtMs });
     this.#save(repo, { pushes });
+    if (standing.cellsOf(repo).length === 0) this.forget(repo);
   }
 
   /** The mirror has all that was seen. */
@@ -62,9 +66,11 @@ export class Pushes extends EventEmitter<{ behind: [repo: string, sinceMs: numbe
     this.#review(repo, this.#parts.standing.cellsOf(repo));
   }
 
-  /** For a member that has left the workspace. */
+  /** For a member that has left the workspace. With a push unpublished, it is stale until it is fetched again. */
   forget(repo: string): void {
-    if (this.#of(repo).length > 0) this.#save(repo, { pushes: [] });
+    const last = this.#of(repo).at(-1);
+    if (last !== undefined)
+      this.#save(repo, { pushes: [], ...(last.publishedAtMs === null && { source: '' }) });
   }
 
   /** Call it as a cell's job starts, and what it returns when that has ended. `hasFolded`: it wrote new rows. */

@@ -1,4 +1,4 @@
-import type { Job } from '../../shared/contract/jobs.ts';
+import type { Job, JobCause } from '../../shared/contract/jobs.ts';
 import { MINUTE_MS } from '../../shared/time.ts';
 import { VirtualClock } from '../../shared/virtual-clock.fixture.ts';
 import { ControlWriter } from '../control/control-writer.ts';
@@ -22,6 +22,9 @@ import { readStamps } from './stamps.ts';
 
 // The real jera, chain and member keeper on real SQLite, with a virtual clock. Git is reduced to a head such as
 // "12/1": the number of its code, then that of its manifests. Each raw table holds just its number.
+
+/** Small, so that a test can fill it. */
+export const MAX_BACKLOG = 1000;
 
 function toyFold(
   kind: Fold['kind'],
@@ -84,6 +87,12 @@ export class Rig {
   readonly warehouse = inMemory(WAREHOUSE_MIGRATIONS);
   readonly sources = new Map<string, string>();
   readonly mirrors = new Map<string, Mirror>();
+  /** Each head that a source has told the engine, in order. */
+  readonly seen: { repo: string; head: string; atMs: number }[] = [];
+  /** A workspace file that the engine has yet to look at. */
+  deployed: Workspace | null = null;
+  /** Raising it fails the work that is in flight on the warehouse. */
+  warehouseLosses = 0;
   /** Names of what goes wrong: `check:a`, `fetch:a`, `republish:a`, `reply:a` (after its commit), `a:lens_1`. */
   readonly failing = new Set<string>();
   /** `a:lens_1`, for each fold that was computed. */
@@ -130,7 +139,10 @@ export class Rig {
       fault: string,
       signal?: AbortSignal,
     ) => {
+      const { warehouseLosses } = this;
       await clock.sleep(this.durationMs[kind](subject), signal);
+      if (kind !== 'check' && kind !== 'fetch' && warehouseLosses !== this.warehouseLosses)
+        throw new Error('Its thread ended');
       if (this.failing.has(fault)) throw new Error(`${fault} is broken`);
     };
     let lane: Promise<unknown> = Promise.resolve();
@@ -161,6 +173,7 @@ export class Rig {
       checkSource: async ({ name }) => {
         const head = this.sources.get(name) ?? '0/0';
         await step('check', name, `check:${name}`);
+        this.seen.push({ repo: name, head, atMs: clock.now() });
         return { head, branch: 'main' };
       },
       fetchMirror: async ({ name }, tip) => {
@@ -186,6 +199,7 @@ export class Rig {
       },
     };
     const writer = (this.writer = new ControlWriter(control, clock, {
+      maxBacklog: MAX_BACKLOG,
       onLoss: (text) => this.losses.push(text),
     }));
     Object.assign(
@@ -197,7 +211,7 @@ export class Rig {
         folds,
         derived,
         work,
-        refresh: async () => {},
+        refresh: async () => this.refresh(),
         onJobsChanged() {},
       }),
     );
@@ -205,7 +219,19 @@ export class Rig {
     const machineBusy = this.keeper.machineBusy.bind(this.keeper);
     this.keeper.machineBusy = () => (this.busy ? 0 : machineBusy());
     this.chain.start();
-    for (const { name } of this.workspace.members) void this.keeper.catchUp(name, { cause: 'boot' });
+    this.catchUp('boot');
+  }
+
+  /** The engine looks at the workspace file. */
+  refresh(): void {
+    if (this.deployed === null) return;
+    [this.workspace, this.deployed] = [this.deployed, null];
+    this.chain.setWorkspace(this.workspace);
+    this.catchUp('config');
+  }
+
+  catchUp(cause: JobCause): void {
+    for (const { name } of this.workspace.members) void this.keeper.catchUp(name, { cause });
   }
 
   /** The process dies, and a new one starts on the same files. */

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { MINUTE_MS, SECOND_MS } from '../../shared/time.ts';
-import { currentRig } from '../chain/rig.fixture.ts';
-import { MAX_BACKLOG } from './control-writer.ts';
+import { MAX_BACKLOG, currentRig } from '../chain/rig.fixture.ts';
 
 test('with a full backlog the chain goes on, no job is left running, and the gap in the history is named', async () => {
   const rig = await currentRig();

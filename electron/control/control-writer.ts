@@ -4,7 +4,7 @@ import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { type Database, isDamage } from '../sqlite/database.ts';
 
 const RETRY_MS = 5000;
-export const MAX_BACKLOG = 200_000;
+const MAX_BACKLOG = 200_000;
 
 /** SQLite's errors about the file, which would meet any write. Every other error is the fault of one write. */
 const ABOUT_THE_FILE =
@@ -12,7 +12,9 @@ const ABOUT_THE_FILE =
 
 type Write = () => unknown;
 
-interface Listeners {
+interface Options {
+  /** How many writes may wait. */
+  maxBacklog?: number;
   onErrorChanged?(): void;
   /** Writes were given up: one that can never succeed, or those for which the backlog had no room. */
   onLoss?(text: string): void;
@@ -27,7 +29,7 @@ export class ControlWriter {
   /** Why the backlog cannot be written, and what to do. */
   error: string | null = null;
   readonly #clock: Clock;
-  readonly #listeners: Listeners;
+  readonly #options: Options;
   /** Inside another transaction it is a savepoint. */
   readonly #atomically: (writes: Write[]) => void;
   #backlog: Write[] = [];
@@ -38,10 +40,10 @@ export class ControlWriter {
   #committing: Write[] | null = null;
   #cancelRetry: (() => void) | null = null;
 
-  constructor(db: Database, clock: Clock, listeners: Listeners = {}) {
+  constructor(db: Database, clock: Clock, options: Options = {}) {
     this.db = db;
     this.#clock = clock;
-    this.#listeners = listeners;
+    this.#options = options;
     this.#atomically = db.transaction((writes: Write[]) => writes.forEach((write) => write()));
   }
 
@@ -51,14 +53,12 @@ export class ControlWriter {
    */
   write(write: Write, subject?: string): boolean {
     if (this.#committing !== null) this.#committing.push(write);
-    else if (this.#backlog.length < MAX_BACKLOG) {
+    else if (this.#backlog.length < (this.#options.maxBacklog ?? MAX_BACKLOG)) {
       if (this.#backlog.push(write) === 1) queueMicrotask(() => this.flush());
     } else if (subject !== undefined) this.#overflow.set(subject, write);
     else {
       if (!this.#hasDropped)
-        this.#listeners.onLoss?.(
-          'control.db could not be written for so long that the job history has a gap.',
-        );
+        this.#options.onLoss?.('control.db could not be written for so long that the job history has a gap.');
       this.#hasDropped = true;
       return false;
     }
@@ -107,9 +107,9 @@ export class ControlWriter {
       this.error = this.#explain(error);
       if (this.db.open) this.#cancelRetry = this.#clock.after(RETRY_MS, () => this.#tryBacklog());
     }
-    if (this.error !== before) this.#listeners.onErrorChanged?.();
+    if (this.error !== before) this.#options.onErrorChanged?.();
     for (const error of refusals) {
-      this.#listeners.onLoss?.(
+      this.#options.onLoss?.(
         `control.db refused a write, which was dropped, so the job history may be wrong: ${messageOf(error)}`,
       );
     }

@@ -150,8 +150,8 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
       const tip = await this.#lanes.check(() => this.#parts.work.checkSource(member, signal));
       const seenAtMs = clock.now();
       const see = ({ head }: Pick<Mirror, 'head'>): void => {
-        const isKnownSource = source === null || source === sourceOf(member);
-        if (isKnownSource && standing.cellsOf(repo).length > 0) pushes.seen(repo, head, seenAtMs);
+        // The head of a new source or branch is no push.
+        if (source === null || source === sourceOf(member)) pushes.seen(repo, head, seenAtMs);
       };
       see(tip);
       let mirror = before;

@@ -201,8 +201,8 @@ export const chainMutations: Mutation[] = [
     file: 'electron/chain/pushes.ts',
     tests: PUSHES,
     test: 'a first build is none',
-    find: 'published === undefined || head === (pushes.at(-1) ?? published).head',
-    replace: 'head === (pushes.at(-1) ?? published)?.head',
+    find: 'known === null || head === known.head',
+    replace: 'head === known?.head',
   },
   {
     rule: 'Rows that only wait for a Repopulate raise no alert',

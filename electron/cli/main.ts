@@ -10,6 +10,7 @@ import { exportVerb } from './export.ts';
 import { fetchVerb } from './fetch.ts';
 import { initVerb } from './init.ts';
 import { jobsVerb } from './jobs.ts';
+import { lagVerb } from './lag.ts';
 import { lensVerb } from './lens.ts';
 import { pauseVerb } from './pause.ts';
 import { repopulateVerb } from './repopulate.ts';
@@ -32,6 +33,7 @@ const VERBS = [
   fetchVerb,
   statusVerb,
   jobsVerb,
+  lagVerb,
   lensVerb,
   repopulateVerb,
   exportVerb,

@@ -29,7 +29,7 @@ export const serveVerb: Verb = (program) =>
         metrics: options.metrics,
         onWait: warnOfWait,
       });
-      const signal = await stopSignal();
+      const signal = await Promise.race([stopSignal(), engine.lost.then((error) => Promise.reject(error))]);
       engine.core.log.info({ signal }, 'stopping');
       await engine.stop();
       if (options.json) printJson(engine.core.ledger());

@@ -6,6 +6,11 @@ const GATES = { file: 'electron/jera/gates.ts', tests: WORKER };
 const CHAIN = 'electron/chain/chain.test.ts';
 const PUSHES = 'electron/chain/pushes.test.ts';
 const LANES = { file: 'electron/members/member-keeper.ts', tests: 'electron/members/lanes.test.ts' };
+const FILES = { file: 'electron/engine/watch-files.ts', tests: 'electron/engine/watch-files.test.ts' };
+const WRITER = {
+  file: 'electron/control/control-writer.ts',
+  tests: 'electron/control/control-writer.test.ts',
+};
 const REPOPULATE = { file: 'electron/chain/repopulate.ts', tests: 'electron/chain/repopulate.test.ts' };
 const LOCK = 'if (this.#run !== null) return { accepted: false, runningJobId: this.#run.jobId };';
 
@@ -215,21 +220,21 @@ export const chainMutations: Mutation[] = [
   {
     rule: 'First clones have a lane of their own',
     ...LANES,
-    test: 'first fetch',
+    test: 'forty other members',
     find: 'before === null ? this.#lanes.clone : this.#lanes.fetch',
     replace: 'this.#lanes.clone',
   },
   {
     rule: 'First builds have a lane of their own',
     ...LANES,
-    test: 'first republish',
+    test: 'forty other members',
     find: 'isBuild ? this.#lanes.build : this.#lanes.republish',
     replace: 'this.#lanes.build',
   },
   {
     rule: 'The worker does not yield to a first build while a push waits',
     ...LANES,
-    test: 'first republish',
+    test: 'forty other members',
     find: 'this.#parts.pushes.awaitFolds',
     replace: 'false',
   },
@@ -248,6 +253,57 @@ export const chainMutations: Mutation[] = [
     test: 'aborting one',
     find: 'threads: MOST_REPUBLISHES,\n        tasksPerThread: 1,',
     replace: 'threads: 2,\n        tasksPerThread: 2,',
+  },
+  {
+    rule: 'A request acts on the workspace file as it is now',
+    ...FILES,
+    test: 'is read again by a fetch',
+    find: '      await refresh();\n',
+    replace: '',
+  },
+  {
+    rule: 'A lost warehouse is rebuilt',
+    ...FILES,
+    test: 'a deleted warehouse',
+    find: 'return threads.checkFile();',
+    replace: 'return;',
+  },
+  {
+    rule: 'A lost control.db refuses requests',
+    ...FILES,
+    test: 'refuses the next snapshot',
+    find: 'throw loss;',
+    replace: '',
+  },
+  {
+    rule: 'A lost mirror is cloned again',
+    ...FILES,
+    file: 'electron/members/member-keeper.ts',
+    test: 'a deleted mirror',
+    find: '!isDeepStrictEqual(found, standing.statusOf(repo).mirror)',
+    replace: 'found !== null',
+  },
+  {
+    rule: 'A sync fails with a cell that nothing will fold',
+    ...FILES,
+    file: 'electron/cli/sync.ts',
+    test: 'nothing will fold',
+    find: ' || stranded > 0',
+    replace: '',
+  },
+  {
+    rule: "A full backlog keeps a job's end",
+    ...WRITER,
+    test: 'full backlog',
+    find: 'this.#overflow.set(subject, write)',
+    replace: 'return false',
+  },
+  {
+    rule: 'A write that can never succeed is dropped',
+    ...WRITER,
+    test: 'can never succeed',
+    find: ' && ABOUT_THE_FILE.test(error.code)',
+    replace: '',
   },
   {
     rule: 'Orphans are stopped',

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import Database from 'fresher-sqlite3';
+import Database from 'better-sqlite3';
 import { type App, expect, expectAccessible, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
 import { button, cellOf, healthOf, openPane, panelOf } from './window.fixture.ts';

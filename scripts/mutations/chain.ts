@@ -11,6 +11,7 @@ const WRITER = {
   file: 'electron/control/control-writer.ts',
   tests: 'electron/control/control-writer.test.ts',
 };
+const SIMULATION = 'electron/chain/simulation.test.ts';
 const REPOPULATE = { file: 'electron/chain/repopulate.ts', tests: 'electron/chain/repopulate.test.ts' };
 const LOCK = 'if (this.#run !== null) return { accepted: false, runningJobId: this.#run.jobId };';
 
@@ -303,6 +304,27 @@ export const chainMutations: Mutation[] = [
     ...WRITER,
     test: 'can never succeed',
     find: ' && ABOUT_THE_FILE.test(error.code)',
+    replace: '',
+  },
+  {
+    rule: 'The simulation sees a time-out that is tried for ever',
+    file: 'electron/jera/worker.ts',
+    tests: SIMULATION,
+    find: 'timedOut: true,',
+    replace: '',
+  },
+  {
+    rule: 'The simulation sees a feed that keeps overtaking',
+    ...QUEUE,
+    tests: SIMULATION,
+    find: '> lens.step',
+    replace: '> Infinity',
+  },
+  {
+    rule: 'The simulation sees a push that is not counted',
+    file: 'electron/members/member-keeper.ts',
+    tests: SIMULATION,
+    find: 'see(tip);',
     replace: '',
   },
   {

@@ -26,10 +26,8 @@ export function guardControl(dataDir: string, lock: DataFolderLock, writer: Cont
       );
     }
     if (!isFileLost() && !isLogLost()) return null;
-    const saved = existsSync(file)
-      ? `What it held is saved as ${rescued}.`
-      : 'It puts the file back as it stops, so start it again.';
-    return `${file} was deleted or replaced while the engine ran, so the engine stopped. ${saved}`;
+    const saved = existsSync(file) ? `saved as ${rescued}` : 'put back';
+    return `${file} was deleted or replaced while the engine ran, so the engine stopped. What the file held is ${saved}.`;
   };
 
   let found: ConsoleError | null = null;

@@ -29,7 +29,7 @@ async function host(options: EngineOptions): Promise<Link> {
   const folder = JSON.stringify([options.workspaceFile, options.dataDir]);
   const engine = await startEngine({ ...options, notice: losses.get(folder) });
   losses.delete(folder);
-  void engine.lost.then(({ message }) => losses.set(folder, message));
+  void engine.lost.then(({ message }) => losses.set(folder, `${message} A new engine is running.`));
   const connection = engine.connect(localOperator(), { window: options.role === 'window' });
   const shortLived = !isLongLived(options.role);
   return {

@@ -276,12 +276,15 @@ describe('an endpoint that answered 410', () => {
 describe('a resolve never overtakes its firing', () => {
   test('that waits for a retry', async () => {
     const { receiver, rig } = await fire(503);
+    // A second failure, so that the firing waits longer than the endpoint's pace holds the resolve.
+    await rig.turns(1);
     receiver.answer = 200;
     rig.fold('engine');
     await rig.settled();
     expect((await posted(rig))[1]).toMatchObject({ state: 'pending', heldBy: 'earlier delivery' });
-    await rig.turns(2);
+    await rig.turns(3);
     expect(receiver.posts.map(({ json }) => json.type)).toEqual([
+      'alert.fired',
       'alert.fired',
       'alert.fired',
       'alert.resolved',

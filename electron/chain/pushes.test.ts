@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Ledger } from '../../shared/contract/ledger.ts';
+import { oldestStaleSince } from '../../shared/describe.ts';
 import { MINUTE_MS, SECOND_MS, toIso } from '../../shared/time.ts';
 import { findBreaches } from '../alerts/rules.ts';
 import { createMetrics } from '../monitoring/metrics.ts';
@@ -118,6 +119,8 @@ describe('the oldest push that is not yet folded', () => {
       rig.push('a', `${push * 10}/${push}`);
       await rig.clock.advance(5 * SECOND_MS);
       expect(alertsOf(rig)).toEqual([]);
+      const oldest = oldestStaleSince(wholeLedgerOf(rig))!;
+      expect(rig.clock.now() - Date.parse(oldest)).toBeLessThan(TARGET_MS);
     }
     expect(lagOf(rig).overall).toMatchObject({ overTarget: 0 });
     expect(lagOf(rig).overall!.worstMs).toBeGreaterThan(16 * SECOND_MS);

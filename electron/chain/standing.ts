@@ -152,7 +152,9 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     // With no mirror it cannot be republished, but rows that ignore its `exclude` are stale all the same.
     if (mirror === null) {
       const now = fingerprintOf(member, { head: null, branch: null, boundary: null });
-      return published !== undefined && !compareFingerprints(published.fingerprint, now).sameSkipping;
+      const { sameReaders, sameSkipping } = compareFingerprints(published?.fingerprint ?? '', now);
+      // Another release's fingerprint may differ in this part with no change of `exclude`.
+      return sameReaders && !sameSkipping;
     }
     return published?.head !== mirror.head || published.fingerprint !== fingerprintOf(member, mirror);
   }

@@ -37,7 +37,7 @@ export default defineConfig({
         input: {
           desktop: 'electron/desktop/main.ts',
           cli: 'electron/cli/main.ts',
-          'fold-thread': 'electron/chain/fold-thread.ts',
+          'fold-thread': 'electron/folding/fold-thread.ts',
           'republish-thread': 'electron/republish/republish-thread.ts',
           'query-thread': 'electron/queries/query-thread.ts',
         },

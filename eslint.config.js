@@ -14,7 +14,7 @@ const LAYERS = [
   ...['control', 'jera'],
   ...['languages', 'warehouse', 'workspace', 'republish'],
   ...['feeds', 'lenses'],
-  ...['chain', 'members'],
+  ...['folding', 'chain', 'members'],
   ...['past', 'queries', 'alerts', 'monitoring'],
   ...['transport', 'demo', 'engine', 'cli', 'desktop'],
 ];

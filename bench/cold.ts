@@ -3,12 +3,11 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Language, Parser } from 'web-tree-sitter';
 import { runGit } from '../electron/git/run-git.ts';
-import { type Figure, limitFigure, median, ratioFigure, repeat, showMb, showMs, timeMs } from './figures.ts';
+import { type Figure, memoryFigure, median, ratioFigure, repeat, showMs, timeMs } from './figures.ts';
 import { run, serve, sync } from './programs.ts';
 import type { Stage } from './stage.ts';
 
-export const NUMSTAT_LOG = ['log', '--numstat', '-z', '-M', '--no-merges'];
-const MEMORY_TARGET_BYTES = 600e6;
+const NUMSTAT_LOG = ['log', '--numstat', '-z', '-M', '--no-merges'];
 
 /** Returns the function that parses all the members' Rust, and does nothing with it. */
 async function prepareBareParse({ members }: Stage): Promise<() => void> {
@@ -61,13 +60,8 @@ export async function measureCold(stage: Stage, runs: number): Promise<Figure[]>
     }),
   );
   return [
-    ratioFigure('cold sync', coldMs, ['the cold floor', median(rounds.map(({ floorMs }) => floorMs))], 1),
-    ratioFigure('Repopulate', median(repopulates), ['our cold sync', coldMs], 0.2),
-    limitFigure(
-      "the engine's peak memory in a cold sync",
-      showMb(peakBytes),
-      showMb(MEMORY_TARGET_BYTES),
-      peakBytes <= MEMORY_TARGET_BYTES,
-    ),
+    ratioFigure('cold sync', coldMs, ['the cold floor', median(rounds.map(({ floorMs }) => floorMs))], 0.85),
+    ratioFigure('Repopulate', median(repopulates), ['our cold sync', coldMs], 0.15),
+    memoryFigure("the engine's peak memory in a cold sync", peakBytes),
   ];
 }

@@ -1,5 +1,7 @@
 import { formatDuration } from '../shared/time.ts';
 
+const MEMORY_TARGET_BYTES = 600e6;
+
 /** One line of the benchmark's table. */
 export interface Figure {
   measure: string;
@@ -60,4 +62,17 @@ export function ratioFigure(
 
 export function limitFigure(measure: string, ours: string, target: string, met: boolean): Figure {
   return { measure, ours, baseline: '', ratio: null, target, met };
+}
+
+export function memoryFigure(measure: string, bytes: number): Figure {
+  return limitFigure(
+    measure,
+    showMb(bytes),
+    `under ${showMb(MEMORY_TARGET_BYTES)}`,
+    bytes < MEMORY_TARGET_BYTES,
+  );
+}
+
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

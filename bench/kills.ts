@@ -6,7 +6,7 @@ import { controlFile } from '../electron/control/control.ts';
 import { digest } from '../electron/facts/digest.ts';
 import { runGit } from '../electron/git/run-git.ts';
 import { FOLDS } from '../electron/lenses/folds.ts';
-import { readDerivedRows } from '../electron/warehouse/derived-tables.ts';
+import { readDerivedRows } from '../electron/warehouse/derived-rows.ts';
 import { warehouseFile } from '../electron/warehouse/warehouse.ts';
 import { seededRandom } from '../shared/seeded-random.ts';
 import { type Figure, limitFigure, repeat } from './figures.ts';

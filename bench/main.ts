@@ -10,6 +10,7 @@ import { measureCold } from './cold.ts';
 import type { Figure } from './figures.ts';
 import { measureKills } from './kills.ts';
 import { measureLimits } from './limits.ts';
+import { measureLongHistory } from './long-history.ts';
 import { measurePanes } from './panes.ts';
 import { measurePress } from './press.ts';
 import { measurePush } from './push.ts';
@@ -21,6 +22,7 @@ import { measureStorm } from './storm.ts';
 
 interface Options {
   workspace?: string;
+  members?: string[];
   runs: number;
   for?: number;
   kills: number;
@@ -29,7 +31,8 @@ interface Options {
 
 const MEASURES: Record<string, (stage: Stage, options: Options) => Promise<Figure[]>> = {
   cold: (stage, { runs }) => measureCold(stage, runs),
-  push: (stage, { runs }) => measurePush(stage, runs),
+  push: (stage, { runs, members }) => measurePush(stage, runs, members),
+  history: (stage, { runs }) => measureLongHistory(stage, runs),
   queue: (stage, { runs }) => measureQueue(stage, runs),
   press: measurePress,
   panes: measurePanes,
@@ -47,6 +50,9 @@ const command = new Command('bench')
   .option(
     '--workspace <file>',
     'its members are copied, and only the copies are pushed to (default: a generated one)',
+  )
+  .option('--members <names>', 'those that `push` pushes to, from the smallest up, with commas', (names) =>
+    names.split(','),
   )
   .option('--runs <n>', 'how many to take the median of', wholeNumber, 3)
   .option('--for <time>', 'the length of the storm (10m) or the soak (30m)', durationMs)

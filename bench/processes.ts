@@ -33,3 +33,9 @@ export function residentBytes(pid: number): number {
 export function countProcesses(pid: number): number {
   return treeOf(pid).length;
 }
+
+/** With that of the children that it has waited for, and of theirs. Linux counts it in hundredths of a second. */
+export function cpuMs(pid: number): number {
+  const fields = readOrEmpty(`/proc/${pid}/stat`).split(') ').at(-1)?.split(' ') ?? [];
+  return 10 * fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+}

@@ -35,7 +35,7 @@ export interface Verb extends Program {
   ended: Promise<Awaited<Program['ended']> & { peakBytes: number }>;
 }
 
-/** Starts the built command line. */
+/** Starts the built command link. */
 export function startVerb({ workspaceFile, dataDir }: Folders, verb: string, ...args: string[]): Verb {
   const where = ['--workspace', workspaceFile, '--data', dataDir];
   const started = startProgram([process.execPath, '--import', REPORT_PEAK, CLI, verb, ...where, ...args]);
@@ -57,30 +57,39 @@ export async function sync(folders: Folders): Promise<{ ms: number; peakBytes: n
 
 export interface Served extends AsyncDisposable, Verb {
   request: Connection['request'];
-  /** Resolves when the ledger, as a window sees it, has every cell current and nothing queued. */
-  untilCurrent(): Promise<void>;
+  /** Resolves with the first ledger, as a window sees it, for which `holds` is true. */
+  until(holds: (ledger: Ledger) => boolean): Promise<void>;
+}
+
+/** Whether the ledger shows the member all current, at one of these heads. */
+export function isCurrentAt({ members, cells }: Ledger, repo: string, heads: readonly string[]): boolean {
+  const head = members.find(({ name }) => name === repo)?.publishedHead ?? '';
+  return heads.includes(head) && cells.every((cell) => cell.repo !== repo || cell.state === 'current');
 }
 
 /** A `serve` process, synced, with a connection to it. */
 export async function serve(folders: Folders): Promise<Served> {
   const server = startVerb(folders, 'serve');
-  let line = null;
-  while (line === null) {
+  let link = null;
+  while (link === null) {
     if (server.child.exitCode !== null) throw new Error((await server.ended).stderr);
-    line = await sleep(50).then(() => attachTo(folders.dataDir, 'events'));
+    link = await sleep(50).then(() => attachTo(folders.dataDir, 'events'));
   }
-  const { connection } = line;
+  const { connection } = link;
   await connection.request('chain.sync', {});
-  let current = false;
-  let onCurrent = (): void => undefined;
+  let latest: Ledger;
+  const waiting = new Map<(ledger: Ledger) => boolean, () => void>();
+  const review = (): void => {
+    for (const [holds, resolve] of waiting) if (holds(latest) && waiting.delete(holds)) resolve();
+  };
   await followLedger(connection, (ledger) => {
-    current = isHealthy(ledger) && ledger.chain.state === 'idle';
-    if (current) onCurrent();
+    latest = ledger;
+    review();
   });
   return {
     ...server,
     request: connection.request,
-    untilCurrent: () => new Promise((resolve) => (current ? resolve() : (onCurrent = resolve))),
+    until: (holds) => new Promise((resolve) => (waiting.set(holds, resolve), review())),
     async [Symbol.asyncDispose]() {
       connection.close();
       server.child.kill();

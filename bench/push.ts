@@ -1,55 +1,122 @@
 import { spawnSync } from 'node:child_process';
-import { NUMSTAT_LOG } from './cold.ts';
-import { type Figure, median, ratioFigure, repeat, timeMs } from './figures.ts';
-import { run, serve } from './programs.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isHealthy } from '../shared/describe.ts';
+import { EDITS, type Edit } from './edits.ts';
+import { type Figure, mean, median, ratioFigure, repeat, timeMs } from './figures.ts';
+import { cpuMs } from './processes.ts';
+import { type Served, isCurrentAt, run, serve } from './programs.ts';
 import type { Stage, StagedMember } from './stage.ts';
 
-const PEERS: [program: string, args: string[]][] = [
-  ['lizard', ['.']],
-  ['jscpd', ['--silent', '.']],
-];
+const PUSHES_A_RUN = 7;
+/** For what the engine does after a push is current, such as collecting garbage. */
+const AFTERMATH_MS = 100;
+/** The CPU of a push, as a ratio to the same in the smallest member: in the next, and in any larger one. */
+const CPU_TARGETS = [2, 4];
 
-/** What somebody without us runs after a push. Peers that are not on PATH are left out, which makes the bar harder. */
-async function rerun(stage: Stage, { dir }: StagedMember, runs: number): Promise<[string, number]> {
-  const cwd = await stage.newFolder();
-  await run('git', ['clone', '--quiet', dir, cwd]);
-  const peers = PEERS.filter(([program]) => spawnSync(program, ['--version']).status === 0);
-  const times = await repeat(runs, () =>
-    timeMs(async () => {
-      await run('git', NUMSTAT_LOG, { cwd });
-      // lizard exits 1 when it finds a complex function.
-      for (const [program, args] of peers) await run(program, args, { cwd, accepted: [0, 1] });
-    }),
-  );
-  return [['git log', ...peers.map(([program]) => program)].join(' + '), median(times)];
+export interface Cost {
+  ms: number;
+  /** The engine's and that of all its gits. */
+  cpuMs: number;
 }
 
-export async function measurePush(stage: Stage, runs: number): Promise<Figure[]> {
-  const [largest] = stage.members;
-  if (largest === undefined) return [];
-  await using server = await serve({ workspaceFile: stage.workspaceFile, dataDir: await stage.newFolder() });
-  const pushes = await repeat(3 * runs, async () => {
-    await largest.push();
-    return timeMs(() => server.request('members.fetch', { repo: largest.name }).then(server.untilCurrent));
+/** From telling the engine of a push, as a git hook would, to the first ledger in which all is current with it. */
+export async function costOfPush(server: Served, { name }: StagedMember, head: string): Promise<Cost> {
+  const cpuBefore = cpuMs(server.child.pid ?? 0);
+  const ms = await timeMs(async () => {
+    await server.request('members.fetch', { repo: name });
+    await server.until((ledger) => isCurrentAt(ledger, name, [head]) && isHealthy(ledger));
   });
+  await server.until(({ chain }) => chain.state === 'idle');
+  await sleep(AFTERMATH_MS);
+  return { ms, cpuMs: cpuMs(server.child.pid ?? 0) - cpuBefore };
+}
+
+/** The least that somebody without us runs after a push. Without jscpd on PATH it is git alone, which is harder to beat. */
+async function quickRerun(stage: Stage, { dir }: StagedMember, runs: number): Promise<[string, number]> {
+  const cwd = await stage.newFolder();
+  await run('git', ['clone', '--quiet', dir, cwd]);
+  const hasJscpd = spawnSync('jscpd', ['--version']).status === 0;
+  const times = await repeat(runs, () =>
+    timeMs(async () => {
+      await run('git', ['log', '-1', '--numstat'], { cwd });
+      for (const flag of hasJscpd ? ['--silent', '--complexity'] : [])
+        await run('jscpd', [flag, '.'], { cwd });
+    }),
+  );
+  return [hasJscpd ? 'the quick rerun' : 'git log alone', median(times)];
+}
+
+/** `names` go from the smallest member up. By default they are the smallest and the largest. */
+export async function measurePush(stage: Stage, runs: number, names?: string[]): Promise<Figure[]> {
+  const members = (names ?? [stage.members.at(-1)?.name, stage.members[0]?.name]).map((wanted) => {
+    const member = stage.members.find(({ name }) => name === wanted);
+    if (member === undefined) throw new Error(`The workspace has no member ${wanted}.`);
+    return member;
+  });
+  await using server = await serve({ workspaceFile: stage.workspaceFile, dataDir: await stage.newFolder() });
+  const copies = new Map<StagedMember, string>();
+  for (const member of members) {
+    copies.set(member, await stage.newFolder());
+    await run('git', ['clone', '--quiet', '--bare', member.url, copies.get(member) ?? '']);
+    // The first push after years moves every window, and is no ordinary one.
+    await costOfPush(server, member, await member.push());
+  }
+
+  // In turns, so that a machine that drifts slows all alike.
+  const pushes: (Cost & { member: StagedMember; edit: Edit; floorMs: number })[] = [];
+  for (let round = 0; round < runs * PUSHES_A_RUN; round++) {
+    for (const edit of EDITS) {
+      for (const [member, cwd] of copies) {
+        const head = await member.push(edit);
+        const floorMs = await timeMs(() =>
+          run('git', ['fetch', '--quiet', member.url, '+HEAD:refs/heads/copy'], { cwd }),
+        );
+        pushes.push({ member, edit, floorMs, ...(await costOfPush(server, member, head)) });
+      }
+    }
+  }
+
+  const figures: Figure[] = [];
+  const [smallest, ...larger] = members as [StagedMember, ...StagedMember[]];
+  const of = (member: StagedMember, edit: Edit): typeof pushes =>
+    pushes.filter((push) => push.member === member && push.edit === edit);
+  for (const [place, member] of larger.entries()) {
+    const rerun = await quickRerun(stage, member, runs);
+    for (const edit of EDITS) {
+      const [ours, theirs] = [member, smallest].map((each) =>
+        mean(of(each, edit).map((push) => push.cpuMs)),
+      ) as [number, number];
+      const [ms, floorMs] = (['ms', 'floorMs'] as const).map((time) =>
+        median(of(member, edit).map((push) => push[time])),
+      ) as [number, number];
+      const push = `a push to ${member.name} that ${edit}`;
+      figures.push(
+        ratioFigure(
+          `${push}: CPU`,
+          ours,
+          [`in ${smallest.name}`, theirs],
+          CPU_TARGETS[Math.min(place, 1)] as number,
+        ),
+        ratioFigure(`${push}: to 13 of 13`, ms, ['the push floor', floorMs], 10),
+        ratioFigure(`${push}: to 13 of 13`, ms, rerun, 0.2),
+      );
+    }
+  }
+  return [...figures, await measurePoll(stage, server, runs)];
+}
+
+async function measurePoll(stage: Stage, server: Served, runs: number): Promise<Figure> {
   const polls = await repeat(3 * runs, async () => ({
     ours: await timeMs(() => server.request('members.fetch', {})),
     serial: await timeMs(async () => {
       for (const { url } of stage.members) await run('git', ['ls-remote', url]);
     }),
   }));
-  return [
-    ratioFigure(
-      `a one-file push to ${largest.name}, from fetch to 13 of 13`,
-      median(pushes),
-      await rerun(stage, largest, runs),
-      0.2,
-    ),
-    ratioFigure(
-      'a poll with nothing new',
-      median(polls.map(({ ours }) => ours)),
-      ['serial ls-remote', median(polls.map(({ serial }) => serial))],
-      1.5,
-    ),
-  ];
+  const serial = median(polls.map((poll) => poll.serial));
+  return ratioFigure(
+    'a poll with nothing new',
+    median(polls.map(({ ours }) => ours)),
+    ['serial ls-remote', serial],
+    1.5,
+  );
 }

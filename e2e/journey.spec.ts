@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ledger } from '../shared/contract/ledger.ts';
-import { expect, expectAllCurrent, test } from './console.fixture.ts';
+/** Puts a git on the PATH that is the real one, except that its fetches, but not its polls, wait between `hold` and `release`. */
 import { createTeam, TEAM_FUNCTIONS } from './team.fixture.ts';
 import { cellOf } from './window.fixture.ts';
 
@@ -15,7 +15,7 @@ function gateFetches(folder: string) {
   ];
   const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
   const script = `#!/bin/sh
-case " $* " in *" fetch "*) while [ -e "${gate}" ]; do touch "${waiting}"; sleep 0.1; done ;; esac
+case " $* " in *" --dry-run "*) ;; *" fetch "*) while [ -e "${gate}" ]; do touch "${waiting}"; sleep 0.1; done ;; esac
 exec "${git}" "$@"
 `;
   mkdirSync(bin);

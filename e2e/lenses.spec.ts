@@ -18,6 +18,23 @@ const rowsOf = (page: Page, title: string): Locator =>
     .getByRole('row')
     .filter({ has: page.getByRole('gridcell', { name: /./ }) });
 
+/** A lens that is added has a table, and needs no picture. */
+const PICTURED = [
+  'change_risk',
+  'hotspots',
+  'change_coupling',
+  'ownership',
+  'code_age',
+  'churn',
+  'complexity',
+  'duplicates',
+  'import_cycles',
+  'dead_code',
+  'test_gaps',
+  'version_skew',
+  'generic_cost',
+];
+
 const pick = (page: Page, title: string): Promise<void> =>
   page.getByRole('navigation', { name: 'Lenses and feeds' }).getByRole('button', { name: title }).click();
 
@@ -30,7 +47,7 @@ test('every lens of the demo shows rows and a picture, and a row leads into the 
   // The demo keeps committing: held, its rows stay as they are read here.
   await app.request('jera.pause', { reason: 'Reading the lenses' });
   const folds = await app.request('lenses.list', {});
-  expect(folds.filter(({ kind }) => kind === 'lens')).toHaveLength(13);
+  expect(folds.map(({ name }) => name)).toEqual(expect.arrayContaining(PICTURED));
 
   for (const [index, fold] of folds.entries()) {
     await test.step(fold.name, async () => {
@@ -41,7 +58,7 @@ test('every lens of the demo shows rows and a picture, and a row leads into the 
       await expect(page.getByText(fold.howToRead)).toBeVisible();
       await expect(page.getByText('Estimate', { exact: true })).toHaveCount(Number(fold.estimate));
       await expect(rowsOf(page, title).first()).toBeVisible();
-      if (fold.kind === 'lens')
+      if (PICTURED.includes(fold.name))
         await expect(page.locator('figure').locator('[data-tip], svg rect').first()).toBeAttached();
       await expectAccessible(page);
       if (fold.name === 'churn') {

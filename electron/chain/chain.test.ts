@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { MINUTE_MS, SECOND_MS } from '../../shared/time.ts';
+import { readStamp } from '../folding/stamps.ts';
 import { currentRig, toyWorkspace } from './rig.fixture.ts';
 import { watchSettling } from './settle.ts';
-import { readStamp } from './stamps.ts';
 
 describe('keys', () => {
   test('a key has no generation: a push finds the job that is waiting', async () => {

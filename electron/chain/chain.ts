@@ -1,14 +1,14 @@
 import type { Clock } from '../../shared/clock.ts';
+import type { FoldOutcome, FoldTask } from '../folding/fold-cell.ts';
+import { holdsRows } from '../folding/stamps.ts';
 import type { Origin } from '../jera/job-rows.ts';
 import type { Ending, LiveJob } from '../jera/live-job.ts';
 import type { Worker } from '../jera/worker.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CellRef, readsFeed } from './cells.ts';
-import type { FoldOutcome, FoldTask } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
 import type { Pushes } from './pushes.ts';
-import { holdsRows } from './stamps.ts';
 import type { Standing } from './standing.ts';
 
 const REMOVED = 'It is no longer in the workspace file.';

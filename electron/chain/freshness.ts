@@ -1,8 +1,8 @@
 import type { Cell } from '../../shared/contract/ledger.ts';
 import { shortCommit } from '../../shared/describe.ts';
+import { type Basis, generationOf } from '../folding/generation.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, readsFeed } from './cells.ts';
-import { type Basis, generationOf } from './generation.ts';
 import { sourceOf } from './member-status.ts';
 import type { Standing } from './standing.ts';
 

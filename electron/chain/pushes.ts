@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import type { Clock } from '../../shared/clock.ts';
 import { toIso } from '../../shared/time.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
+import { generationOf } from '../folding/generation.ts';
 import { type CellRef, readsFeed } from './cells.ts';
-import { generationOf } from './generation.ts';
 import { type MemberStatus, type Push, writeStatus } from './member-status.ts';
 import type { Standing } from './standing.ts';
 

@@ -76,7 +76,7 @@ test('it keeps nothing derived: rows are rewritten although their id is the same
   const rig = await currentRig();
   const allRows = () => rig.folds.flatMap((fold) => rig.rowsOf('a', fold));
   const before = allRows();
-  for (const { name } of rig.folds) rig.warehouse.exec(`UPDATE ${name} SET text = 'tampered'`);
+  for (const { name } of rig.folds) rig.warehouse.exec(`UPDATE ${name}_rows SET text = 'tampered'`);
   await rig.crash();
   rig.failing.add('a:feed_1');
   press(rig);

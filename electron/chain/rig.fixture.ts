@@ -5,20 +5,21 @@ import { ControlWriter } from '../control/control-writer.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
 import { type ChainParts, assembleChain } from '../engine/assemble-chain.ts';
 import type { Fold } from '../facts/define-fold.ts';
+import { Folder } from '../folding/fold-cell.ts';
+import { readStamps } from '../folding/stamps.ts';
 import type { MemberWork } from '../members/member-keeper.ts';
 import { listJobs } from '../queries/jobs.ts';
 import { fingerprintOf } from '../republish/fingerprint.ts';
 import { openDatabase } from '../sqlite/database.ts';
-import { ensureDerivedTables, readDerivedRows } from '../warehouse/derived-tables.ts';
-import { readPublication, readPublications, writePublication } from '../warehouse/publication.ts';
+import { readDerivedRows } from '../warehouse/derived-rows.ts';
+import { ensureDerivedTables } from '../warehouse/derived-tables.ts';
+import { readPublications, writePublication, type Publication } from '../warehouse/publication.ts';
 import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Derived } from './chain.ts';
-import { createFolder } from './fold-cell.ts';
 import { freshnessOf } from './freshness.ts';
 import { type MemberLedger, memberLedgerOf } from './ledger.ts';
-import { readStamps } from './stamps.ts';
 
 // The real jera, chain and member keeper on real SQLite, with a virtual clock. Git is reduced to a head such as
 // "12/1": the number of its code, then that of its manifests. Each raw table holds just its number.
@@ -130,9 +131,12 @@ export class Rig {
 
   boot(): void {
     const { clock, control, warehouse, folds } = this;
-    const foldCell = createFolder(warehouse, {
-      read: (table, repo) => readPublication(warehouse, repo)!.contents[table]!.id as never,
-    });
+    const tables = { read: (table: string, { contents }: Publication) => contents[table]!.id };
+    const folder = new Folder(
+      { raw: warehouse, derived: warehouse },
+      folds,
+      () => ({ ...tables, bytes: 0 }) as never,
+    );
     const step = async (
       kind: keyof Rig['durationMs'],
       subject: string,
@@ -158,10 +162,7 @@ export class Rig {
           const cell = `${task.repo}:${task.name}`;
           signal.throwIfAborted();
           await step('read', cell, cell, signal);
-          const outcome = foldCell(
-            folds.find(({ name }) => name === task.name)!,
-            task,
-          );
+          const outcome = folder.fold(task);
           if (outcome.status === 'skipped') return outcome;
           this.folded.push(cell);
           await step('fold', cell, '', signal);
@@ -191,6 +192,8 @@ export class Rig {
           head,
           fingerprint: fingerprintOf(member, mirror),
           partialHistory: false,
+          sequence: 1,
+          rewrittenAt: 1,
           contents,
         };
         writePublication(warehouse, publication);

@@ -52,7 +52,7 @@ const openEpisodes = rig.control
 
 function emptyWarehouse(): void {
   rig.warehouse.exec(
-    ['publications', 'lens_runs', ...FOLDS.map(({ name }) => name)]
+    ['publications', 'lens_runs', ...FOLDS.map(({ name }) => `${name}_rows`)]
       .map((table) => `DELETE FROM ${table};`)
       .join(''),
   );
@@ -98,7 +98,7 @@ function freshRows(repo: string, fold: Fold): string {
       }),
     }),
   };
-  return fold.fold(input as never, {} as never).rows[0]!.text as string;
+  return [...fold.fold(input as never, {} as never, {} as never).rows][0]!.text as string;
 }
 
 function checkRows(): void {

@@ -1,21 +1,16 @@
 import { EventEmitter } from 'node:events';
 import type { Member } from '../../shared/contract/ledger.ts';
 import type { Fold } from '../facts/define-fold.ts';
+import type { WarehouseState } from '../folding/fold-thread.ts';
+import { type Basis, type Terms, basisOf } from '../folding/generation.ts';
+import type { Stamp } from '../folding/stamps.ts';
 import type { Fault } from '../jera/faults.ts';
 import { compareFingerprints, fingerprintOf } from '../republish/fingerprint.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, cellId, chainsOf } from './cells.ts';
-import { type Basis, type Terms, basisOf } from './generation.ts';
 import { type MemberStatus, UNSEEN, readStatuses } from './member-status.ts';
-import type { Stamp } from './stamps.ts';
-
-/** The small part of the warehouse that the main thread keeps a copy of, so that it never has to wait for it. */
-export interface WarehouseState {
-  publications: Publication[];
-  stamps: Stamp[];
-}
 
 /** In the `epochs` table, this name stands for all members. */
 export const WHOLE_WORKSPACE = '';

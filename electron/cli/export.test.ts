@@ -52,6 +52,7 @@ test('export --since adds one timeline of the period, which is kept with the sna
   await request('chain.sync', {});
   await anna('jera.pause', { reason: 'disk swap' });
   const { takenAt: paused } = await request('ledger.get', {});
+  await expect.poll(Date.now).toBeGreaterThan(Date.parse(paused));
   await bo('repopulate.start', {});
   await bo('jera.resume', {});
   await request('chain.sync', {});

@@ -5,9 +5,10 @@ import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Job } from '../../shared/contract/jobs.ts';
 import { isHealthy } from '../../shared/describe.ts';
+import { CONTROL_MIGRATIONS } from '../control/control.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { attach } from '../transport/link.ts';
-import { warehouseFile } from '../warehouse/warehouse.ts';
+import { warehouseFile, WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { createWorkspace } from './engine.fixture.ts';
 import { startEngine } from './engine.ts';
@@ -165,12 +166,15 @@ test("another workspace's data folder, or one of a newer format, is refused and 
   await expect(start()).rejects.toThrow('serves the workspace "test", not "other"');
   write(['a']);
 
-  for (const name of ['control.db', 'warehouse.db']) {
+  for (const [name, { length }] of [
+    ['control.db', CONTROL_MIGRATIONS],
+    ['warehouse.db', WAREHOUSE_MIGRATIONS],
+  ] as const) {
     const setFormat = (format: number) =>
       new Sqlite(join(dataDir, name)).exec(`PRAGMA user_version = ${format}`).close();
     setFormat(99);
     await expect(start()).rejects.toThrow(`${name} has format 99`);
-    setFormat(1);
+    setFormat(length);
   }
   expect((await start('verb')).engine.core.ledger().lenses.current).toBe(13);
 });
@@ -185,7 +189,10 @@ test.each([
   await first.engine.stop();
   const file = warehouseFile(dataDir);
   const db = new Sqlite(file);
-  const page = db.prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'churn'`).pluck().get() as number;
+  const page = db
+    .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'churn_rows'`)
+    .pluck()
+    .get() as number;
   db.close();
   writeFileSync(file, damage(readFileSync(file), page));
   repos.a.commit('More', { 'more.py': 'def more(): pass\n' });

@@ -85,5 +85,5 @@ test.each(readdirSync(FORMATS))('a data folder of format %s opens whole', async 
   const { until, request } = await start('sync');
   await until(({ lenses }) => lenses.current === lenses.total);
   for (const [method, params, result] of answers.filter(isRows))
-    expect(await request(method, params)).toMatchObject(result);
+    expect(await request(method, params)).toMatchObject({ ...result, snapshotId: expect.any(String) });
 });

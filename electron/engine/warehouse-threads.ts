@@ -1,10 +1,9 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { MINUTE_MS } from '../../shared/time.ts';
 import type { Derived } from '../chain/chain.ts';
-import type { FoldOutcome, FoldTask } from '../chain/fold-cell.ts';
-import type { FoldTasks } from '../chain/fold-thread.ts';
-import type { WarehouseState } from '../chain/standing.ts';
 import { pinFile } from '../control/pin-file.ts';
+import type { FoldOutcome, FoldTask } from '../folding/fold-cell.ts';
+import type { FoldTasks, WarehouseState } from '../folding/fold-thread.ts';
 import { MOST_REPUBLISHES } from '../members/lanes.ts';
 import type { QueryTask, QueryTasks } from '../queries/query-thread.ts';
 import type { Republish } from '../republish/republish-member.ts';
@@ -109,7 +108,13 @@ export class WarehouseThreads implements Derived {
     const onDamage = (message: string): void => abandon(`was damaged (${message})`);
     const pools: Pools = {
       abandon,
-      fold: openThreadPool({ entry: 'chain/fold-thread', dataDir, threads: 1, tasksPerThread: 1, onDamage }),
+      fold: openThreadPool({
+        entry: 'folding/fold-thread',
+        dataDir,
+        threads: 1,
+        tasksPerThread: 1,
+        onDamage,
+      }),
       republish: openThreadPool({
         entry: 'republish/republish-thread',
         dataDir,

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { CellKind } from '../../shared/contract/ledger.ts';
 import type { ColumnType, Row } from '../../shared/contract/lenses.ts';
-import type { RawTable, RawTables } from './raw-tables.ts';
+import type { History } from './history.ts';
+import type { RawTable, RawTables, HeadTable, HistoryTable } from './raw-tables.ts';
 
 /** A trailing `?` allows null. */
 export type Columns = Record<string, ColumnType | `${ColumnType}?`>;
@@ -18,20 +19,50 @@ type ValueOf<T> = T extends `${infer Required}?`
 
 export type RowOf<C extends Columns> = { -readonly [Name in keyof C]: ValueOf<C[Name]> };
 
-export interface Folded<R> {
-  /** In an order that the inputs alone decide, with the most telling row first. */
-  rows: R[];
+export type Key = string | number;
+
+export interface Folded<R, Memory = unknown> {
+  /** In an order that the inputs alone decide. If they are no array, those of one key must follow each other. */
+  rows: Iterable<R>;
   /** Why there are none; shown only then. */
   whyEmpty: string;
+  /** What holds for all the member's rows. It is kept once, as JSON, for `whenRead`. */
+  summary?: object;
+  /** With `per`: further keys whose stored rows go, unless `rows` has them. */
+  alsoReplaces?: Iterable<Key>;
+  /** Handed to the next fold of this cell with these parameters, if it is still in memory then. It must not decide any row. */
+  memory?: Memory;
 }
+
+/** What a fold can build on. When all parts are folded there are no commits, paths or rows here. */
+export interface Earlier<R = never, Memory = never> {
+  /** How many commits have been folded. */
+  commits: number;
+  /** With `per: 'file'`: the files that are folded again, those that are gone too. */
+  paths: ReadonlySet<string>;
+  rows(): readonly R[];
+  memory: Memory | undefined;
+}
+
+/**
+ * `file`: the fold is given only the files whose row, facts or history changed, and its key is their path.
+ * `commit`: it folds the commits from `earlier.commits` on. Either way its rows replace those of the same keys.
+ */
+type Per = 'file' | 'commit';
 
 type FeedShape = { name: string; columns: Columns };
 
-/** The declared tables of the member, and nothing else. */
-export type Input<Table extends RawTable, Feed extends FeedShape, Across extends RawTable> = Pick<
-  RawTables,
-  Table
-> & {
+type Tables<Table extends RawTable, P extends Per | undefined> = P extends Per
+  ? Pick<RawTables, Exclude<Table, HistoryTable>> & ('commits' extends Table ? { history: History } : unknown)
+  : Pick<RawTables, Table>;
+
+/** The declared tables of the member, and nothing else. A feed's rows are in order of key. */
+type Input<
+  Table extends RawTable,
+  P extends Per | undefined,
+  Feed extends FeedShape,
+  Across extends HeadTable,
+> = Tables<Table, P> & {
   [F in Feed as F['name']]: readonly RowOf<F['columns']>[];
 } & ([Across] extends [never]
     ? unknown
@@ -49,15 +80,25 @@ interface Description {
   howToRead: string;
   /** Its figures are estimates, and are labelled so. */
   estimate?: boolean;
+  /**
+   * How its rows are ranked, in SQL: first among those of all members, then within one. Ties go by key, and then as
+   * the fold gave them.
+   */
+  order?: readonly [amongMembers: string, withinMember?: string];
 }
 
 interface Definition<
   Name extends string,
   C extends Columns,
+  Hidden extends Columns,
+  Read extends keyof C,
   Table extends RawTable,
+  P extends Per | undefined,
   Feed extends FeedShape,
-  Across extends RawTable,
-  P extends z.ZodObject,
+  Across extends HeadTable,
+  Params extends z.ZodObject,
+  Memory,
+  R = RowOf<Omit<C, Read> & Hidden>,
 > extends Description {
   name: Name;
   inputs: readonly Table[];
@@ -65,11 +106,24 @@ interface Definition<
   /** Raw tables that it reads of every member. */
   across?: readonly Across[];
   /** The keys of `[lenses.NAME]`, each with a default. */
-  params?: P;
+  params?: Params;
   /** Without `repo`, which the warehouse adds. */
   columns: C;
+  /** Stored with each row for the fold's own use, and never shown. */
+  hidden?: Hidden;
+  /** Columns that would change in every row with the head. Each is SQL on the row and its member's `summary`. */
+  whenRead?: Record<Read, string>;
+  /** What a row is about. Rows are compared key by key, and only those that differ are written. */
+  key?(row: NoInfer<R>): Key;
+  per?: P;
+  /** With `per: 'file'`: the lengths of time, back from the head, within which it counts a file's commits. */
+  windowsMs?(params: z.output<Params>): number[];
   /** Pure: it reads neither git nor the clock, and does not change its input. */
-  fold(input: Input<Table, Feed, Across>, params: z.output<P>): Folded<RowOf<C>>;
+  fold(
+    input: Input<Table, P, Feed, Across>,
+    params: z.output<Params>,
+    earlier: Earlier<NoInfer<R>, Memory>,
+  ): Folded<NoInfer<R>, Memory>;
 }
 
 /** A feed or a lens, as the chain sees it. */
@@ -78,10 +132,15 @@ export interface Fold extends Description {
   name: string;
   inputs: readonly RawTable[];
   feeds: readonly FeedShape[];
-  across: readonly RawTable[];
+  across: readonly HeadTable[];
   params?: z.ZodObject;
   columns: Columns;
-  fold(input: never, params: never): Folded<Row>;
+  hidden?: Columns;
+  whenRead?: Record<string, string>;
+  key?(row: never): Key;
+  per?: Per;
+  windowsMs?(params: never): number[];
+  fold(input: never, params: never, earlier: never): Folded<Row>;
 }
 
 function definer(kind: CellKind) {
@@ -89,20 +148,40 @@ function definer(kind: CellKind) {
     const Name extends string,
     const C extends Columns,
     Table extends RawTable,
+    const Hidden extends Columns = Record<never, never>,
+    Read extends keyof C = never,
+    P extends Per | undefined = undefined,
     Feed extends FeedShape = never,
-    Across extends RawTable = never,
-    P extends z.ZodObject = z.ZodObject<Record<never, never>>,
+    Across extends HeadTable = never,
+    Params extends z.ZodObject = z.ZodObject<Record<never, never>>,
+    Memory = never,
   >(
-    definition: Definition<Name, C, Table, Feed, Across, P>,
-  ) => ({ kind, ...definition, feeds: definition.feeds ?? [], across: definition.across ?? [] });
+    definition: Definition<Name, C, Hidden, Read, Table, P, Feed, Across, Params, Memory>,
+  ) => {
+    const { name, per, key, inputs, feeds = [], across = [] } = definition;
+    // Nothing logs which part of those moved.
+    if (
+      per &&
+      (!key || feeds.length + across.length > 0 || inputs.some((table) => table === 'manifest_deps'))
+    )
+      throw new Error(
+        `With \`per\`, ${name} needs a key, and can read neither feeds, manifests nor other members.`,
+      );
+    return { kind, ...definition, feeds, across };
+  };
 }
 
 export const defineFeed = definer('feed');
 export const defineLens = definer('lens');
 
-export function columnsOf(fold: FeedShape): { name: string; type: ColumnType }[] {
+export function columnsOf(fold: { columns: Columns }): { name: string; type: ColumnType }[] {
   return Object.entries(fold.columns).map(([name, type]) => ({
     name,
     type: type.replace('?', '') as ColumnType,
   }));
+}
+
+/** The key of a fold with rows for each file. */
+export function byPath({ path }: { path: string }): string {
+  return path;
 }

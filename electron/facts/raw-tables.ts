@@ -28,6 +28,8 @@ export interface FileChange {
   /** Its path in that commit. */
   pathThen: string;
   atHead: boolean;
+  /** The file stays out of the lenses. One that is gone from the head is judged by its last path. */
+  skipped: boolean;
   status: 'added' | 'modified' | 'renamed' | 'deleted';
   /** Null for a binary file. */
   added: number | null;
@@ -49,7 +51,7 @@ export interface File {
   problem: string | null;
 }
 
-/** Facts of one parsed file. The same blob gives the same `facts` object while it is cached: never change one. */
+/** Facts of one parsed file. It stays the same object from fold to fold while they hold: never change one. */
 export interface OfFile<Facts> {
   path: string;
   language: Language;
@@ -71,3 +73,5 @@ export interface RawTables {
 }
 
 export type RawTable = keyof RawTables;
+export type HistoryTable = 'commits' | 'file_changes';
+export type HeadTable = Exclude<RawTable, HistoryTable>;

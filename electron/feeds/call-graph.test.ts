@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { tablesOf } from '../languages/source.fixture.ts';
 import { callGraph } from './call-graph.ts';
 
 /** Per caller, what it calls, then its ambiguous names with a `?`. */
 async function graphOf(sources: Record<string, string>) {
-  const { rows } = callGraph.fold(await tablesOf(sources), {});
+  const { rows } = foldAlone(callGraph, await tablesOf(sources));
   return Object.fromEntries(
     rows.map((row) => [row.function ?? row.path, [...row.calls, ...row.ambiguous.map((name) => `${name}?`)]]),
   );

@@ -1,5 +1,6 @@
-import { type RowOf, defineFeed } from '../facts/define-fold.ts';
-import { type Callable, indexFunctions } from './calls/function-index.ts';
+import { type RowOf, byPath, defineFeed, type Earlier } from '../facts/define-fold.ts';
+import type { Callable, Meaning } from './calls/function-index.ts';
+import { type Calls, type FileCalls, resolveCalls } from './calls/resolve-calls.ts';
 
 const columns = {
   path: 'path',
@@ -11,6 +12,11 @@ const columns = {
 
 export type CallGraphRow = RowOf<typeof columns>;
 
+interface Memory {
+  calls: Calls;
+  byFile: ReadonlyMap<string, CallGraphRow[]>;
+}
+
 export const callGraph = defineFeed({
   name: 'call_graph',
   version: 2,
@@ -19,39 +25,62 @@ export const callGraph = defineFeed({
     'A row is a function, or with no name the top level of a file. A name that scope does not tie to one function is listed as ambiguous: .name for a method, Type::name where the type is known.',
   inputs: ['symbol_facts', 'call_edges'],
   columns,
-  fold(input) {
-    const index = indexFunctions(input.symbol_facts);
-    const rows: CallGraphRow[] = [];
-    for (const { path, facts } of input.call_edges) {
-      const file = index.files.get(path);
-      if (!file) continue;
-      const callers: ({ calls: Set<string>; ambiguous: Set<string> } | undefined)[] = [];
-      const namedBy = (from: number): { calls: Set<string>; ambiguous: Set<string> } =>
-        (callers[from + 1] ??= { calls: new Set(), ambiguous: new Set() });
-
-      for (const edge of facts) {
-        const { functions, pattern } = index.resolve(file, edge);
-        if (pattern !== undefined) namedBy(edge.from).ambiguous.add(pattern);
-        else for (const { label } of functions) namedBy(edge.from).calls.add(label);
-      }
-      for (const each of file.functions)
-        if (isHandedOn(each)) namedBy(each.symbol.parent ?? -1).calls.add(each.label);
-
-      callers.forEach((named, place) => {
-        const symbol = file.functions[place - 1]?.symbol;
-        if (!named) return;
-        rows.push({
-          path,
-          function: symbol?.name ?? null,
-          line: symbol?.line ?? null,
-          calls: [...named.calls],
-          ambiguous: [...named.ambiguous],
-        });
-      });
+  key: byPath,
+  fold(input, _, { memory }: Earlier<CallGraphRow, Memory>) {
+    const calls = resolveCalls(input, memory?.calls);
+    const byFile = new Map<string, CallGraphRow[]>();
+    for (const [path, own] of calls.byPath) {
+      const kept = readsTheSame(own, memory?.calls.byPath.get(path)) ? memory?.byFile.get(path) : undefined;
+      byFile.set(path, kept ?? rowsOf(own));
     }
-    return { rows, whyEmpty: 'No code of this member names one of its functions.' };
+    const whyEmpty = 'No code of this member names one of its functions.';
+    return { rows: [...byFile.values()].flat(), whyEmpty, memory: { calls, byFile } };
   },
 });
+
+/** A common name such as `new` is redefined by many pushes, and stays as ambiguous as it was. */
+function readsTheSame(now: FileCalls, before: FileCalls | undefined): boolean {
+  if (now === before) return true;
+  const isSame = (a: Meaning, b: Meaning): boolean =>
+    a.pattern === b.pattern &&
+    (a.pattern !== undefined ||
+      (a.functions.length === b.functions.length &&
+        a.functions.every(({ label }, at) => label === b.functions[at]?.label)));
+  return (
+    now.file === before?.file &&
+    now.edges === before.edges &&
+    now.meanings.every(
+      (meaning, at) => meaning === before.meanings[at] || isSame(meaning, before.meanings[at] as Meaning),
+    )
+  );
+}
+
+function rowsOf({ file, edges, meanings }: FileCalls): CallGraphRow[] {
+  const callers: ({ calls: Set<string>; ambiguous: Set<string> } | undefined)[] = [];
+  const namedBy = (from: number): { calls: Set<string>; ambiguous: Set<string> } =>
+    (callers[from + 1] ??= { calls: new Set(), ambiguous: new Set() });
+
+  edges.forEach(({ from }, at) => {
+    const { functions, pattern } = meanings[at] as Meaning;
+    if (pattern !== undefined) namedBy(from).ambiguous.add(pattern);
+    else for (const { label } of functions) namedBy(from).calls.add(label);
+  });
+  for (const each of file.functions)
+    if (isHandedOn(each)) namedBy(each.symbol.parent ?? -1).calls.add(each.label);
+
+  return callers.flatMap((named, place) => {
+    const symbol = file.functions[place - 1]?.symbol;
+    if (!named) return [];
+    const { calls, ambiguous } = named;
+    return {
+      path: file.path,
+      function: symbol?.name ?? null,
+      line: symbol?.line ?? null,
+      calls: [...calls],
+      ambiguous: [...ambiguous],
+    };
+  });
+}
 
 /** Writing a callback, or a decorated function inside another, is the only reference that it gets. */
 function isHandedOn({ symbol }: Callable): boolean {

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { ManifestDep } from '../facts/manifest-dep.ts';
 import type { Language } from '../facts/raw-tables.ts';
 import type { CallEdge, Import, SymbolFact } from '../facts/source-facts.ts';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { deadCode } from '../lenses/dead-code.ts';
 import { genericCost } from '../lenses/generic-cost.ts';
 import { testGaps } from '../lenses/test-gaps.ts';
@@ -61,7 +62,7 @@ const generic = { own: ['T'], inherited: [], decidedBy: [0] };
 
 /** By importing file, the targets of its imports of that kind. */
 function targetsIn(tables: ReturnType<typeof tablesFrom>, kind = 'static') {
-  const rows = importGraph.fold(tables, {}).rows.filter((row) => row.kind === kind);
+  const rows = foldAlone(importGraph, tables).rows.filter((row) => row.kind === kind);
   return (path: string) => rows.filter((row) => row.path === path).map(({ target }) => target);
 }
 
@@ -75,10 +76,17 @@ describe('calls', () => {
     const calls = ['u8', 'str'].map((type) => call('f0', { argTypes: [type] }));
     const ends = { path: 'lib.rs', symbols: [fn('starts', { isTest: true }), fn('apart')], calls };
     const tables = tablesFrom('rust', [...chain, ends]);
-    const input = { ...tables, call_graph: callGraph.fold(tables, {}).rows, import_graph: [], git_heat: [] };
-    expect(testGaps.fold(input, {}).rows).toMatchObject([{ function: 'apart' }]);
-    expect(deadCode.fold(input, {}).rows).toMatchObject([{ function: 'apart' }]);
-    expect(genericCost.fold(input, {}).rows.at(-1)).toMatchObject({ function: 'f19999', instantiations: 2 });
+    const input = {
+      ...tables,
+      call_graph: foldAlone(callGraph, tables).rows,
+      import_graph: [],
+      git_heat: [],
+    };
+    expect(foldAlone(testGaps, input).rows).toMatchObject([{ function: 'apart' }]);
+    expect(foldAlone(deadCode, input).rows).toMatchObject([{ function: 'apart' }]);
+    expect(foldAlone(genericCost, input).rows.find((row) => row.function === 'f19999')).toMatchObject({
+      instantiations: 2,
+    });
   });
 
   test('among thousands of namesakes, each call finds its own', () => {
@@ -87,7 +95,9 @@ describe('calls', () => {
       symbols: [fn('New', { generic }), fn('run')],
       calls: [call('run'), call('New', { via: 'path', scope: `p${at + 1}` })],
     }));
-    expect(callGraph.fold(tablesFrom('go', packages), {}).rows[7]).toMatchObject({
+    expect(
+      foldAlone(callGraph, tablesFrom('go', packages)).rows.find(({ path }) => path === 'p7/a.go'),
+    ).toMatchObject({
       calls: ['run (p7/a.go:1)', 'New (p8/a.go:1)'],
       ambiguous: [],
     });
@@ -102,7 +112,7 @@ describe('calls', () => {
       symbols: [fn('make', { alias: 'default' })],
     }));
     const page = { path: 'page.ts', calls: [call('default', { from: -1, via: 'path', scope: 'styles' })] };
-    expect(callGraph.fold(tablesFrom('typescript', [...styles, page]), {}).rows).toMatchObject([row]);
+    expect(foldAlone(callGraph, tablesFrom('typescript', [...styles, page])).rows).toMatchObject([row]);
   });
 
   test.each([
@@ -112,7 +122,7 @@ describe('calls', () => {
     const modules = many(count, (at) => ({ path: `p${at}/util.rs`, symbols: [fn('show', { generic })] }));
     const calls = ['u8', 'str'].map((type) => call('show', { via: 'path', scope: 'util', argTypes: [type] }));
     const tables = tablesFrom('rust', [...modules, { path: 'main.rs', symbols: [fn('main')], calls }]);
-    expect(genericCost.fold(tables, {}).rows[0]).toMatchObject({ instantiations });
+    expect(foldAlone(genericCost, tables).rows[0]).toMatchObject({ instantiations });
   });
 
   test('generated Rust keeps quiet only the folders above it', () => {
@@ -125,7 +135,7 @@ describe('calls', () => {
       ...tables.files,
       { ...tables.files[0]!, path: 'net/made.rs', skipped: 'generated' as const },
     ];
-    const { rows } = deadCode.fold({ ...tables, files, call_graph: [] }, {});
+    const { rows } = foldAlone(deadCode, { ...tables, files, call_graph: [] });
     expect(rows.map(({ path }) => path)).toEqual(['net/tcp/mod.rs', 'network/mod.rs']);
   });
 });

@@ -1,6 +1,9 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
-import { defineFeed } from '../facts/define-fold.ts';
-import { changesByPath, commitOf, countRecent, lastCommit, whyNoRows } from './file-history.ts';
+import { byPath, defineFeed } from '../facts/define-fold.ts';
+import { countRecent, lastRevision, whyNoRows } from './file-history.ts';
+
+const MONTH_MS = 30 * DAY_MS;
+const QUARTER_MS = 90 * DAY_MS;
 
 export const gitHeat = defineFeed({
   name: 'git_heat',
@@ -16,22 +19,24 @@ export const gitHeat = defineFeed({
     authors_total: 'integer',
     last_commit_at: 'time',
   },
-  fold(input) {
-    const byPath = changesByPath(input);
-    const rows = input.files
+  key: byPath,
+  order: ['commits_90d DESC, commits_total DESC'],
+  per: 'file',
+  windowsMs: () => [MONTH_MS, QUARTER_MS],
+  fold({ files, history }) {
+    const rows = files
       .filter(({ skipped }) => skipped === null || skipped === 'binary')
       .map(({ path }) => {
-        const changes = byPath.get(path) ?? [];
+        const revisions = history.revisionsOf(path);
         return {
           path,
-          commits_total: changes.length,
-          commits_30d: countRecent(input, changes, 30 * DAY_MS),
-          commits_90d: countRecent(input, changes, 90 * DAY_MS),
-          authors_total: new Set(changes.map((change) => commitOf(input, change).authorEmail)).size,
-          last_commit_at: toIso(lastCommit(input, changes).committedAtMs),
+          commits_total: revisions.length,
+          commits_30d: countRecent(history, revisions, MONTH_MS),
+          commits_90d: countRecent(history, revisions, QUARTER_MS),
+          authors_total: new Set(revisions.map(({ authorEmail }) => authorEmail)).size,
+          last_commit_at: toIso(lastRevision(history, revisions).atMs),
         };
-      })
-      .sort((a, b) => b.commits_90d - a.commits_90d || b.commits_total - a.commits_total);
-    return { rows, whyEmpty: whyNoRows(input) };
+      });
+    return { rows, whyEmpty: whyNoRows(history) };
   },
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { isManifest, readManifests } from '../languages/manifests.ts';
 import { tablesOf } from '../languages/source.fixture.ts';
 import { importGraph } from './import-graph.ts';
@@ -8,7 +9,7 @@ async function edges(files: Record<string, string>, from: string) {
   const all = Object.entries(files);
   const { imports } = await tablesOf(Object.fromEntries(all.filter(([path]) => !isManifest(path))));
   const manifest_deps = readManifests(all.map(([path, text]) => ({ path, text }))).deps;
-  const { rows } = importGraph.fold({ imports, manifest_deps }, {});
+  const { rows } = foldAlone(importGraph, { imports, manifest_deps });
   return rows.filter(({ path }) => path === from).map(({ target, kind }) => `${target} ${kind}`);
 }
 const empty = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, '']));

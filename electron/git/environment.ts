@@ -7,6 +7,11 @@ const NEEDED_TO_START =
   /^(PATH|PATHEXT|SYSTEMROOT|TEMP|TMP|TMPDIR|DEVELOPER_DIR|GIT_EXEC_PATH|(DY)?LD_LIBRARY_PATH)$/i;
 const REACHES_A_SOURCE = /^GIT_(SSH|SSL_|PROXY_|HTTP_|ASKPASS|CONFIG_|ALLOW_PROTOCOL|EXEC_PATH)/i;
 
+// By default glibc gives each large buffer back at once, and a fifth of a log's time goes to page faults.
+const KEEP_BUFFERS = {
+  GLIBC_TUNABLES: `glibc.malloc.mmap_threshold=${8 * 2 ** 20}:glibc.malloc.trim_threshold=${32 * 2 ** 20}`,
+};
+
 function inherited(keep: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => keep(name)));
 }
@@ -18,6 +23,7 @@ export function asOptions(settings: Record<string, string>): string[] {
 /** Nothing of the user's: without HOME git finds no global attributes either. */
 export function mirrorEnvironment(gitDir: string): Environment {
   return {
+    ...KEEP_BUFFERS,
     ...inherited((name) => NEEDED_TO_START.test(name)),
     GIT_DIR: gitDir,
     GIT_CONFIG_NOSYSTEM: '1',
@@ -42,6 +48,7 @@ export const MIRROR_OPTIONS = asOptions({
 /** The user's credentials, proxies and rewritten addresses, but no variable that points into a repository. */
 export function sourceEnvironment(gitDir: string = NO_FILE): Environment {
   return {
+    ...KEEP_BUFFERS,
     ...inherited((name) => !/^(GIT_|SSH_ASKPASS)/i.test(name) || REACHES_A_SOURCE.test(name)),
     GIT_DIR: gitDir,
     GIT_TERMINAL_PROMPT: '0',

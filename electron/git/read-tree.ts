@@ -6,13 +6,22 @@ export interface TreeEntry {
   path: string;
   blob: string;
   kind: 'file' | 'symlink' | 'submodule';
-  /** Null for a submodule. */
+  /** Null for a submodule, and in a difference of two trees. */
   bytes: number | null;
 }
 
 const MAX_FILES = 500_000;
 
 const KINDS: Record<string, TreeEntry['kind']> = { '120000': 'symlink', '160000': 'submodule' };
+
+export function kindOf(mode: string): TreeEntry['kind'] {
+  return KINDS[mode] ?? 'file';
+}
+
+export function checkFileCount(count: number): void {
+  if (count > MAX_FILES)
+    throw new Error(`It has more than ${formatCount(MAX_FILES)} files, which is the limit for a member.`);
+}
 
 /** Every file of a commit, by path. */
 export async function readTree(mirrorDir: string, commit: string): Promise<Map<string, TreeEntry>> {
@@ -26,12 +35,11 @@ export async function readTree(mirrorDir: string, commit: string): Promise<Map<s
       entries.set(path, {
         path,
         blob,
-        kind: KINDS[mode] ?? 'file',
+        kind: kindOf(mode),
         bytes: size === '-' ? null : Number(size),
       });
     }
-    if (entries.size > MAX_FILES)
-      throw new Error(`It has more than ${formatCount(MAX_FILES)} files, which is the limit for a member.`);
+    checkFileCount(entries.size);
   }
   return entries;
 }

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import split from 'split2';
@@ -54,7 +55,7 @@ type TakeLine = (line: string) => boolean;
 /** A child's output. It ends with an error unless git succeeded, so a failure never reads as little data. */
 async function* outputOf(
   child: ChildProcessWithoutNullStreams,
-  input: string,
+  input: string | Readable,
   takeLine?: TakeLine,
 ): AsyncGenerator<Buffer> {
   const exit = once(child, 'exit') as Promise<[number | null, string | null]>;
@@ -71,7 +72,9 @@ async function* outputOf(
       stderr += `${line}\n`;
   });
   // Git may end before it has read its input; its exit status tells why.
-  child.stdin.on('error', () => undefined).end(input);
+  child.stdin.on('error', () => undefined);
+  if (typeof input === 'string') child.stdin.end(input);
+  else input.pipe(child.stdin);
   try {
     yield* child.stdout;
     const [status, signal] = await exit;
@@ -87,7 +90,7 @@ async function* outputOf(
 }
 
 export interface MirrorOptions {
-  input?: string;
+  input?: string | Readable;
   indexFile?: string;
 }
 

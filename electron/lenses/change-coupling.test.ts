@@ -1,11 +1,12 @@
 import { expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { changeCoupling } from './change-coupling.ts';
 import { type Step, historyOf, times } from './history.fixture.ts';
 
 function pairs(steps: Step[], params = {}, skipped: string[] = []) {
-  return changeCoupling
-    .fold(historyOf(steps, skipped), changeCoupling.params!.parse(params))
-    .rows.map((row) => `${row.path_a} ${row.path_b} ${row.shared} ${row.degree}`);
+  return foldAlone(changeCoupling, historyOf(steps, skipped), params).rows.map(
+    (row) => `${row.path_a} ${row.path_b} ${row.shared} ${row.degree}`,
+  );
 }
 
 it('divides the shared commits by the mean of the revisions, rounding down', () => {

@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { changeRisk } from './change-risk.ts';
 import { isFix } from './change-risk/measures.ts';
 import { FACTORS } from './change-risk/model.ts';
 import weights from './change-risk/weights.json' with { type: 'json' };
 import { type Step, historyOf, times } from './history.fixture.ts';
 
-const rowsOf = (steps: Step[], skipped?: string[]) =>
-  changeRisk.fold(historyOf(steps, skipped), changeRisk.params!.parse({})).rows;
+const rowsOf = (steps: Step[], skipped?: string[]) => foldAlone(changeRisk, historyOf(steps, skipped)).rows;
 const lastOf = (steps: Step[], skipped?: string[]) =>
   rowsOf(steps, skipped).find(({ commit }) => commit === `c${steps.length - 1}`)!;
 

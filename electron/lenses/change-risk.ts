@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { longDuration } from '../../shared/duration.ts';
 import { toIso } from '../../shared/time.ts';
 import { defineLens } from '../facts/define-fold.ts';
-import { NO_COMMITS, ageMs } from '../feeds/file-history.ts';
+import { NO_COMMITS } from '../feeds/file-history.ts';
 import { measureCommits } from './change-risk/measures.ts';
 import { assess } from './change-risk/model.ts';
 import weights from './change-risk/weights.json' with { type: 'json' };
@@ -28,26 +28,27 @@ export const changeRisk = defineLens({
     deleted: 'integer',
     recent: 'boolean',
   },
-  fold(input, { window }) {
-    const rows = measureCommits(input)
-      .map((measures) => {
-        const { commit, files, added, deleted } = measures;
-        const { score, reasons } = assess(weights, measures);
-        return {
-          commit: commit.id,
-          committed_at: toIso(commit.committedAtMs),
-          author: commit.authorName,
-          subject: commit.subject,
-          score,
-          reasons,
-          files,
-          added,
-          deleted,
-          recent: ageMs(input, commit.committedAtMs) <= window,
-        };
-      })
-      .reverse()
-      .sort((a, b) => Number(b.recent) - Number(a.recent) || b.score - a.score);
-    return { rows, whyEmpty: NO_COMMITS };
+  hidden: { ord: 'integer' },
+  whenRead: { recent: `committed_at >= summary ->> 'recentFrom'` },
+  key: ({ ord }) => ord,
+  order: ['recent DESC, score DESC', '_key DESC'],
+  per: 'commit',
+  fold({ history }, { window }, earlier) {
+    const rows = measureCommits(history, earlier.commits).map((measures) => {
+      const { commit, ord, files, added, deleted } = measures;
+      return {
+        commit: commit.id,
+        committed_at: toIso(commit.committedAtMs),
+        author: commit.authorName,
+        subject: commit.subject,
+        ...assess(weights, measures),
+        files,
+        added,
+        deleted,
+        ord,
+      };
+    });
+    const recentFrom = toIso(Math.max(0, (history.head?.committedAtMs ?? 0) - window));
+    return { rows, summary: { recentFrom }, whyEmpty: NO_COMMITS };
   },
 });

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { churn } from './churn.ts';
 import { historyOf } from './history.fixture.ts';
 
@@ -9,7 +10,7 @@ it.each([
   ['2024-12-30T00:00:00Z', '2025-W01', '2024-12-30'],
   ['1970-01-01T00:00:00Z', '1970-W01', '1969-12-29'],
 ])('puts %s in %s', (date, week, monday) => {
-  expect(churn.fold(historyOf([{ files: ['a'], date }]), {}).rows).toMatchObject([
+  expect(foldAlone(churn, historyOf([{ files: ['a'], date }])).rows).toMatchObject([
     { week, week_start: `${monday}T00:00:00.000Z` },
   ]);
 });
@@ -20,5 +21,5 @@ it('sums a week, and counts each author once', () => {
     { files: { a: [1, 3] }, author: 'reviewer' },
     { files: { b: [0, 1] } },
   ]);
-  expect(churn.fold(tables, {}).rows).toMatchObject([{ commits: 3, added: 8, deleted: 4, authors: 2 }]);
+  expect(foldAlone(churn, tables).rows).toMatchObject([{ commits: 3, added: 8, deleted: 4, authors: 2 }]);
 });

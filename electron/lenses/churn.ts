@@ -1,6 +1,6 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
 import { defineLens } from '../facts/define-fold.ts';
-import { NO_COMMITS, commitOf, skippedFiles } from '../feeds/file-history.ts';
+import { NO_COMMITS } from '../feeds/file-history.ts';
 
 const WEEK_MS = 7 * DAY_MS;
 /** 1970 began on a Thursday. */
@@ -35,35 +35,52 @@ export const churn = defineLens({
     merges: 'integer',
     skipped_lines: 'integer',
   },
-  fold(input) {
-    const skipped = skippedFiles(input);
-    const commitsByWeek = Map.groupBy(input.commits, (commit) => mondayOf(commit.committedAtMs));
-    const changesByWeek = Map.groupBy(input.file_changes, (change) =>
-      mondayOf(commitOf(input, change).committedAtMs),
-    );
-    const rows = [...commitsByWeek]
-      .sort(([a], [b]) => b - a)
-      .map(([mondayMs, commits]) => {
-        const row = {
-          week: isoWeek(mondayMs),
-          week_start: toIso(mondayMs),
-          commits: commits.length,
-          added: 0,
-          deleted: 0,
-          authors: new Set(commits.map((commit) => commit.authorEmail)).size,
-          merges: commits.filter((commit) => commit.isMerge).length,
-          skipped_lines: 0,
-        };
-        for (const { file, added, deleted } of changesByWeek.get(mondayMs) ?? []) {
-          if (skipped.has(file)) {
-            row.skipped_lines += (added ?? 0) + (deleted ?? 0);
-          } else {
-            row.added += added ?? 0;
-            row.deleted += deleted ?? 0;
-          }
+  hidden: { emails: 'list' },
+  key: ({ week_start }) => week_start,
+  order: ['week DESC, commits DESC'],
+  per: 'commit',
+  fold({ history }, _, earlier) {
+    const stored = new Map(earlier.rows().map((row) => [row.week_start, row]));
+    const begin = (
+      mondayMs: number,
+    ): { row: ReturnType<typeof earlier.rows>[number]; emails: Set<string> } => {
+      const week_start = toIso(mondayMs);
+      const nothing = {
+        commits: 0,
+        added: 0,
+        deleted: 0,
+        authors: 0,
+        merges: 0,
+        skipped_lines: 0,
+        emails: [],
+      };
+      const row = { week: isoWeek(mondayMs), week_start, ...nothing, ...stored.get(week_start) };
+      return { row, emails: new Set(row.emails) };
+    };
+
+    const weeks = new Map<number, ReturnType<typeof begin>>();
+    for (const { commit, changes } of history.from(earlier.commits)) {
+      const mondayMs = mondayOf(commit.committedAtMs);
+      const week = weeks.get(mondayMs) ?? begin(mondayMs);
+      weeks.set(mondayMs, week);
+      const { row, emails } = week;
+      emails.add(commit.authorEmail);
+      row.commits += 1;
+      row.merges += Number(commit.isMerge);
+      for (const { skipped, added, deleted } of changes) {
+        if (skipped) {
+          row.skipped_lines += (added ?? 0) + (deleted ?? 0);
+        } else {
+          row.added += added ?? 0;
+          row.deleted += deleted ?? 0;
         }
-        return row;
-      });
+      }
+    }
+    const rows = Array.from(weeks.values(), ({ row, emails }) => ({
+      ...row,
+      authors: emails.size,
+      emails: [...emails],
+    }));
     return { rows, whyEmpty: NO_COMMITS };
   },
 });

@@ -1,7 +1,7 @@
 import { DAY_MS, toIso } from '../../shared/time.ts';
-import { defineLens } from '../facts/define-fold.ts';
-import { ageMs, changesByPath, lastCommit, whyNoRows } from '../feeds/file-history.ts';
-import { isProductCode, productFirst } from '../feeds/product-code.ts';
+import { byPath, defineLens } from '../facts/define-fold.ts';
+import { lastRevision, whyNoRows } from '../feeds/file-history.ts';
+import { isProductCode } from '../feeds/product-code.ts';
 
 export const codeAge = defineLens({
   name: 'code_age',
@@ -19,23 +19,24 @@ export const codeAge = defineLens({
     last_commit: 'commit',
     product: 'boolean',
   },
-  fold(input) {
-    const byPath = changesByPath(input);
-    const rows = input.files
+  whenRead: { age_days: `max(0, (summary ->> 'headMs') - unixepoch(last_changed_at) * 1000) / ${DAY_MS}` },
+  key: byPath,
+  order: ['product DESC, age_days DESC', 'lines DESC'],
+  per: 'file',
+  fold({ files, history }) {
+    const rows = files
       .filter(({ skipped }) => skipped === null)
       .map(({ path, lines }) => {
-        const last = lastCommit(input, byPath.get(path) ?? []);
+        const last = history.commit(lastRevision(history, history.revisionsOf(path)).commit);
         return {
           path,
           last_changed_at: toIso(last.committedAtMs),
-          age_days: Math.floor(ageMs(input, last.committedAtMs) / DAY_MS),
           lines: lines ?? 0,
           last_author: last.authorName,
           last_commit: last.id,
           product: isProductCode(path),
         };
-      })
-      .sort((a, b) => productFirst(a, b) || b.age_days - a.age_days || b.lines - a.lines);
-    return { rows, whyEmpty: whyNoRows(input) };
+      });
+    return { rows, summary: { headMs: history.head?.committedAtMs ?? 0 }, whyEmpty: whyNoRows(history) };
   },
 });

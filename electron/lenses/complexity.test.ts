@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { tablesOf } from '../languages/source.fixture.ts';
 import { complexity } from './complexity.ts';
 
-const rowsOf = async (sources: Record<string, string>) => complexity.fold(await tablesOf(sources), {}).rows;
+const rowsOf = async (sources: Record<string, string>) => foldAlone(complexity, await tablesOf(sources)).rows;
 
 test.each([
   ['a.rs', 'fn f() { if a && b || c {} else if d {} else {} }', 5],

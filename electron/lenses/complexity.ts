@@ -1,4 +1,4 @@
-import { defineLens } from '../facts/define-fold.ts';
+import { byPath, defineLens } from '../facts/define-fold.ts';
 import { ANONYMOUS, type SymbolFact } from '../facts/source-facts.ts';
 import { isTestPath } from '../languages/test-path.ts';
 
@@ -19,6 +19,9 @@ export const complexity = defineLens({
     params: 'integer',
     is_test: 'boolean',
   },
+  key: byPath,
+  order: ['is_test, ccn DESC', 'lines DESC'],
+  per: 'file',
   fold(input) {
     const rows = input.symbol_facts.flatMap(({ path, facts }) => {
       const inTestFile = isTestPath(path);
@@ -34,7 +37,6 @@ export const complexity = defineLens({
         is_test: isTest || inTestFile,
       }));
     });
-    rows.sort((a, b) => Number(a.is_test) - Number(b.is_test) || b.ccn - a.ccn || b.lines - a.lines);
     return { rows, whyEmpty: 'This member has no functions in Rust, TypeScript, JavaScript, Python or Go.' };
   },
 });

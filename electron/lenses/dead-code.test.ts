@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { callGraph } from '../feeds/call-graph.ts';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { type SourceTables, tablesOf } from '../languages/source.fixture.ts';
 import { deadCode } from './dead-code.ts';
 
 function deadIn(tables: SourceTables) {
-  const { rows } = deadCode.fold({ ...tables, call_graph: callGraph.fold(tables, {}).rows }, {});
+  const { rows } = foldAlone(deadCode, { ...tables, call_graph: foldAlone(callGraph, tables).rows });
   return rows.map((row) => row.function).sort();
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { defineLens } from '../facts/define-fold.ts';
+import { byPath, defineLens } from '../facts/define-fold.ts';
 import { foldersAbove } from '../facts/folders.ts';
 import type { File } from '../facts/raw-tables.ts';
 import { callGraph } from '../feeds/call-graph.ts';
@@ -15,9 +15,11 @@ export const deadCode = defineLens({
   inputs: ['files', 'symbol_facts'],
   feeds: [callGraph],
   columns: { path: 'path', function: 'text', owner: 'text?', line: 'line', lines: 'integer' },
+  key: byPath,
+  order: ['lines DESC'],
   fold(input) {
     const index = indexFunctions(input.symbol_facts);
-    const candidates = [...index.byLabel.values()].filter(
+    const candidates = index.functions.filter(
       ({ file, symbol }) =>
         symbol.exposure === 'private' && symbol.kind !== 'value' && !symbol.isTest && !file.isTest,
     );
@@ -49,7 +51,6 @@ export const deadCode = defineLens({
         line,
         lines: endLine - line + 1,
       }));
-    rows.sort((a, b) => b.lines - a.lines);
     return { rows, whyEmpty: 'No private function is certainly unused.' };
   },
 });

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { extract } from '../languages/extract.ts';
 import { duplicates } from './duplicates.ts';
 
@@ -13,7 +14,7 @@ function fold(files: Record<string, number[]>, params = {}, perLine = 10) {
       lines: Uint32Array.from(hashes, (_, index) => 1 + Math.floor(index / perLine)),
     },
   }));
-  return duplicates.fold({ tokens }, duplicates.params!.parse(params)).rows;
+  return foldAlone(duplicates, { tokens }, params).rows;
 }
 const places = (...args: Parameters<typeof fold>) =>
   fold(...args).map((row) => `${row.group} ${row.path}:${row.line}+${row.lines} ${row.tokens}`);
@@ -36,7 +37,7 @@ it('finds a pasted function under other comments and spacing', async () => {
       facts: (await extract('python', text)).tokens,
     })),
   );
-  expect(duplicates.fold({ tokens }, duplicates.params!.parse({})).rows).toMatchObject([
+  expect(foldAlone(duplicates, { tokens }).rows).toMatchObject([
     { group: 1, path: 'a.py', line: 1, lines: 10, tokens: 96 },
     { group: 1, path: 'b.py', line: 3, lines: 19, tokens: 96 },
   ]);

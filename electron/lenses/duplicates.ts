@@ -1,7 +1,19 @@
 import { z } from 'zod';
-import { defineLens } from '../facts/define-fold.ts';
-import { isProductCode, productFirst } from '../feeds/product-code.ts';
-import { findClones } from './duplicates/clones.ts';
+import { defineLens, type Earlier } from '../facts/define-fold.ts';
+import type { RawTables } from '../facts/raw-tables.ts';
+import { memoize } from '../feeds/memoize.ts';
+import { isProductCode } from '../feeds/product-code.ts';
+import { findClones, type Clone } from './duplicates/clones.ts';
+import { followClones } from './duplicates/follow-clones.ts';
+
+const RANK = 'product DESC, tokens * (places - 1) DESC';
+
+const isProductFile = memoize(({ path }: { path: string }) => isProductCode(path));
+
+interface Memory {
+  tokens: RawTables['tokens'];
+  clones: Clone[];
+}
 
 export const duplicates = defineLens({
   name: 'duplicates',
@@ -20,20 +32,35 @@ export const duplicates = defineLens({
     places: 'integer',
     product: 'boolean',
   },
-  fold(input, { min_tokens, min_lines }) {
-    const productPaths = new Set(input.tokens.map(({ path }) => path).filter(isProductCode));
-    const clones = findClones(input.tokens, min_tokens, min_lines).map(({ tokens, places }) => ({
-      tokens,
-      places,
-      product: places.filter(({ path }) => productPaths.has(path)).length > 1,
-    }));
-    clones.sort(
-      (a, b) => productFirst(a, b) || b.tokens * (b.places.length - 1) - a.tokens * (a.places.length - 1),
+  // Of the window that a group grew from: its first file, how often it occurs, and its place among that file's.
+  hidden: { origin: 'path', occurrences: 'integer', seed: 'integer' },
+  whenRead: { group: `dense_rank() OVER (PARTITION BY repo ORDER BY ${RANK}, occurrences DESC, _key, seed)` },
+  key: ({ origin }) => origin,
+  order: [RANK, '"group"'],
+  fold(input, { min_tokens, min_lines }, { memory }: Earlier<unknown, Memory>) {
+    const clones =
+      (memory && followClones(memory.clones, memory.tokens, input.tokens, min_tokens)) ??
+      findClones(input.tokens, min_tokens, min_lines);
+    const productPaths = new Set(input.tokens.filter(isProductFile).map(({ path }) => path));
+    const rows = [...Map.groupBy(clones, ({ origin }) => origin).values()].flatMap((ofOrigin) =>
+      ofOrigin.flatMap(({ origin, occurrences, tokens, places }, seed) => {
+        const product = places.filter(({ path }) => productPaths.has(path)).length > 1;
+        return places.map(({ path, line, lines }) => ({
+          path,
+          line,
+          lines,
+          tokens,
+          places: places.length,
+          product,
+          origin,
+          occurrences,
+          seed,
+        }));
+      }),
     );
     return {
-      rows: clones.flatMap(({ tokens, places, product }, index) =>
-        places.map((place) => ({ group: index + 1, ...place, tokens, places: places.length, product })),
-      ),
+      rows,
+      memory: { tokens: input.tokens, clones },
       whyEmpty: `No run of ${min_tokens} tokens and ${min_lines} lines stands twice in its source.`,
     };
   },

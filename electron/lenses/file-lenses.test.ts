@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { gitHeat } from '../feeds/git-heat.ts';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { createRepository } from '../git/repository.fixture.ts';
-import { freshTables } from '../republish/ingest.fixture.ts';
+import { createIngest, memberOf } from '../republish/ingest.fixture.ts';
 import { changeCoupling } from './change-coupling.ts';
 import { changeRisk } from './change-risk.ts';
 import { churn } from './churn.ts';
@@ -34,9 +35,11 @@ it('follows a real history through a rename, a merge and a deletion', async () =
   repository.git('switch', 'main');
   commit('2024-05-28', { 'tests/test_app.txt': 'x\n', 'logo.png': new Uint8Array([0, 2]) });
   repository.merge('side', { date: '2024-06-01T12:00:00Z', author: 'maintainer' });
-  const tables = await freshTables(repository);
+  const ingest = createIngest();
+  await ingest.publish(memberOf(repository));
+  const tables = { ...ingest.tables(), history: ingest.history() };
 
-  const heat = gitHeat.fold(tables, {}).rows;
+  const heat = foldAlone(gitHeat, tables).rows;
   expect(heat[0]).toEqual({
     path: 'app.py',
     commits_total: 3,
@@ -47,28 +50,28 @@ it('follows a real history through a rename, a merge and a deletion', async () =
   });
   expect(heat.find(({ path }) => path === 'logo.png')?.commits_total).toBe(2);
 
-  expect(hotspots.fold(tables, hotspots.params!.parse({})).rows).toMatchObject([
+  expect(foldAlone(hotspots, tables).rows).toMatchObject([
     { path: 'app.py', revisions: 3, recent_revisions: 2, complexity: 4, score: 8, product: true },
     { path: 'tests/test_app.py', revisions: 1, complexity: 8, score: 8, product: false },
   ]);
-  expect(hotspots.fold(tables, hotspots.params!.parse({ window: '10d' })).rows).toMatchObject([
+  expect(foldAlone(hotspots, tables, { window: '10d' }).rows).toMatchObject([
     { path: 'app.py', recent_revisions: 1, score: 4 },
     { score: 8 },
   ]);
 
-  expect(codeAge.fold(tables, {}).rows).toMatchObject([
+  expect(foldAlone(codeAge, tables).rows).toMatchObject([
     { path: 'app.py', age_days: 5, last_commit: last },
     { path: 'LICENSE', age_days: 880 },
     { path: 'tests/test_app.py', age_days: 5 },
     { path: 'tests/test_app.txt', age_days: 4 },
   ]);
 
-  expect(churn.fold(tables, {}).rows).toMatchObject([
+  expect(foldAlone(churn, tables).rows).toMatchObject([
     { week: '2024-W22', commits: 3, merges: 1, added: 18, deleted: 1, authors: 1, skipped_lines: 0 },
     { week: '2024-W14', commits: 1, added: 1, deleted: 1, skipped_lines: 2 },
     { week: '2022-W01', commits: 1, added: 9, deleted: 0, skipped_lines: 3 },
   ]);
-  expect(changeRisk.fold(tables, changeRisk.params!.parse({})).rows).toHaveLength(4);
+  expect(foldAlone(changeRisk, tables).rows).toHaveLength(4);
 });
 
 it('gives a commit dated after the head an age of 0, and counts it as recent', () => {
@@ -76,20 +79,22 @@ it('gives a commit dated after the head an age of 0, and counts it as recent', (
     { files: ['a'], date: '2099-01-01' },
     { files: ['b'], date: '2024-01-01' },
   ]);
-  expect(codeAge.fold(tables, {}).rows.map((row) => row.age_days)).toEqual([0, 0]);
-  expect(gitHeat.fold(tables, {}).rows.map((row) => row.commits_30d)).toEqual([1, 1]);
+  expect(foldAlone(codeAge, tables).rows.map((row) => row.age_days)).toEqual([0, 0]);
+  expect(foldAlone(gitHeat, tables).rows.map((row) => row.commits_30d)).toEqual([1, 1]);
 });
 
 it('lists a file that only a merge made', () => {
-  const tables = { ...historyOf([{ files: ['a'] }]), file_changes: [] };
-  expect(codeAge.fold(tables, {}).rows).toMatchObject([{ path: 'a', age_days: 0 }]);
-  expect(ownership.fold(tables, {}).rows).toMatchObject([{ path: 'a', main_author: null, main_share: null }]);
+  const tables = historyOf([{ files: [] }], [], ['a']);
+  expect(foldAlone(codeAge, tables).rows).toMatchObject([{ path: 'a', age_days: 0 }]);
+  expect(foldAlone(ownership, tables).rows).toMatchObject([
+    { path: 'a', main_author: null, main_share: null },
+  ]);
 });
 
 it.each([gitHeat, changeRisk, hotspots, changeCoupling, ownership, codeAge, churn])(
   '$name says that a member has no commits',
-  ({ fold, params }) => {
-    const folded = fold({ ...historyOf([]), symbol_facts: [] }, params?.parse({}) as never);
+  (fold) => {
+    const folded = foldAlone(fold, { ...historyOf([]), symbol_facts: [] });
     expect(folded).toEqual({ rows: [], whyEmpty: expect.stringContaining('no commits') });
   },
 );

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { tablesOf } from '../languages/source.fixture.ts';
 import { genericCost } from './generic-cost.ts';
 
-const foldOf = async (sources: Record<string, string>) => genericCost.fold(await tablesOf(sources), {});
+const foldOf = async (sources: Record<string, string>) => foldAlone(genericCost, await tablesOf(sources));
 const countsOf = async (sources: Record<string, string>) =>
   Object.fromEntries((await foldOf(sources)).rows.map((row) => [row.function, row.instantiations]));
 

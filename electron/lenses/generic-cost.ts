@@ -1,5 +1,5 @@
-import { defineLens } from '../facts/define-fold.ts';
-import { indexFunctions } from '../feeds/calls/function-index.ts';
+import { byPath, defineLens } from '../facts/define-fold.ts';
+import { resolveCalls } from '../feeds/calls/resolve-calls.ts';
 import { countInstantiations } from './generic-cost/instantiations.ts';
 
 export const genericCost = defineLens({
@@ -21,11 +21,13 @@ export const genericCost = defineLens({
     type_parameters: 'list',
     is_test: 'boolean',
   },
+  key: byPath,
+  order: ['is_test, cost DESC'],
   fold(input) {
-    const index = indexFunctions(input.symbol_facts);
-    const counts = countInstantiations(index, input.call_edges);
+    const calls = resolveCalls(input);
+    const counts = countInstantiations(calls);
     const rows = [];
-    for (const each of index.byLabel.values()) {
+    for (const each of calls.index.functions) {
       const { name, owner, line, size, generic, isTest } = each.symbol;
       if (!generic) continue;
       // Whoever wrote it meant it to be used once at least, if only by another crate.
@@ -42,7 +44,6 @@ export const genericCost = defineLens({
         is_test: isTest || each.file.isTest,
       });
     }
-    rows.sort((a, b) => Number(a.is_test) - Number(b.is_test) || b.cost - a.cost);
     return {
       rows,
       whyEmpty:

@@ -1,5 +1,12 @@
 import { DAY_MS } from '../../shared/time.ts';
-import type { Commit, FileChange, RawTables } from '../facts/raw-tables.ts';
+import type { History } from '../facts/history.ts';
+import type { RawTables } from '../facts/raw-tables.ts';
+import { followHistory } from '../folding/follow-history.ts';
+import { readHistory } from '../folding/read-history.ts';
+import { openDatabase } from '../sqlite/database.ts';
+import type { Publication } from '../warehouse/publication.ts';
+import { readStoredFiles } from '../warehouse/stored-files.ts';
+import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
 
 export interface Step {
   /** By path, the lines that it adds and deletes. A list of paths adds one line to each. */
@@ -10,48 +17,33 @@ export interface Step {
   subject?: string;
 }
 
-/** The raw tables of a straight history in which every file reaches the head. */
+/** A straight history in which every file reaches the head, in a real warehouse. `unrevised` files are in no commit. */
 export function historyOf(
   steps: Step[],
   skipped: string[] = [],
-): Pick<RawTables, 'commits' | 'file_changes' | 'files'> {
-  const commits = steps.map(({ author = 'maintainer', date, subject = 'Change' }, index): Commit => ({
-    id: `c${index}`,
-    authorName: author.replace(/@.*/, ''),
-    authorEmail: author.includes('@') ? author : `${author}@example.org`,
-    committedAtMs: date ? Date.parse(date) : Date.UTC(2024, 0, 1) + index * DAY_MS,
-    subject,
-    isMerge: false,
-  }));
-  const paths: string[] = [];
-  const file_changes = steps.flatMap(({ files }, commit) =>
-    (Array.isArray(files) ? files.map((path) => [path, [1, 0]] as const) : Object.entries(files)).map(
-      ([path, [added, deleted]]): FileChange => {
-        const status = paths.includes(path) ? 'modified' : 'added';
-        if (status === 'added') paths.push(path);
-        return {
-          commit,
-          file: paths.indexOf(path),
-          path,
-          pathThen: path,
-          atHead: true,
-          status,
-          added,
-          deleted,
-        };
-      },
-    ),
+  unrevised: string[] = [],
+): { files: RawTables['files']; history: History } {
+  const db = openDatabase(':memory:', WAREHOUSE_MIGRATIONS);
+  const addFile = db.prepare(
+    `INSERT OR IGNORE INTO files (repo, path, blob, lines, skipped) VALUES ('app', ?, '', 1, ?)`,
   );
-  const files = paths.toSorted().map((path) => ({
-    path,
-    blob: path,
-    bytes: 1,
-    lines: 1,
-    language: null,
-    skipped: skipped.includes(path) ? ('generated' as const) : null,
-    problem: null,
-  }));
-  return { commits, file_changes, files };
+  const add = (path: string) => addFile.run(path, skipped.includes(path) ? 'generated' : null).changes > 0;
+  const addCommit = db.prepare(`INSERT INTO commits VALUES ('app', ?, ?, ?, '', ?, ?, ?)`);
+  const addChanges = db.prepare(`INSERT INTO file_changes VALUES ('app', ?, ?)`);
+  unrevised.forEach(add);
+  steps.forEach(({ files, author = 'maintainer', date, subject = 'Change' }, ord) => {
+    const contact = `${author.replace(/@.*/, '')} <${author.includes('@') ? author : `${author}@example.org`}>`;
+    const atMs = date ? Date.parse(date) : Date.UTC(2024, 0, 1) + ord * DAY_MS;
+    addCommit.run(ord, `c${ord}`, ord === 0 ? '[]' : `[${ord - 1}]`, contact, atMs, subject);
+    const lines = Array.isArray(files) ? files.map((path) => [path, [1, 0]] as const) : Object.entries(files);
+    addChanges.run(
+      ord,
+      JSON.stringify(lines.map(([path, counts]) => [add(path) ? 'added' : 'modified', path, ...counts])),
+    );
+  });
+  const connections = { raw: db, derived: db };
+  followHistory(connections, { repo: 'app', sequence: 1, rewrittenAt: 1 } as Publication, 0);
+  return { files: readStoredFiles(db, 'app'), history: readHistory(connections, 'app') };
 }
 
 export function times(count: number, step: Step): Step[] {

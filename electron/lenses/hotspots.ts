@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { longDuration } from '../../shared/duration.ts';
-import { defineLens } from '../facts/define-fold.ts';
-import { changesByPath, countRecent, whyNoRows } from '../feeds/file-history.ts';
-import { isProductCode, productFirst } from '../feeds/product-code.ts';
+import { byPath, defineLens } from '../facts/define-fold.ts';
+import { countRecent, whyNoRows } from '../feeds/file-history.ts';
+import { isProductCode } from '../feeds/product-code.ts';
 
 export const hotspots = defineLens({
   name: 'hotspots',
@@ -21,32 +21,31 @@ export const hotspots = defineLens({
     score: 'integer',
     product: 'boolean',
   },
-  fold(input, { window }) {
-    const byPath = changesByPath(input);
-    const symbols = new Map(input.symbol_facts.map(({ path, facts }) => [path, facts]));
-    const rows = input.files
+  key: byPath,
+  order: ['product DESC, score DESC', 'revisions * complexity DESC'],
+  per: 'file',
+  windowsMs: ({ window }) => [window],
+  fold({ files, symbol_facts, history }, { window }) {
+    const symbols = new Map(symbol_facts.map(({ path, facts }) => [path, facts]));
+    const rows = files
       .filter(({ language, skipped }) => language !== null && skipped === null)
       .map(({ path, lines }) => {
-        const changes = byPath.get(path) ?? [];
-        const recent = countRecent(input, changes, window);
+        const revisions = history.revisionsOf(path);
+        const recent = countRecent(history, revisions, window);
         const complexity = (symbols.get(path) ?? []).reduce((sum, { ccn }) => sum + ccn, 0);
         return {
           path,
-          revisions: changes.length,
+          revisions: revisions.length,
           recent_revisions: recent,
           complexity,
           lines: lines ?? 0,
           score: recent * complexity,
           product: isProductCode(path),
         };
-      })
-      .sort(
-        (a, b) =>
-          productFirst(a, b) || b.score - a.score || b.revisions * b.complexity - a.revisions * a.complexity,
-      );
+      });
     return {
       rows,
-      whyEmpty: whyNoRows(input, 'It has no Rust, TypeScript, JavaScript, Python or Go source.'),
+      whyEmpty: whyNoRows(history, 'It has no Rust, TypeScript, JavaScript, Python or Go source.'),
     };
   },
 });

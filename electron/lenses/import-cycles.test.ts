@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { importCycles } from './import-cycles.ts';
 
 /** Each edge is "from to" or "from to kind". */
@@ -8,7 +9,7 @@ function fold(edges: string[], params = {}) {
     const [path = '', target = '', kind = 'static'] = edge.split(' ');
     return { path, target, kind, line: index + 1 };
   });
-  return importCycles.fold({ import_graph }, importCycles.params!.parse(params)).rows;
+  return foldAlone(importCycles, { import_graph }, params).rows;
 }
 
 it('lists each group, the largest first, with a shortest cycle and where that starts', () => {

@@ -16,6 +16,9 @@ export const importCycles = defineLens({
     deferred_imports: z.boolean().default(true),
   }),
   columns: { group: 'integer', files: 'integer', paths: 'list', cycle: 'list', path: 'path', line: 'line' },
+  whenRead: { group: 'row_number() OVER (PARTITION BY repo ORDER BY files DESC, _key)' },
+  key: ({ paths }) => paths[0] ?? '',
+  order: ['files DESC'],
   fold(input, { type_imports, deferred_imports }) {
     const edges = input.import_graph.filter(
       ({ kind }) =>
@@ -26,12 +29,11 @@ export const importCycles = defineLens({
     const rows = stronglyConnected(graph)
       .filter((paths) => paths.length > 1)
       .map((paths) => paths.sort())
-      .sort((a, b) => b.length - a.length || ((a[0] as string) < (b[0] as string) ? -1 : 1))
-      .map((paths, index) => {
+      .map((paths) => {
         const cycle = shortestCycle(graph, paths);
         const [path = '', second] = cycle;
         const line = byPath.get(path)?.find(({ target }) => target === second)?.line ?? 1;
-        return { group: index + 1, files: paths.length, paths, cycle, path, line };
+        return { files: paths.length, paths, cycle, path, line };
       });
     return { rows, whyEmpty: 'No chain of imports leads from a file back to itself.' };
   },

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { type Step, historyOf, times } from './history.fixture.ts';
 import { ownership } from './ownership.ts';
 
-const rowsOf = (steps: Step[]) => ownership.fold(historyOf(steps), {}).rows;
+const rowsOf = (steps: Step[]) => foldAlone(ownership, historyOf(steps)).rows;
 const edited = (count: number) =>
   rowsOf([{ files: ['a'], author: 'creator' }, ...times(count, { files: ['a'], author: 'editor' })])[0];
 

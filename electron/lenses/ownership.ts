@@ -1,11 +1,11 @@
-import { defineLens } from '../facts/define-fold.ts';
-import type { FileChange } from '../facts/raw-tables.ts';
-import { type History, changesByPath, commitOf, whyNoRows } from '../feeds/file-history.ts';
-import { isProductCode, productFirst } from '../feeds/product-code.ts';
+import { byPath, defineLens } from '../facts/define-fold.ts';
+import type { History, Revision } from '../facts/history.ts';
+import { whyNoRows } from '../feeds/file-history.ts';
+import { isProductCode } from '../feeds/product-code.ts';
 
 const BASE_DEGREE = 3.293;
 const SHARE_OF_BEST = 0.75;
-/** Every row repeats them, so without a limit the rows would grow as files times authors. */
+/** Every row shows them, so without a limit the rows would grow as files times authors. */
 const MAX_KEY_PEOPLE = 200;
 
 interface Author {
@@ -15,8 +15,8 @@ interface Author {
 }
 
 /** Those who pass Avelino's two thresholds for degree of authorship, the highest first. */
-function authorsOf(history: History, changes: readonly FileChange[]): Author[] {
-  const byEmail = Map.groupBy(changes, (change) => commitOf(history, change).authorEmail);
+function authorsOf(changes: readonly Revision[]): Author[] {
+  const byEmail = Map.groupBy(changes, ({ authorEmail }) => authorEmail);
   const people = [...byEmail].map(([email, own]) => ({
     email,
     changes: own.length,
@@ -32,10 +32,10 @@ function authorsOf(history: History, changes: readonly FileChange[]): Author[] {
 }
 
 /** The top authors who must leave before under half of the files have an author. */
-function keyPeople(files: readonly Author[][]): string[] {
+function keyPeople(files: readonly (readonly string[])[]): string[] {
   const authorships = files.flatMap((authors) => {
     const file = { remaining: authors.length };
-    return authors.map(({ email }) => ({ email, file }));
+    return authors.map((email) => ({ email, file }));
   });
   const ranked = [...Map.groupBy(authorships, ({ email }) => email)].sort(
     ([emailA, a], [emailB, b]) => b.length - a.length || (emailA < emailB ? -1 : 1),
@@ -70,46 +70,51 @@ export const ownership = defineLens({
     key_people: 'list',
     product: 'boolean',
   },
-  fold(input) {
-    const byPath = changesByPath(input);
-    const files = input.files
+  // The addresses of `authors`.
+  hidden: { emails: 'list' },
+  whenRead: { truck_factor: `summary ->> 'truckFactor'`, key_people: `summary ->> 'keyPeople'` },
+  key: byPath,
+  order: ['product DESC, json_array_length(authors) > 1, revisions DESC'],
+  per: 'file',
+  fold({ files, history }, _, earlier) {
+    const changed = files
       .filter(({ skipped }) => skipped === null)
       .map(({ path }) => {
-        const changes = byPath.get(path) ?? [];
-        return { path, revisions: changes.length, authors: authorsOf(input, changes) };
+        const revisions = history.revisionsOf(path);
+        const authors = authorsOf(revisions);
+        return {
+          path,
+          emails: authors.map(({ email }) => email),
+          main_share: authors[0] ? Math.floor((100 * authors[0].changes) / revisions.length) : null,
+          revisions: revisions.length,
+          product: isProductCode(path),
+        };
       });
-    const gone = new Set(keyPeople(files.map(({ authors }) => authors)));
-    const nameOf = namer(input, new Set(files.flatMap(({ authors }) => authors.map(({ email }) => email))));
-    const key_people = [...gone].slice(0, MAX_KEY_PEOPLE).map(nameOf);
 
-    const rows = files
-      .map(({ path, revisions, authors }) => ({
-        path,
-        main_author: authors[0] ? nameOf(authors[0].email) : null,
-        authors: authors.map(({ email }) => nameOf(email)),
-        main_share: authors[0] ? Math.floor((100 * authors[0].changes) / revisions) : null,
-        revisions,
-        at_risk: authors.every(({ email }) => gone.has(email)),
-        truck_factor: gone.size,
-        key_people,
-        product: isProductCode(path),
-      }))
-      .sort(
-        (a, b) =>
-          productFirst(a, b) ||
-          Number(a.authors.length > 1) - Number(b.authors.length > 1) ||
-          b.revisions - a.revisions,
-      );
-    return { rows, whyEmpty: whyNoRows(input) };
+    // Who the key people are, and what each author is called, can change the row of any other file.
+    const unchanged = earlier.rows().filter(({ path }) => !earlier.paths.has(path));
+    const authorsByFile = [...unchanged, ...changed].map(({ emails }) => emails);
+    const gone = new Set(keyPeople(authorsByFile));
+    const nameOf = namer(history, new Set(authorsByFile.flat()));
+    const isAtRisk = (emails: string[]): boolean => emails.every((email) => gone.has(email));
+    const outdated = unchanged.filter(
+      ({ emails, authors, at_risk }) =>
+        at_risk !== isAtRisk(emails) || emails.some((email, at) => nameOf(email) !== authors[at]),
+    );
+    const rows = [...changed, ...outdated].map((file) => {
+      const authors = file.emails.map(nameOf);
+      return { ...file, main_author: authors[0] ?? null, authors, at_risk: isAtRisk(file.emails) };
+    });
+    const summary = { truckFactor: gone.size, keyPeople: [...gone].slice(0, MAX_KEY_PEOPLE).map(nameOf) };
+    return { rows, summary, whyEmpty: whyNoRows(history) };
   },
 });
 
 /** Calls each person by their latest name, and adds the address where two of them share it. */
-function namer({ commits }: History, emails: ReadonlySet<string>): (email: string) => string {
-  const names = new Map(commits.map(({ authorEmail, authorName }) => [authorEmail, authorName]));
-  const bearers = Map.groupBy(emails, (email) => names.get(email));
+function namer(history: History, emails: ReadonlySet<string>): (email: string) => string {
+  const bearers = Map.groupBy(emails, (email) => history.author(email).name);
   return (email) => {
-    const name = names.get(email);
+    const { name } = history.author(email);
     return name && bearers.get(name)?.length === 1 ? name : `${name} <${email}>`.trim();
   };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { callGraph } from '../feeds/call-graph.ts';
 import { importGraph } from '../feeds/import-graph.ts';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { tablesOf } from '../languages/source.fixture.ts';
 import { testGaps } from './test-gaps.ts';
 
@@ -15,11 +16,11 @@ async function foldOf(sources: Record<string, string>, commits: Record<string, n
     last_commit_at: '2024-01-01T00:00:00Z',
   }));
   const feeds = {
-    call_graph: callGraph.fold(tables, {}).rows,
-    import_graph: importGraph.fold({ ...tables, manifest_deps: [] }, {}).rows,
+    call_graph: foldAlone(callGraph, tables).rows,
+    import_graph: foldAlone(importGraph, { ...tables, manifest_deps: [] }).rows,
     git_heat: heat,
   };
-  return testGaps.fold({ ...tables, ...feeds }, {});
+  return foldAlone(testGaps, { ...tables, ...feeds });
 }
 
 const gapsOf = async (sources: Record<string, string>) =>

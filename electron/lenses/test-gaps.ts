@@ -1,4 +1,4 @@
-import { defineLens } from '../facts/define-fold.ts';
+import { byPath, defineLens } from '../facts/define-fold.ts';
 import { callGraph } from '../feeds/call-graph.ts';
 import { indexFunctions } from '../feeds/calls/function-index.ts';
 import { gitHeat } from '../feeds/git-heat.ts';
@@ -25,6 +25,8 @@ export const testGaps = defineLens({
     lines: 'integer',
     commits_90d: 'integer',
   },
+  key: byPath,
+  order: ['score DESC', 'lines DESC'],
   fold(input) {
     const index = indexFunctions(input.symbol_facts);
     const reached = reachedByTests(index, input.call_graph, input.import_graph);
@@ -41,9 +43,8 @@ export const testGaps = defineLens({
         rows.push({ path, function: name, owner, line, score, ccn, lines, commits_90d: commits });
       }
     }
-    rows.sort((a, b) => b.score - a.score || b.lines - a.lines);
     const whyEmpty =
-      index.byLabel.size > 0
+      index.functions.length > 0
         ? 'A chain of calls leads from a test to every function.'
         : 'This member has no functions in Rust, TypeScript, JavaScript, Python or Go.';
     return { rows, whyEmpty };

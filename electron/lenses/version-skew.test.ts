@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { foldAlone } from '../folding/fold-alone.ts';
 import { readManifests } from '../languages/manifests.ts';
 import { versionSkew } from './version-skew.ts';
 
@@ -7,7 +8,7 @@ function fold(repo: string, workspace: Record<string, Record<string, string>>) {
     repo: name,
     manifest_deps: readManifests(Object.entries(files).map(([path, text]) => ({ path, text }))).deps,
   }));
-  return versionSkew.fold({ repo, members }, {}).rows;
+  return foldAlone(versionSkew, { repo, members }).rows;
 }
 
 const requiring = {

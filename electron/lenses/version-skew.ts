@@ -1,5 +1,6 @@
 import { type RowOf, defineLens } from '../facts/define-fold.ts';
 import type { ManifestDep } from '../facts/manifest-dep.ts';
+import { lookUpBy } from '../feeds/calls/lookup.ts';
 import { isSidePath, isTestPath } from '../languages/test-path.ts';
 import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './version-skew/ranges.ts';
 
@@ -21,6 +22,9 @@ type Stated = ManifestDep & { repo: string };
 function packageOf({ ecosystem, name }: ManifestDep): string {
   return `${ecosystem} ${ecosystem === 'go' ? withoutGoMajor(name) : name}`;
 }
+
+/** Each member's manifests are grouped once, however many other members ask. */
+const ofPackage = lookUpBy(packageOf);
 
 /** What Go lists as indirect is another module's choice. */
 function isRequirement({ role, scope }: ManifestDep): boolean {
@@ -57,19 +61,14 @@ export const versionSkew = defineLens({
   inputs: [],
   across: ['manifest_deps'],
   columns,
+  order: [`published IS NULL, scope <> 'runtime', json_array_length(conflicts_with) DESC`],
   fold({ repo, members }) {
     const own = members.find((member) => member.repo === repo)?.manifest_deps.filter(isRequirement) ?? [];
-    const wanted = new Set(own.map(packageOf));
-    const elsewhere = Map.groupBy(
-      members
-        .filter((member) => member.repo !== repo)
-        .flatMap((member) =>
-          member.manifest_deps
-            .filter((dep) => wanted.has(packageOf(dep)))
-            .map((dep) => ({ ...dep, repo: member.repo })),
-        ),
-      packageOf,
-    );
+    const others = members.filter((member) => member.repo !== repo);
+    const statedElsewhere = (name: string): Stated[] =>
+      others.flatMap((other) =>
+        ofPackage(other.manifest_deps, name).map((dep) => ({ ...dep, repo: other.repo })),
+      );
 
     const ranges = new Map<string, Range | undefined>();
     const keyOf = ({ ecosystem, name, requirement }: ManifestDep): string =>
@@ -83,8 +82,8 @@ export const versionSkew = defineLens({
     const rows: RowOf<typeof columns>[] = [];
     for (const same of Map.groupBy(own, keyOf).values()) {
       const dep = same.find((one) => scopeOf(one) === 'runtime') ?? (same[0] as ManifestDep);
-      const stated = elsewhere.get(packageOf(dep));
-      const range = stated && rangeOf(dep);
+      const stated = statedElsewhere(packageOf(dep));
+      const range = stated.length > 0 && rangeOf(dep);
       if (!range) continue;
       const excluded = excludedVersions(range, stated);
       const requirements = stated.filter(isRequirement);
@@ -113,9 +112,6 @@ export const versionSkew = defineLens({
       });
     }
 
-    const urgency = (row: (typeof rows)[number]): number =>
-      (row.published ? 2 : 0) + (row.scope === 'runtime' ? 1 : 0);
-    rows.sort((a, b) => urgency(b) - urgency(a) || b.conflicts_with.length - a.conflicts_with.length);
     return {
       rows,
       whyEmpty:

@@ -9,7 +9,7 @@ const SLOW_MS = 3 * SECOND_MS;
 const SLOW_CLONE_MS = 30 * SECOND_MS;
 const MOST_CLONES = 32;
 /** Each republish has a thread to itself, which costs about 100 MB. */
-const REPUBLISH_SLOTS = Math.max(2, Math.min(availableParallelism(), 4));
+export const REPUBLISH_SLOTS = Math.max(2, Math.min(availableParallelism(), 4));
 const MOST_PUSH_REPUBLISHES = REPUBLISH_SLOTS + 2;
 export const MOST_REPUBLISHES = REPUBLISH_SLOTS + MOST_PUSH_REPUBLISHES;
 

@@ -14,7 +14,7 @@ import type { Publication } from '../warehouse/publication.ts';
 import { FetchError } from '../workspace/fetch-error.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
-import { type Lanes, createLanes } from './lanes.ts';
+import { type Lanes, REPUBLISH_SLOTS, createLanes } from './lanes.ts';
 
 /** A push's republish needs the box only if it lasts this long. Yielding to each would starve the chain in a storm. */
 const BRIEF_REPUBLISH_MS = 2 * SECOND_MS;
@@ -73,10 +73,10 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  /** A republish that needs the box. One that reads a whole member does not get it while a push waits to be folded. */
+  /** A republish that needs the box. Those of whole members get it while they queue for a slot, and no push waits to be folded. */
   machineBusy(): number | null {
     const [slow] = this.#slowRepublishes;
-    const [build] = this.#parts.pushes.awaitFolds ? [] : this.#builds;
+    const [build] = this.#parts.pushes.awaitFolds || this.#builds.size <= REPUBLISH_SLOTS ? [] : this.#builds;
     return slow ?? build ?? null;
   }
 

@@ -1,6 +1,7 @@
 import type { Result } from '../../shared/contract.ts';
 import { type Call, MAX_LISTED } from '../../shared/contract/coderoom.ts';
-import { type Callable, type Meaning, indexFunctions } from '../feeds/calls/function-index.ts';
+import type { Callable, Meaning } from '../feeds/calls/function-index.ts';
+import { resolveCalls } from '../feeds/calls/resolve-calls.ts';
 import type { Database } from '../sqlite/database.ts';
 import { derivedFromRaw } from './coderoom-raw.ts';
 
@@ -15,18 +16,15 @@ interface CallSite {
 const MAX_CANDIDATES = 8;
 
 // Resolved as call_graph resolves them, but not read from it: a stale feed's lines would be those of older code.
-const callSitesOf = derivedFromRaw(['symbol_facts', 'call_edges'], 200_000, (reader, repo) => {
-  const index = indexFunctions(reader.read('symbol_facts', repo));
+const callSitesOf = derivedFromRaw(['symbol_facts', 'call_edges'], 200_000, (read) => {
   const sites: CallSite[] = [];
-  for (const { path, facts } of reader.read('call_edges', repo)) {
-    const file = index.files.get(path);
-    if (file === undefined) continue;
-    for (const edge of facts) {
-      if (edge.via === 'text') continue;
-      const meaning = index.resolve(file, edge);
-      if (meaning.functions.length > 0)
-        sites.push({ path, line: edge.line, from: file.functions[edge.from], meaning });
-    }
+  const { byPath } = resolveCalls({ symbol_facts: read('symbol_facts'), call_edges: read('call_edges') });
+  for (const [path, { file, edges, meanings }] of byPath) {
+    edges.forEach(({ via, line, from }, at) => {
+      const meaning = meanings[at] as Meaning;
+      if (via !== 'text' && meaning.functions.length > 0)
+        sites.push({ path, line, from: file.functions[from], meaning });
+    });
   }
   return sites;
 });

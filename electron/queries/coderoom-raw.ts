@@ -1,22 +1,14 @@
 import { LRUCache } from 'lru-cache';
-import type { RawTable } from '../facts/raw-tables.ts';
+import type { HeadTable, RawTables } from '../facts/raw-tables.ts';
 import type { Database } from '../sqlite/database.ts';
+import { HeadTables } from '../warehouse/head-tables.ts';
 import { readPublication } from '../warehouse/publication.ts';
-import { type RawReader, createRawReader } from '../warehouse/raw-reader.ts';
-
-const readers = new WeakMap<Database, RawReader>();
-
-export function rawReaderOf(db: Database): RawReader {
-  const reader = readers.get(db) ?? createRawReader(db);
-  readers.set(db, reader);
-  return reader;
-}
 
 /** Rows worked out from a member's raw tables, kept until one of `tables` moves. An unpublished member has none. */
 export function derivedFromRaw<Row>(
-  tables: readonly RawTable[],
+  tables: readonly HeadTable[],
   maxRows: number,
-  derive: (reader: RawReader, repo: string) => readonly Row[],
+  derive: (read: <T extends HeadTable>(table: T) => RawTables[T]) => readonly Row[],
 ): (db: Database, repo: string) => readonly Row[] {
   const cache = new LRUCache<string, readonly Row[]>({
     maxSize: maxRows,
@@ -24,10 +16,10 @@ export function derivedFromRaw<Row>(
   });
   return (db, repo) =>
     db.transaction(() => {
-      const contents = readPublication(db, repo)?.contents;
-      if (contents === undefined) return [];
-      const key = tables.map((table) => contents[table]?.id).join();
-      const rows = cache.get(key) ?? derive(rawReaderOf(db), repo);
+      const publication = readPublication(db, repo);
+      if (publication === null) return [];
+      const key = tables.map((table) => publication.contents[table]?.id).join();
+      const rows = cache.get(key) ?? derive((table) => new HeadTables(db).read(table, publication));
       cache.set(key, rows);
       return rows;
     })();

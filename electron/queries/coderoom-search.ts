@@ -9,8 +9,8 @@ type Found = Result<'coderoom.search'>;
 const MAX_FILES = 30;
 const MAX_FUNCTIONS = 100;
 
-const functionsOf = derivedFromRaw(['symbol_facts'], 500_000, (reader, repo) =>
-  reader.read('symbol_facts', repo).flatMap(({ path, facts }) => {
+const functionsOf = derivedFromRaw(['symbol_facts'], 500_000, (read) =>
+  read('symbol_facts').flatMap(({ path, facts }) => {
     const lowerPath = path.toLowerCase();
     return facts
       .filter(({ name }) => name !== ANONYMOUS)

@@ -2,10 +2,9 @@ import { expect, test } from 'vitest';
 import { type Files, createRepository } from '../git/repository.fixture.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { createIngest, memberOf } from '../republish/ingest.fixture.ts';
-import { ensureDerivedTables, replaceDerivedRows } from '../warehouse/derived-tables.ts';
+import { ensureDerivedTables } from '../warehouse/derived-tables.ts';
 import { coderoomQueries as queries } from './coderoom.ts';
-import { requireFold } from './lenses-selection.ts';
-import { readContext } from './lenses.fixture.ts';
+import { readContext, storeRows } from './lenses.fixture.ts';
 
 const STORE = 'export class Store {\n  load() {\n    return parse();\n  }\n}\nfunction parse() {}\n';
 const MAIN = 'import { Store } from "./store.ts";\nfunction reload() {\n  new Store().load();\n}\n';
@@ -115,15 +114,13 @@ test('findings name the file on either side of a pair, and anywhere in a cycle',
     ['0.ts', 'a.ts'],
     ['a.tsx', 'b.ts'],
   ];
-  replaceDerivedRows(
+  storeRows(
     ingest.db,
-    requireFold('change_coupling'),
+    'change_coupling',
     'app',
     pairs.map(([a, b]) => ({ path_a: a!, path_b: b! })),
   );
-  replaceDerivedRows(ingest.db, requireFold('import_cycles'), 'app', [
-    { path: 'z.ts', paths: ['z.ts', 'a.ts'] },
-  ]);
+  storeRows(ingest.db, 'import_cycles', 'app', [{ path: 'z.ts', paths: ['z.ts', 'a.ts'] }]);
   const findings = await queries['coderoom.findings']({ repo: 'app', path: 'a.ts' }, context);
   const totals = Object.fromEntries(findings.map(({ lens, total }) => [lens, total]));
   expect(totals).toMatchObject({ change_coupling: 2, import_cycles: 1, hotspots: 0 });

@@ -7,7 +7,6 @@ import {
 } from '../../shared/contract/coderoom.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { Row } from '../../shared/contract/lenses.ts';
-import { ConsoleError } from '../../shared/errors.ts';
 import { type Fold, columnsOf } from '../facts/define-fold.ts';
 import type { File, SkipReason } from '../facts/raw-tables.ts';
 import type { SymbolFact } from '../facts/source-facts.ts';
@@ -15,11 +14,12 @@ import { readBlob } from '../git/read-blobs.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { MAX_FILE_BYTES } from '../republish/skip-rules.ts';
 import type { Database } from '../sqlite/database.ts';
-import { decodeRows, selectList } from '../warehouse/derived-tables.ts';
+import { decodeRows, selectList } from '../warehouse/derived-rows.ts';
+import { orderOf } from '../warehouse/derived-tables.ts';
 import { mirrorDir } from '../workspace/mirror.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import { readCalls } from './coderoom-calls.ts';
-import { rawReaderOf } from './coderoom-raw.ts';
+import { readCommitFiles } from './coderoom-commit.ts';
 import { search } from './coderoom-search.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -79,7 +79,7 @@ function readFinding(db: Database, lens: Fold, repo: string, path: string): Find
   if (names.length === 0) return [];
   const rows = db
     .prepare<{ repo: string; path: string }, Row>(
-      `SELECT repo, ${selectList(lens)} FROM "${lens.name}" WHERE repo = @repo AND (${names.join(' OR ')}) ORDER BY ord`,
+      `SELECT repo, ${selectList(lens)} FROM "${lens.name}" WHERE repo = @repo AND (${names.join(' OR ')}) ORDER BY ${orderOf(lens)}`,
     )
     .all({ repo, path });
   return [{ lens: lens.name, total: rows.length, rows: decodeRows(lens, rows.slice(0, MAX_LISTED)) }];
@@ -113,23 +113,6 @@ export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = 
 
   'coderoom.commit'({ repo, commit }, context) {
     requireMember(context.workspace, repo);
-    const { warehouse } = context;
-    const changes = warehouse.transaction(() => {
-      const ord = warehouse
-        .prepare('SELECT ord FROM commits WHERE repo = ? AND id = ?')
-        .pluck()
-        .get(repo, commit);
-      if (ord === undefined)
-        throw new ConsoleError('usage', `The history of ${repo} holds no commit ${commit}.`);
-      return rawReaderOf(warehouse)
-        .read('file_changes', repo)
-        .filter((change) => change.commit === ord);
-    })();
-    const sizeOf = ({ added, deleted }: (typeof changes)[number]): number => (added ?? 0) + (deleted ?? 0);
-    const largest = changes.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MAX_LISTED);
-    return {
-      total: changes.length,
-      files: largest.map(({ path, atHead, added, deleted }) => ({ path, atHead, added, deleted })),
-    };
+    return context.warehouse.transaction(readCommitFiles)(context.warehouse, repo, commit);
   },
 };

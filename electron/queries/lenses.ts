@@ -8,7 +8,8 @@ import { DAY_MS } from '../../shared/time.ts';
 import { type Fold, columnsOf } from '../facts/define-fold.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import type { Database } from '../sqlite/database.ts';
-import { decodeRows, selectList } from '../warehouse/derived-tables.ts';
+import { decodeRows, selectList } from '../warehouse/derived-rows.ts';
+import { orderOf, tableOf } from '../warehouse/derived-tables.ts';
 import { readAndKeepRest, takePage } from './kept-pages.ts';
 import { type Matches, findMatches } from './lenses-matches.ts';
 import { requireColumn, selectRows } from './lenses-selection.ts';
@@ -16,58 +17,42 @@ import type { QueryContext } from './query-context.ts';
 
 type Asked<M extends keyof typeof lensRequests> = z.output<(typeof lensRequests)[M]['params']>;
 
-/**
- * What ranks rows of different members against each other. It repeats the fold's own order, as
- * e2e/lenses.spec.ts checks. A lens that is not here shows each member's first row, then each one's second.
- */
-const ORDER_ACROSS_MEMBERS: Record<string, string> = {
-  git_heat: 'commits_90d DESC, commits_total DESC',
-  change_risk: 'recent DESC, score DESC',
-  hotspots: 'product DESC, score DESC',
-  change_coupling: 'product DESC, degree * shared DESC',
-  ownership: 'product DESC, json_array_length(authors) > 1, revisions DESC',
-  version_skew: `published IS NULL, scope <> 'runtime', json_array_length(conflicts_with) DESC`,
-  code_age: 'product DESC, age_days DESC',
-  churn: 'week DESC, commits DESC',
-  complexity: 'is_test, ccn DESC',
-  duplicates: 'product DESC, tokens * (places - 1) DESC',
-  import_cycles: 'files DESC',
-  dead_code: 'lines DESC',
-  test_gaps: 'score DESC',
-  generic_cost: 'is_test, cost DESC',
-};
-
-/** Always ends in the primary key, so that pages neither overlap nor leave a row out. */
-function orderOf({ fold, members }: Matches, sort: Sort | undefined): string {
-  if (sort !== undefined) {
-    const { type, sql } = requireColumn(fold, sort.column);
-    const key =
-      type === 'list' ? `json_array_length(${sql})` : type === 'text' ? `${sql} COLLATE NOCASE` : sql;
-    return `${key} ${sort.descending ? 'DESC' : 'ASC'} NULLS LAST, repo, ord`;
-  }
-  if (members.length === 1) return 'repo, ord';
-  const ranking = ORDER_ACROSS_MEMBERS[fold.name];
-  if (ranking !== undefined) return `${ranking}, repo, ord`;
-  return fold.kind === 'lens' ? 'ord, repo' : 'repo, ord';
+function sortOrder({ fold, members }: Matches, sort: Sort | undefined): string {
+  if (sort === undefined) return orderOf(fold, members.length === 1 ? 'member' : 'rank');
+  const { type, sql } = requireColumn(fold, sort.column);
+  const key = type === 'list' ? `json_array_length(${sql})` : type === 'text' ? `${sql} COLLATE NOCASE` : sql;
+  return `${key} ${sort.descending ? 'DESC' : 'ASC'} NULLS LAST, ${orderOf(fold, 'member')}`;
 }
 
-/** Rows by primary key, each as one number: its `ord` times the number of members, plus its member's index. */
-function readKeys(db: Database, { fold, members, where }: Matches, order: string, limit = -1): Float64Array {
-  const indexes = new Map(members.map((repo, index) => [repo, index]));
-  const keys = db
-    .prepare<unknown[], [string, number]>(
-      `SELECT repo, ord FROM "${fold.name}" WHERE ${where.sql} ORDER BY ${order} LIMIT ?`,
-    )
-    .raw()
-    .all(...where.params, limit);
-  return Float64Array.from(keys, ([repo, ord]) => ord * members.length + (indexes.get(repo) ?? 0));
+function readIds(db: Database, { fold, where }: Matches, order: string, limit = -1): Float64Array {
+  const select = db.prepare<unknown[], number>(
+    `SELECT _id FROM "${fold.name}" WHERE ${where.sql} ORDER BY ${order} LIMIT ?`,
+  );
+  return Float64Array.from(select.pluck().all(...where.params, limit));
 }
 
-// Both are keyed by the rows' content id, so neither can go stale.
+/** A member at a time, since a column that is worked out when read may need all the rows of one. */
+function readById(db: Database, fold: Fold, ids: Float64Array): Row[] {
+  const amongIds = '_id IN (SELECT value FROM json_each(?))';
+  const owners = db.prepare<[string], { repo: string; ids: string }>(
+    `SELECT repo, json_group_array(_id) AS ids FROM ${tableOf(fold)} WHERE ${amongIds} GROUP BY repo`,
+  );
+  const select = db.prepare<[string, string], Row>(
+    `SELECT _id, repo, ${selectList(fold)} FROM "${fold.name}" WHERE repo = ? AND ${amongIds}`,
+  );
+  const rows = owners.all(`[${ids.join()}]`).flatMap((owner) => select.all(owner.repo, owner.ids));
+  const byId = new Map(rows.map(({ _id, ...row }) => [_id, row]));
+  return decodeRows(
+    fold,
+    Array.from(ids, (id) => byId.get(id) as Row),
+  );
+}
+
+// Both are keyed by the rows' `state`, so neither can go stale.
 const orderings = new LRUCache<string, Float64Array>({
   max: 32,
   maxSize: 32 * 2 ** 20,
-  sizeCalculation: (keys) => keys.byteLength + 1,
+  sizeCalculation: (ids) => ids.byteLength + 1,
 });
 const groupings = new LRUCache<string, Result<'lenses.groups'>>({ max: 32 });
 
@@ -84,23 +69,21 @@ function readRows(
 ): Result<'lenses.rows'> {
   const db = context.warehouse;
   const matches = findMatches(db, selectRows(selection, context));
-  const { fold, members, conditions, total, contentId } = matches;
-  const order = orderOf(matches, sort);
+  const { fold, members, conditions, total, contentId, state } = matches;
+  const order = sortOrder(matches, sort);
   // A first page needs no full sort. For any other, all rows are put in order once, and scrolling then costs nothing.
-  const keys =
+  const ids =
     offset === 0
-      ? readKeys(db, matches, order, limit)
-      : remembered(orderings, [fold.name, contentId, members, conditions, order], () =>
-          readKeys(db, matches, order),
+      ? readIds(db, matches, order, limit)
+      : remembered(orderings, [fold.name, state, members, conditions, order], () =>
+          readIds(db, matches, order),
         );
-  const select = db.prepare<unknown[], Row>(
-    `SELECT repo, ${selectList(fold)} FROM "${fold.name}" WHERE repo = ? AND ord = ?`,
-  );
-  const rows = Array.from(
-    keys.subarray(offset, offset + limit),
-    (key) => select.get(members[key % members.length], Math.floor(key / members.length)) as Row,
-  );
-  return { total, snapshotId: contentId, rows: decodeRows(fold, rows), path: selection.path };
+  return {
+    total,
+    snapshotId: contentId,
+    rows: readById(db, fold, ids.subarray(offset, offset + limit)),
+    path: selection.path,
+  };
 }
 
 const PERIOD_START: Record<Period, (time: string) => string> = {
@@ -183,7 +166,7 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
     const db = context.warehouse;
     return db.transaction(() => {
       const matches = findMatches(db, selectRows(params, context));
-      return remembered(groupings, [params, matches.contentId], () => readGroups(db, matches, params));
+      return remembered(groupings, [params, matches.state], () => readGroups(db, matches, params));
     })();
   },
 };

@@ -3,18 +3,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors.ts';
 import type { ManifestDep } from '../facts/manifest-dep.ts';
 import type { Language } from '../facts/raw-tables.ts';
-import { readLinguistAttributes } from '../git/read-attributes.ts';
-import { readBlobs } from '../git/read-blobs.ts';
+import { readLinguistAttributes, type Linguist } from '../git/read-attributes.ts';
 import type { TreeEntry } from '../git/read-tree.ts';
 import { extract } from '../languages/extract.ts';
 import { FAMILY_OF, languageOf } from '../languages/languages.ts';
 import { isManifest, readManifests } from '../languages/manifests.ts';
 import type { Database } from '../sqlite/database.ts';
-import type { StoredFile } from '../warehouse/stored-files.ts';
+import { statement } from '../sqlite/statement.ts';
+import { type StoredFile, readAttributeFiles } from '../warehouse/stored-files.ts';
 import { type EncodedParse, encodeParse, pinParses, writeParses } from '../warehouse/stored-parses.ts';
-import type { WorkspaceMember } from '../workspace/workspace.ts';
+import { type Comparison, isAttributeFile } from './compare-files.ts';
 import type { Reusable } from './fingerprint.ts';
-import { inspectContent, matchExcluded, skipByEntry } from './skip-rules.ts';
+import { inspectContent, matchExcluded, skipByEntry, MAX_FILE_BYTES } from './skip-rules.ts';
+import type { Source } from './source.ts';
 
 // Parses are stored as they come, so memory stays bounded and a killed republish keeps its work.
 const BATCH_SOURCE_BYTES = 2 ** 20;
@@ -26,12 +27,12 @@ export interface BuiltFiles {
   deps: ManifestDep[] | null;
 }
 
-/** The head's files, with their parses stored. Only those whose row in `stored` is out of date are read. */
+/** The rows of the compared files, with their parses stored. Only those whose stored row is out of date are read. */
 export async function buildFiles(
   db: Database,
-  { member, mirrorDir }: { member: WorkspaceMember; mirrorDir: string },
-  tree: ReadonlyMap<string, TreeEntry>,
-  stored: ReadonlyMap<string, StoredFile>,
+  { repo, mirrorDir, objects }: Source,
+  exclude: readonly string[],
+  { isWhole, tree, stored }: Comparison,
   { sameSkipping, sameReaders }: Reusable,
 ): Promise<BuiltFiles> {
   const entries = [...tree.values()];
@@ -39,38 +40,63 @@ export async function buildFiles(
     ...entries.filter((entry) => !isStored(entry, stored.get(entry.path))).map(({ path }) => path),
     ...[...stored.keys()].filter((path) => !tree.has(path)),
   ]);
-  // An attribute can apply to any file, and a manifest can inherit from any other.
   const redoAll = !sameSkipping || [...changed].some(isAttributeFile);
   const redoManifests = redoAll || !sameReaders || [...changed].some(isManifest);
   const redone = entries.filter(
     ({ path }) => redoAll || changed.has(path) || (redoManifests && isManifest(path)),
   );
 
-  const attributes = await readLinguistAttributes(
-    mirrorDir,
-    entries.filter(({ path, kind }) => kind === 'file' && isAttributeFile(path)),
-    redone.map(({ path }) => path),
-  );
-  const isExcluded = matchExcluded(member.exclude);
+  // What the attributes say of a path holds until they change.
+  const unknown = redone.map(({ path }) => path).filter((path) => redoAll || !stored.has(path));
+  const attributeFiles = (): { path: string; blob: string }[] =>
+    isWhole
+      ? entries.filter(({ path, kind }) => kind === 'file' && isAttributeFile(path))
+      : readAttributeFiles(db, repo);
+  const asked =
+    unknown.length === 0 ? null : await readLinguistAttributes(mirrorDir, attributeFiles(), unknown);
+  const linguistOf = (path: string): Linguist =>
+    asked?.get(path) ?? (JSON.parse((redoAll ? undefined : stored.get(path))?.linguist ?? '{}') as Linguist);
+
+  const isExcluded = matchExcluded(exclude);
   const rows = new Map<string, StoredFile>();
   for (const entry of redone) {
     const { path, blob, bytes } = entry;
-    const skipped = skipByEntry(entry, isExcluded(path), attributes.get(path) ?? {});
-    const language = languageOfEntry(entry);
-    rows.set(path, { path, blob, bytes, lines: null, language, skipped, problem: null, parseKey: null });
+    const linguist = linguistOf(path);
+    const skipped = skipByEntry(entry, isExcluded(path), linguist);
+    const nothingRead = { lines: null, problem: null, parseKey: null };
+    rows.set(path, {
+      path,
+      blob,
+      bytes,
+      language: languageOfEntry(entry),
+      skipped,
+      linguist: JSON.stringify(linguist),
+      ...nothingRead,
+    });
   }
 
-  const toRead = [...rows.values()].filter(({ skipped }) => skipped === null);
-  pinParses(
-    db,
-    member.name,
-    toRead.flatMap(({ blob, language }) => (language ? [parseKeyOf(blob, language)] : [])),
+  // A difference of two trees gives no sizes, so there a skipped file is read for its size.
+  const toRead = [...rows.values()].filter(
+    ({ skipped, bytes }) => skipped === null || (bytes === null && skipped !== 'submodule'),
   );
+  const toPin = toRead.flatMap(({ blob, language, skipped }) =>
+    language && !skipped ? parseKeyOf(blob, language) : [],
+  );
+  if (toPin.length > 0) pinParses(db, repo, toPin);
   const parser = createParser(db);
   const manifests: { path: string; text: string }[] = [];
-  for await (const [file, content] of readBlobs(mirrorDir, toRead)) {
-    Object.assign(file, inspectContent(file.path, content, attributes.get(file.path) ?? {}));
-    if (file.skipped !== null) continue;
+  const unread = toRead.values();
+  for await (const { bytes, content } of objects.read(
+    'blob',
+    toRead.map(({ blob }) => blob),
+    MAX_FILE_BYTES,
+  )) {
+    const file = unread.next().value as StoredFile;
+    file.bytes = bytes;
+    if (content === null) file.skipped ??= 'oversized';
+    else if (file.skipped === null)
+      Object.assign(file, inspectContent(file.path, content, linguistOf(file.path)));
+    if (content === null || file.skipped !== null) continue;
     if (file.language !== null) Object.assign(file, await parser.parse(file, file.language, content));
     if (isManifest(file.path)) manifests.push({ path: file.path, text: decoder.decode(content) });
     // Other members share this thread, and git's log is waiting to be read.
@@ -87,10 +113,6 @@ export async function buildFiles(
     files.set(path, (after === undefined || isDeepStrictEqual(before, after) ? before : after) as StoredFile);
   }
   return { files, deps: read?.deps ?? null };
-}
-
-function isAttributeFile(path: string): boolean {
-  return path === '.gitattributes' || path.endsWith('/.gitattributes');
 }
 
 function languageOfEntry({ kind, path }: TreeEntry): Language | null {
@@ -125,9 +147,7 @@ interface Parser {
 }
 
 function createParser(db: Database): Parser {
-  const findStored = db.prepare<[string], Pick<EncodedParse, 'problem'>>(
-    'SELECT problem FROM parses WHERE key = ?',
-  );
+  const findStored = statement<Pick<EncodedParse, 'problem'>>(db, 'SELECT problem FROM parses WHERE key = ?');
   const batch = new Map<string, EncodedParse>();
   let batchBytes = 0;
 

@@ -1,94 +1,135 @@
-import { type LoggedCommit, readLog } from '../git/read-log.ts';
-import { mapPeople } from '../git/map-people.ts';
-import type { StoredCommit } from '../warehouse/stored-history.ts';
+import { DigestSum, digest } from '../facts/digest.ts';
+import { readLog } from '../git/read-log.ts';
+import type { Database } from '../sqlite/database.ts';
+import { type Placement, stageCommit } from '../warehouse/staged-commits.ts';
+import {
+  type StoredCommit,
+  countCommits,
+  findCommit,
+  pageStoredCommits,
+  readParents,
+} from '../warehouse/stored-history.ts';
+import type { Source } from './source.ts';
 
-/** A commit that has no place yet. */
-interface Unplaced extends Omit<StoredCommit, 'parents'> {
-  parentIds: string[];
+/** The history that was last published, if it can be built on. */
+export interface PublishedHistory {
+  head: string | null;
+  changesId: string | undefined;
 }
+
+export interface BuiltHistory {
+  /** How many of the stored commits keep their place. */
+  kept: number;
+  /** The commits that follow those. */
+  placements: Placement[];
+  /** The content id of `file_changes`. */
+  changesId: string;
+}
+
+/** A commit that has no place yet. A parent is an id, or the ord of a commit that is kept. */
+interface Unplaced {
+  staged: number;
+  parents: (string | number)[];
+  contact: string;
+  /** A digest of its changes, or null if it has none. */
+  changes: string | null;
+  ord: number | undefined;
+}
+
+const NO_CHANGES = '[]';
 
 /**
- * The head's whole history, of which git reads only what `stored` lacks. A stored row that keeps its place is
- * given back as the same object.
+ * Stages the commits that the stored history lacks, and works out the head's order: depth first, first parent first,
+ * each commit after its parents. The graph alone decides that order, and the history of any commit on the head's line
+ * of first parents is a prefix of it. So a plain push only appends, and a force-push only replaces the end.
  */
 export async function buildHistory(
-  mirrorDir: string,
-  head: string,
-  stored: readonly StoredCommit[],
-): Promise<readonly StoredCommit[]> {
-  const storedHead = stored.at(-1)?.id ?? null;
-  if (head === storedHead) return stored;
+  db: Database,
+  { repo, mirrorDir, head }: Source,
+  published: PublishedHistory | null,
+): Promise<BuiltHistory> {
+  const changesId = new DigestSum(published?.changesId);
+  if (head === null) return { kept: 0, placements: [], changesId: new DigestSum().id };
+  const storedOrd = (id: string): number | undefined => (published ? findCommit(db, repo, id) : undefined);
+  const unplaced = new Map<string, Unplaced>();
+  // One string for each author, and not one for each commit.
+  const contacts = new Map<string, string>();
 
-  const storedOrds = new Map(stored.map(({ id }, ord) => [id, ord]));
-  const fresh = new Map<string, Unplaced>();
-  for await (const batch of readLog(mirrorDir, head, storedHead)) {
-    for (const commit of batch) if (!storedOrds.has(commit.id)) fresh.set(commit.id, toUnplaced(commit));
+  function stage(
+    commit: Omit<StoredCommit, 'ord' | 'parents' | 'author'>,
+    parents: Unplaced['parents'],
+  ): Unplaced {
+    const contact = contacts.get(commit.contact) ?? commit.contact;
+    contacts.set(contact, contact);
+    const changes = commit.changes === NO_CHANGES ? null : digest(commit.changes);
+    const staged = { staged: stageCommit(db, repo, commit), parents, contact, changes, ord: undefined };
+    unplaced.set(commit.id, staged);
+    return staged;
   }
 
-  function find(id: string): Unplaced {
-    const commit = stored[storedOrds.get(id) ?? -1];
-    if (commit) {
-      const parentIds = (JSON.parse(commit.parents) as number[]).map((ord) => stored[ord]?.id ?? '');
-      return { ...commit, parentIds };
+  if (head !== published?.head) {
+    for await (const batch of readLog(mirrorDir, head, published?.head ?? null)) {
+      db.transaction(() => {
+        for (const { name, email, changes, parents, ...commit } of batch) {
+          if (storedOrd(commit.id) === undefined)
+            stage({ ...commit, contact: `${name} <${email}>`, changes: JSON.stringify(changes) }, parents);
+        }
+      })();
     }
-    const unplaced = fresh.get(id);
-    if (!unplaced) throw new Error(`git log did not list commit ${id}`);
-    return unplaced;
   }
 
-  // Depth first, first parent first, each commit after its parents. The graph alone decides that order, and the
-  // history of any commit on the head's line of first parents is a prefix of it: a plain push only appends.
-  let placed: StoredCommit[] = [];
-  let ords = new Map<string, number>();
-  const path = [find(head)];
+  let firstStored: string | number | undefined = head;
+  while (typeof firstStored === 'string' && unplaced.has(firstStored))
+    firstStored = unplaced.get(firstStored)?.parents[0];
+  const kept = sharedPrefix(db, repo, typeof firstStored === 'string' ? storedOrd(firstStored) : undefined);
+
+  // The stored commits past that may come again, in other places.
+  const tailIds: string[] = [];
+  for (const page of published ? pageStoredCommits(db, repo, kept) : []) {
+    db.transaction(() => {
+      for (const commit of page) {
+        const parents = (JSON.parse(commit.parents) as number[]).map((ord) => tailIds[ord - kept] ?? ord);
+        const { changes } = stage(commit, parents);
+        if (changes !== null) changesId.remove([commit.ord, commit.parents, changes]);
+        tailIds.push(commit.id);
+      }
+    })();
+  }
+
+  function ordOf(commit: string | number): number | undefined {
+    if (typeof commit === 'number') return commit;
+    const ord = unplaced.has(commit) ? unplaced.get(commit)?.ord : (storedOrd(commit) ?? null);
+    if (ord === null)
+      throw new Error(
+        `commit ${commit} is neither stored nor in git's log: was the member removed meanwhile?`,
+      );
+    return ord;
+  }
+
+  const placements: Placement[] = [];
+  const path = ordOf(head) === undefined ? [unplaced.get(head)] : [];
   for (let commit = path.at(-1); commit; commit = path.at(-1)) {
-    const next = commit.parentIds.find((id) => !ords.has(id));
-    if (next === storedHead && placed.length === 0) {
-      placed = [...stored];
-      ords = new Map(storedOrds);
-    } else if (next !== undefined) {
-      path.push(find(next));
-    } else {
-      const { id, parentIds, contact, author, committedAtMs, subject, changes } = commit;
-      const parents = JSON.stringify(parentIds.map((parent) => ords.get(parent)));
-      const before = stored[placed.length];
-      const isSame = before?.id === id && before.parents === parents;
-      ords.set(id, placed.length);
-      placed.push(isSame ? before : { id, parents, contact, author, committedAtMs, subject, changes });
-      path.pop();
+    const ords = commit.parents.map(ordOf);
+    const next = commit.parents[ords.indexOf(undefined)];
+    if (next !== undefined) {
+      path.push(unplaced.get(next as string));
+      continue;
     }
+    const [ord, parents] = [kept + placements.length, JSON.stringify(ords)];
+    commit.ord = ord;
+    placements.push({ ord, parents, contact: commit.contact, staged: commit.staged });
+    if (commit.changes !== null) changesId.add([ord, parents, commit.changes]);
+    path.pop();
   }
-  return placed;
+  return { kept, placements, changesId: changesId.id };
 }
 
-function toUnplaced({ id, parents, name, email, committedAtMs, subject, changes }: LoggedCommit): Unplaced {
-  const contact = `${name} <${email}>`;
-  return {
-    id,
-    parentIds: parents,
-    contact,
-    author: contact,
-    committedAtMs,
-    subject,
-    changes: JSON.stringify(changes),
-  };
-}
-
-/** The history with every author as the head's `.mailmap` has them. `known` rows were mapped by that same file. */
-export async function mapAuthors(
-  mirrorDir: string,
-  mailmapBlob: string | null,
-  history: readonly StoredCommit[],
-  known: readonly StoredCommit[],
-): Promise<StoredCommit[]> {
-  const authors = new Map(known.map(({ contact, author }) => [contact, author]));
-  const contacts = [...new Set(history.map(({ contact }) => contact))].filter(
-    (contact) => !authors.has(contact),
-  );
-  const mapped = await mapPeople(mirrorDir, mailmapBlob, contacts);
-  contacts.forEach((contact, at) => authors.set(contact, mapped[at] ?? contact));
-  return history.map((commit) => {
-    const author = authors.get(commit.contact) ?? commit.contact;
-    return author === commit.author ? commit : { ...commit, author };
-  });
+/** The length of the history of the last commit that is on the line of first parents of both `ord` and the stored head. */
+function sharedPrefix(db: Database, repo: string, ord = -1): number {
+  let storedHead = ord === -1 ? -1 : countCommits(db, repo) - 1;
+  while (ord !== storedHead) {
+    if (ord > storedHead) ord = readParents(db, repo, ord)[0] ?? -1;
+    else storedHead = readParents(db, repo, storedHead)[0] ?? -1;
+  }
+  return ord + 1;
 }

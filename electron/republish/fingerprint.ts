@@ -31,3 +31,7 @@ export function compareFingerprints(before: string, after: string): Reusable {
   const [a, b] = [before.split('-'), after.split('-')];
   return { sameHistory: a[0] === b[0], sameSkipping: a[1] === b[1], sameReaders: a[2] === b[2] };
 }
+
+export function historyPartOf(fingerprint: string): string {
+  return fingerprint.split('-')[0] ?? '';
+}

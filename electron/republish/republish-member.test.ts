@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { readBlobs } from '../git/read-blobs.ts';
+import { ObjectReader } from '../git/read-blobs.ts';
 import { createRepository } from '../git/repository.fixture.ts';
 import { memberQueries } from '../queries/members.ts';
 import type { QueryContext } from '../queries/query-context.ts';
@@ -12,8 +12,6 @@ import {
 import { mirrorDir } from '../workspace/mirror.ts';
 import { type Ingest, RAW_TABLES, createIngest, freshTables, memberOf } from './ingest.fixture.ts';
 import { republishMember } from './republish-member.ts';
-
-vi.mock('../git/read-blobs.ts', { spy: true });
 
 const LIB = 'pub fn a() -> u8 {\n    b()\n}\n';
 const CARGO = '[package]\nname = "app"\nversion = "1.0.0"\n[dependencies]\nlog = "0.4"\n';
@@ -71,12 +69,13 @@ test('a push writes only what it changed, and leaves the facts of other files ca
   const { db, publish, tables } = createIngest();
   await publish(memberOf(repository));
   const written = () => db.prepare('SELECT total_changes()').pluck().get() as number;
-  const [rows, before] = [written(), tables()];
+  const [before, rows] = [tables(), written()];
 
   repository.commit('Change', { 'f9.rs': LIB });
   await publish(memberOf(repository));
-  // The commit and its changes, the file, a parse with four rows of facts, its hold and release, the publication.
-  expect(written() - rows).toBe(11);
+  // The commit (staged, dropped there, and written with its changes), the file and its line in the log, a parse with
+  // four rows of facts, its pin and release, the publication.
+  expect(written() - rows).toBe(14);
   expect(tables().symbol_facts[0]?.facts).toBe(before.symbol_facts[0]?.facts);
 });
 
@@ -100,9 +99,11 @@ test('a language that is new to the console has its own files read, and no other
   db.exec(`UPDATE files SET language = NULL, parse_key = NULL WHERE path = 'main.go';
     UPDATE publications SET fingerprint = fingerprint || 'older'`);
 
-  vi.mocked(readBlobs).mockClear();
+  const read = vi.spyOn(ObjectReader.prototype, 'read');
   await publish(memberOf(repository));
-  expect(vi.mocked(readBlobs).mock.calls.flatMap(([, files]) => files)).toMatchObject([{ path: 'main.go' }]);
+  expect(read.mock.calls.flatMap(([, blobs]) => blobs)).toEqual([
+    repository.git('rev-parse', 'HEAD:main.go'),
+  ]);
   expect(tables()).toEqual(await freshTables(repository));
 });
 

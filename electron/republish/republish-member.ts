@@ -1,22 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type TreeEntry, readTree } from '../git/read-tree.ts';
+import { digest } from '../facts/digest.ts';
+import type { RawTable } from '../facts/raw-tables.ts';
+import { ObjectReader } from '../git/read-blobs.ts';
 import { GitError } from '../git/run-git.ts';
 import type { Database } from '../sqlite/database.ts';
 import { type Publication, readPublication, writePublication } from '../warehouse/publication.ts';
+import { clearStagedCommits, writeStagedCommits } from '../warehouse/staged-commits.ts';
 import {
-  readManifestDeps,
   readStoredFiles,
   writeManifestDeps,
   writeStoredFiles,
+  type StoredFile,
 } from '../warehouse/stored-files.ts';
-import { readStoredCommits, writeStoredCommits } from '../warehouse/stored-history.ts';
+import { countCommits, findCommit } from '../warehouse/stored-history.ts';
 import { pinParses } from '../warehouse/stored-parses.ts';
 import { type Mirror, distrustMirror, readBoundary } from '../workspace/mirror-state.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import { buildFiles } from './build-files.ts';
-import { buildHistory, mapAuthors } from './build-history.ts';
-import { contentIds } from './content-ids.ts';
-import { compareFingerprints, fingerprintOf } from './fingerprint.ts';
+import { buildHistory } from './build-history.ts';
+import { compareFiles } from './compare-files.ts';
+import { fileContentIds } from './content-ids.ts';
+import { compareFingerprints, fingerprintOf, historyPartOf } from './fingerprint.ts';
+import { mapAuthors, rewriteAuthors } from './map-authors.ts';
+
+const MAILMAP = '.mailmap';
 
 export interface Republish {
   member: WorkspaceMember;
@@ -29,6 +36,7 @@ export interface Republish {
  * so several members can share a connection. If it finds the mirror damaged, `readMirror` gives null from then on.
  */
 export async function republishMember(db: Database, republish: Republish): Promise<Publication> {
+  clearStagedCommits(db, republish.member.name);
   try {
     return await publish(db, republish);
   } catch (error) {
@@ -36,6 +44,8 @@ export async function republishMember(db: Database, republish: Republish): Promi
     await distrustMirror(republish.mirrorDir);
     const [said] = error.message.split('\n');
     throw new Error(`The mirror is damaged, and the next fetch clones it anew (${said})`, { cause: error });
+  } finally {
+    clearStagedCommits(db, republish.member.name);
   }
 }
 
@@ -44,61 +54,70 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
   const { name: repo } = member;
   const { head } = mirror;
   const fingerprint = fingerprintOf(member, mirror);
-  const before = db.transaction(() => ({
-    publication: readPublication(db, repo),
-    history: readStoredCommits(db, repo),
-    files: new Map(readStoredFiles(db, repo).map((file) => [file.path, file])),
-    deps: readManifestDeps(db, repo),
-  }))();
-  const reusable = compareFingerprints(before.publication?.fingerprint ?? '', fingerprint);
+  const before = readPublication(db, repo);
+  const reusable = compareFingerprints(before?.fingerprint ?? '', fingerprint);
+  await using objects = new ObjectReader(mirrorDir);
+  const source = { repo, mirrorDir, head, objects };
 
-  // The tree first, so that one with too many files is refused before git walks its history.
-  const tree = head === null ? new Map<string, TreeEntry>() : await readTree(mirrorDir, head);
+  // The files first, so that a head with too many is refused before git walks its history.
+  const compared = await compareFiles(db, source, before?.fingerprint === fingerprint ? before.head : null);
+  const published =
+    before && reusable.sameHistory
+      ? { head: before.head, changesId: before.contents.file_changes?.id }
+      : null;
   // Git reads the log on another core while this thread parses.
-  const [commits, { files, deps }] = await both(
-    head === null
-      ? Promise.resolve([])
-      : buildHistory(mirrorDir, head, reusable.sameHistory ? before.history : []),
-    buildFiles(db, republish, tree, before.files, reusable),
+  const [history, { files, deps }] = await both(
+    buildHistory(db, source, published),
+    buildFiles(db, source, member.exclude, compared, reusable),
   );
 
-  const [mailmap, mailmapBefore] = [files, before.files].map((rows) => {
-    const file = rows.get('.mailmap');
-    return file && file.skipped !== 'symlink' && file.skipped !== 'submodule' ? file.blob : null;
-  });
-  const history = await mapAuthors(
-    mirrorDir,
-    mailmap ?? null,
-    commits,
-    mailmap === mailmapBefore ? before.history : [],
-  );
-  const boundary = new Set(mirror.boundary === null ? [] : await readBoundary(mirrorDir));
+  const mailmapBefore = mailmapOf(readStoredFiles(db, repo, [MAILMAP])[0]);
+  const mailmap =
+    compared.stored.has(MAILMAP) || files.has(MAILMAP) ? mailmapOf(files.get(MAILMAP)) : mailmapBefore;
+  const authors = await mapAuthors(db, source, history, { before: mailmapBefore, after: mailmap });
+  const boundary = mirror.boundary === null ? [] : await readBoundary(mirrorDir);
 
-  const ids = contentIds(db, history, [...files.values()], deps ?? before.deps);
-  const contents = Object.entries(ids).map(([table, id]) => {
-    const previous = before.publication?.contents[table];
+  const ids: Record<RawTable, string | undefined> = {
+    // A commit's id is a hash of all its history, and of the mailmap.
+    commits: digest(`${head} ${historyPartOf(fingerprint)}`),
+    file_changes: history.changesId,
+    ...fileContentIds(db, before, compared, files),
+    manifest_deps: deps === null ? before?.contents.manifest_deps?.id : digest(JSON.stringify(deps)),
+  };
+  const contents = Object.entries(ids).map(([table, id = '']) => {
+    const previous = before?.contents[table];
     return [table, previous?.id === id ? previous : { id, head }] as const;
   });
-  const publication: Publication = {
-    repo,
-    head,
-    fingerprint,
-    partialHistory: history.some(({ id }) => boundary.has(id)),
-    contents: Object.fromEntries(contents),
-  };
 
-  db.transaction(() => {
-    // Only differences are written, so the rows must still be those that they were taken from.
-    if (!isDeepStrictEqual(readPublication(db, repo), before.publication)) {
-      throw new Error('the member was removed or published by another while it was republished');
-    }
-    writeStoredCommits(db, repo, before.history, history);
-    writeStoredFiles(db, repo, before.files, files);
-    if (deps !== null) writeManifestDeps(db, repo, deps);
-    pinParses(db, repo, []);
-    writePublication(db, publication);
-  }).immediate();
-  return publication;
+  return db
+    .transaction(() => {
+      // Only differences are written, so the rows must still be those that they were taken from.
+      if (!isDeepStrictEqual(readPublication(db, repo), before))
+        throw new Error('the member was removed or published by another while it was republished');
+      const sequence = (before?.sequence ?? 0) + 1;
+      const hasNewAuthors = mailmap !== mailmapBefore && rewriteAuthors(db, repo, authors);
+      const isAppended = !hasNewAuthors && history.kept === countCommits(db, repo);
+      writeStagedCommits(db, repo, history.kept, history.placements, authors);
+      writeStoredFiles(db, { repo, sequence }, compared.stored, files);
+      if (deps !== null) writeManifestDeps(db, repo, deps);
+      pinParses(db, repo, []);
+      const publication: Publication = {
+        repo,
+        head,
+        fingerprint,
+        partialHistory: boundary.some((id) => findCommit(db, repo, id) !== undefined),
+        sequence,
+        rewrittenAt: before && isAppended ? before.rewrittenAt : sequence,
+        contents: Object.fromEntries(contents),
+      };
+      writePublication(db, publication);
+      return publication;
+    })
+    .immediate();
+}
+
+function mailmapOf(file: StoredFile | undefined): string | null {
+  return file && file.skipped !== 'symlink' && file.skipped !== 'submodule' ? file.blob : null;
 }
 
 /** Like `Promise.all`, but a failure waits for the other, so that no work outlives its republish. */

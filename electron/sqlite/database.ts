@@ -6,6 +6,8 @@ export type Database = Sqlite.Database;
 // Writers are worker threads that queue for one lock, and a first republish can hold it for a long time.
 const BUSY_TIMEOUT_MS = 10 * 60_000;
 const WAL_SIZE_LIMIT_BYTES = 32 * 2 ** 20;
+// A connection's cache is emptied by each commit of another, so a larger one takes memory and saves little.
+const CACHE_KIB = 2048;
 
 /** Opens or creates a database for writing. Migration N is `migrations[N - 1]`, and `user_version` counts them. */
 export function openDatabase(file: string, migrations: readonly string[]): Database {
@@ -13,6 +15,7 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
     db.pragma(`journal_size_limit = ${WAL_SIZE_LIMIT_BYTES}`);
+    for (const schema of ['main', 'temp']) db.pragma(`${schema}.cache_size = -${CACHE_KIB}`);
     if (formatOf(db) === migrations.length) return;
     db.transaction(() => {
       for (const migration of migrations.slice(formatOf(db))) db.exec(migration);

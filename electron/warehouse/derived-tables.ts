@@ -1,11 +1,11 @@
-import type { ColumnType, Row, Value } from '../../shared/contract/lenses.ts';
+import type { ColumnType } from '../../shared/contract/lenses.ts';
 import { type Fold, columnsOf } from '../facts/define-fold.ts';
 import type { Database } from '../sqlite/database.ts';
 
-// Each feed and lens has a table of its own name: `repo`, `ord` (the row's place in the fold), then its columns.
+// Each feed and lens stores its rows in a table, NAME_rows, by `repo`, `_key` and `_place` among the rows of that key.
+// They are read through a view, NAME, which adds the columns that are worked out when read, and `_id`, the rowid.
 
-type Shape = Pick<Fold, 'name' | 'columns'>;
-type Stored = string | number | null;
+export type Shape = Pick<Fold, 'kind' | 'name' | 'columns' | 'hidden' | 'whenRead' | 'order' | 'key'>;
 
 const SQL_TYPES: Record<ColumnType, string> = {
   text: 'TEXT',
@@ -19,66 +19,72 @@ const SQL_TYPES: Record<ColumnType, string> = {
   real: 'REAL',
 };
 
-function tableSql(fold: Shape): string {
-  const columns = columnsOf(fold).map(({ name, type }) => `"${name}" ${SQL_TYPES[type]}`);
-  return `CREATE TABLE "${fold.name}" (repo TEXT NOT NULL, ord INTEGER NOT NULL, ${columns.join(', ')}, PRIMARY KEY (repo, ord)) STRICT, WITHOUT ROWID`;
+export function tableOf({ name }: Pick<Shape, 'name'>): string {
+  return `"${name}_rows"`;
+}
+
+export function quoted(names: readonly string[]): string {
+  return names.map((name) => `"${name}"`).join(', ');
+}
+
+/** The table has the columns of `whenRead` too, but only rows that were carried over from format 1 fill them. */
+function definitionsOf(fold: Shape): { table: string; view: string } {
+  const { name, whenRead = {} } = fold;
+  const columns = columnsOf({ columns: { ...fold.columns, ...fold.hidden } });
+  const stored = columns.map((column) => `"${column.name}" ${SQL_TYPES[column.type]}`);
+  const shown = columns.map(({ name: column }) =>
+    column in whenRead ? `coalesce("${column}", ${whenRead[column]}) AS "${column}"` : `"${column}"`,
+  );
+  const summary = Object.values(whenRead).some((sql) => sql.includes('summary'))
+    ? ` JOIN (SELECT repo, summary FROM lens_runs WHERE name = '${name}') USING (repo)`
+    : '';
+  return {
+    table: `CREATE TABLE ${tableOf(fold)} (_id INTEGER PRIMARY KEY, repo TEXT NOT NULL, _key ANY NOT NULL, _place INTEGER NOT NULL, ${stored.join(', ')}, UNIQUE (repo, _key, _place)) STRICT`,
+    view: `CREATE VIEW "${name}" AS SELECT _id, repo, _key, _place, ${shown.join(', ')} FROM ${tableOf(fold)}${summary}`,
+  };
+}
+
+function definitionOf(db: Database, name: string): string | undefined {
+  return db.prepare<[string], string>('SELECT sql FROM sqlite_schema WHERE name = ?').pluck().get(name);
 }
 
 export function hasDerivedTables(db: Database, folds: readonly Shape[]): boolean {
-  const stored = db.prepare<[string], string>('SELECT sql FROM sqlite_schema WHERE name = ?').pluck();
-  return folds.every((fold) => stored.get(fold.name) === tableSql(fold));
+  return folds.every((fold) => {
+    const { table, view } = definitionsOf(fold);
+    return definitionOf(db, fold.name) === view && definitionOf(db, `${fold.name}_rows`) === table;
+  });
 }
 
-/** Makes each fold's table match its columns. One that does not is made anew, and its cells are folded again. */
+/** Makes each fold's table and view match its columns. A table that does not is made anew, and its cells are folded again. */
 export function ensureDerivedTables(db: Database, folds: readonly Shape[]): void {
-  const outdated = folds.filter((fold) => !hasDerivedTables(db, [fold]));
-  if (outdated.length === 0) return;
-  db.transaction(() => {
-    for (const fold of outdated) {
-      db.exec(`DROP TABLE IF EXISTS "${fold.name}"; ${tableSql(fold)}`);
-      db.prepare('DELETE FROM lens_runs WHERE name = ?').run(fold.name);
-    }
-  }).immediate();
-}
-
-export function selectList(fold: Shape): string {
-  return Object.keys(fold.columns)
-    .map((name) => `"${name}"`)
-    .join(', ');
-}
-
-/** Turns the lists and booleans of rows as SQLite gives them back into what the fold gave, in place. */
-export function decodeRows(fold: Shape, rows: Row[]): Row[] {
-  for (const { name, type } of columnsOf(fold)) {
-    if (type !== 'list' && type !== 'boolean') continue;
-    for (const row of rows) {
-      const stored = row[name];
-      if (stored !== null)
-        row[name] = type === 'list' ? (JSON.parse(stored as string) as string[]) : stored === 1;
-    }
+  for (const fold of folds.filter((each) => !hasDerivedTables(db, [each]))) {
+    const { table, view } = definitionsOf(fold);
+    db.transaction(() => {
+      const isFormat1 = definitionOf(db, fold.name)?.startsWith('CREATE TABLE') ?? false;
+      if (definitionOf(db, `${fold.name}_rows`) !== table) {
+        db.exec(`DROP TABLE IF EXISTS ${tableOf(fold)}; ${table}`);
+        if (!(isFormat1 && carryOver(db, fold)))
+          db.prepare('DELETE FROM lens_runs WHERE name = ?').run(fold.name);
+      }
+      db.exec(`DROP ${isFormat1 ? 'TABLE' : 'VIEW'} IF EXISTS "${fold.name}"; ${view}`);
+    }).immediate();
   }
-  return rows;
 }
 
-export function readDerivedRows(db: Database, fold: Shape, repo: string): Row[] {
-  const select = db.prepare<[string], Row>(
-    `SELECT ${selectList(fold)} FROM "${fold.name}" WHERE repo = ? ORDER BY ord`,
-  );
-  return decodeRows(fold, select.all(repo));
-}
-
-export function deleteDerivedRows(db: Database, fold: Shape, repo: string): void {
-  db.prepare(`DELETE FROM "${fold.name}" WHERE repo = ?`).run(repo);
-}
-
-export function replaceDerivedRows(db: Database, fold: Shape, repo: string, rows: readonly Row[]): void {
+/** Format 1 had a table of the view's name, with each row's rank as `ord`. Its rows all go under one key, in that order. */
+function carryOver(db: Database, fold: Shape): boolean {
+  const had = db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(fold.name);
   const names = Object.keys(fold.columns);
-  const insert = db.prepare(`INSERT INTO "${fold.name}" VALUES (?, ?${', ?'.repeat(names.length)})`);
-  deleteDerivedRows(db, fold, repo);
-  rows.forEach((row, ord) => insert.run(repo, ord, ...names.map((name) => encode(row[name] ?? null))));
+  if (!names.every((name) => had.includes(name))) return false;
+  db.exec(
+    `INSERT INTO ${tableOf(fold)} (repo, _key, _place, ${quoted(names)}) SELECT repo, '', ord, ${quoted(names)} FROM "${fold.name}"`,
+  );
+  return true;
 }
 
-function encode(value: Value): Stored {
-  if (Array.isArray(value)) return JSON.stringify(value);
-  return typeof value === 'boolean' ? Number(value) : value;
+/** The fold's own order, for ORDER BY. It leaves no tie, so that pages neither overlap nor miss a row. */
+export function orderOf({ kind, key, order }: Shape, first: 'rank' | 'member' = 'rank'): string {
+  const [amongMembers, withinMember] = order ?? (kind === 'lens' && !key ? ['_place'] : []);
+  const terms = first === 'rank' ? [amongMembers, 'repo'] : ['repo', amongMembers];
+  return [...terms, withinMember, '_key', '_place'].filter(Boolean).join(', ');
 }

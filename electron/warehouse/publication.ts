@@ -1,5 +1,6 @@
 import type { Database } from '../sqlite/database.ts';
 import { deleteParses } from './stored-parses.ts';
+import { statement } from '../sqlite/statement.ts';
 
 /** A (table, member)'s content id, and the member's head when it last moved. */
 export interface TableContent {
@@ -15,22 +16,36 @@ export interface Publication {
   /** Of the member's settings, the extractors' versions and a shallow mirror's boundary. */
   fingerprint: string;
   partialHistory: boolean;
+  /** It rises by one with each republish of the member. */
+  sequence: number;
+  /** The `sequence` of the last republish that did more to the history than append to it. */
+  rewrittenAt: number;
   /** By raw table. */
   contents: Record<string, TableContent>;
 }
 
-interface PublicationRow extends Omit<Publication, 'partialHistory' | 'contents'> {
+interface PublicationRow extends Omit<Publication, 'partialHistory' | 'rewrittenAt' | 'contents'> {
+  rewritten_at: number;
   partial_history: number;
   /** `contents`, under the name that the column was released with. */
   snapshots: string;
 }
 
-const MEMBER_TABLES = ['publications', 'commits', 'file_changes', 'files', 'manifest_deps', 'parse_holds'];
+const MEMBER_TABLES = [
+  'publications',
+  'commits',
+  'file_changes',
+  'files',
+  'changed_paths',
+  'manifest_deps',
+  'parse_holds',
+];
 
-function decode({ partial_history, snapshots, ...rest }: PublicationRow): Publication {
+function decode({ partial_history, rewritten_at, snapshots, ...rest }: PublicationRow): Publication {
   return {
     ...rest,
     partialHistory: partial_history === 1,
+    rewrittenAt: rewritten_at,
     contents: JSON.parse(snapshots) as Publication['contents'],
   };
 }
@@ -41,18 +56,20 @@ export function readPublications(db: Database): Publication[] {
 }
 
 export function readPublication(db: Database, repo: string): Publication | null {
-  const row = db.prepare<[string], PublicationRow>('SELECT * FROM publications WHERE repo = ?').get(repo);
+  const row = statement<PublicationRow>(db, 'SELECT * FROM publications WHERE repo = ?').get(repo);
   return row ? decode(row) : null;
 }
 
 export function writePublication(db: Database, publication: Publication): void {
-  const { repo, head, fingerprint, partialHistory, contents } = publication;
-  db.prepare('REPLACE INTO publications VALUES (?, ?, ?, ?, ?)').run(
+  const { repo, head, fingerprint, partialHistory, contents, sequence, rewrittenAt } = publication;
+  statement(db, 'REPLACE INTO publications VALUES (?, ?, ?, ?, ?, ?, ?)').run(
     repo,
     head,
     fingerprint,
     Number(partialHistory),
     JSON.stringify(contents),
+    sequence,
+    rewrittenAt,
   );
 }
 

@@ -1,34 +1,71 @@
 import type { ManifestDep } from '../facts/manifest-dep.ts';
 import type { File } from '../facts/raw-tables.ts';
 import type { Database } from '../sqlite/database.ts';
+import { statement } from '../sqlite/statement.ts';
 
 export interface StoredFile extends File {
   /** Set on each file that was parsed. */
   parseKey: string | null;
+  /** JSON: what `.gitattributes` says of it. */
+  linguist: string;
 }
 
-export function readStoredFiles(db: Database, repo: string): StoredFile[] {
-  return db
-    .prepare<[string], StoredFile>(
-      `SELECT path, blob, bytes, lines, language, skipped, problem, parse_key AS parseKey
-       FROM files WHERE repo = ? ORDER BY path`,
-    )
-    .all(repo);
+const COLUMNS = 'path, blob, bytes, lines, language, skipped, problem, parse_key AS parseKey, linguist';
+
+/** In order of path: all of the member's files, or those among `paths`. */
+export function readStoredFiles(db: Database, repo: string, paths?: Iterable<string>): StoredFile[] {
+  const select = (only: string): string =>
+    `SELECT ${COLUMNS} FROM files WHERE repo = ? ${only} ORDER BY path`;
+  return paths === undefined
+    ? statement<StoredFile>(db, select('')).all(repo)
+    : statement<StoredFile>(db, select('AND path IN (SELECT value FROM json_each(?))')).all(
+        repo,
+        JSON.stringify([...paths]),
+      );
 }
 
-/** Turns the stored rows, `before`, into `after`. A row that is the same object in both is not written. */
+export function readAttributeFiles(db: Database, repo: string): Pick<File, 'path' | 'blob'>[] {
+  return statement<Pick<File, 'path' | 'blob'>>(
+    db,
+    `SELECT path, blob FROM files WHERE repo = ? AND (path = '.gitattributes' OR path GLOB '*/.gitattributes')
+     AND coalesce(skipped, '') NOT IN ('symlink', 'submodule')`,
+  ).all(repo);
+}
+
+export function countFiles(db: Database, repo: string): number {
+  return statement<number>(db, 'SELECT count(*) FROM files WHERE repo = ?').pluck().get(repo) ?? 0;
+}
+
+/** Turns the stored rows `before` into `after`, and logs each path. A row that is the same object in both is left alone. */
 export function writeStoredFiles(
   db: Database,
-  repo: string,
+  { repo, sequence }: { repo: string; sequence: number },
   before: ReadonlyMap<string, StoredFile>,
   after: ReadonlyMap<string, StoredFile>,
 ): void {
-  const remove = db.prepare('DELETE FROM files WHERE repo = ? AND path = ?');
-  const write = db.prepare(
-    'REPLACE INTO files VALUES (?, @path, @blob, @bytes, @lines, @language, @skipped, @problem, @parseKey)',
+  const remove = statement(db, 'DELETE FROM files WHERE repo = ? AND path = ?');
+  const write = statement(
+    db,
+    'REPLACE INTO files VALUES (?, @path, @blob, @bytes, @lines, @language, @skipped, @problem, @parseKey, @linguist)',
   );
-  for (const path of before.keys()) if (!after.has(path)) remove.run(repo, path);
-  for (const [path, file] of after) if (file !== before.get(path)) write.run(repo, file);
+  const log = statement(db, 'REPLACE INTO changed_paths VALUES (?, ?, ?)');
+  for (const path of new Set([...before.keys(), ...after.keys()])) {
+    const file = after.get(path);
+    if (file === before.get(path)) continue;
+    if (file === undefined) remove.run(repo, path);
+    else write.run(repo, file);
+    log.run(repo, path, sequence);
+  }
+}
+
+/** The paths whose row was written or deleted by a republish after `sequence`. */
+export function readChangedPaths(db: Database, repo: string, sequence: number): string[] {
+  return statement<string>(
+    db,
+    'SELECT path FROM changed_paths INDEXED BY changed_paths_by_sequence WHERE repo = ? AND sequence > ?',
+  )
+    .pluck()
+    .all(repo, sequence);
 }
 
 export function toFile({ path, blob, bytes, lines, language, skipped, problem }: StoredFile): File {

@@ -1,6 +1,7 @@
 import { digest } from '../facts/digest.ts';
 import type { ParsedSource, Tokens } from '../facts/source-facts.ts';
 import type { Database } from '../sqlite/database.ts';
+import { statement } from '../sqlite/statement.ts';
 
 export const FACT_TABLES = ['symbol_facts', 'call_edges', 'imports', 'tokens'] as const;
 export type FactTable = (typeof FACT_TABLES)[number];
@@ -47,10 +48,13 @@ export function decodeFacts(stored: StoredFacts): unknown {
 /** Stores a batch in one transaction. A parse that another member has stored meanwhile stays as it is. */
 export function writeParses(db: Database, parses: readonly EncodedParse[]): void {
   if (parses.length === 0) return;
-  const insertParse = db.prepare('INSERT INTO parses VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING');
+  const insertParse = statement(
+    db,
+    'INSERT INTO parses VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
+  );
   const inserts = FACT_TABLES.map((table) => ({
     table,
-    insert: db.prepare(`INSERT INTO ${table} VALUES (?, ?)`),
+    insert: statement(db, `INSERT INTO ${table} VALUES (?, ?)`),
   }));
   db.transaction(() => {
     for (const { key, problem, facts } of parses) {
@@ -61,19 +65,30 @@ export function writeParses(db: Database, parses: readonly EncodedParse[]): void
   }).immediate();
 }
 
+/** A parse's id, and the digest of its row in each table of facts. */
+export type ParseDigests = { id: number } & Record<FactTable, string>;
+
+export function readParseDigests(db: Database, key: string): ParseDigests | undefined {
+  return statement<ParseDigests>(db, `SELECT id, ${FACT_TABLES.join()} FROM parses WHERE key = ?`).get(key);
+}
+
+export function readFacts(db: Database, table: FactTable, parse: number): StoredFacts {
+  return statement(db, `SELECT facts FROM ${table} WHERE parse = ?`).pluck().get(parse) as StoredFacts;
+}
+
 export function deleteParses(db: Database, ids: readonly number[]): void {
   const list = JSON.stringify(ids);
-  db.prepare('DELETE FROM parses WHERE id IN (SELECT value FROM json_each(?))').run(list);
+  statement(db, 'DELETE FROM parses WHERE id IN (SELECT value FROM json_each(?))').run(list);
   for (const table of FACT_TABLES) {
-    db.prepare(`DELETE FROM ${table} WHERE parse IN (SELECT value FROM json_each(?))`).run(list);
+    statement(db, `DELETE FROM ${table} WHERE parse IN (SELECT value FROM json_each(?))`).run(list);
   }
 }
 
 /** Keeps these parses, stored or not yet, from being collected, in place of those that the member pinned before. */
 export function pinParses(db: Database, repo: string, keys: readonly string[]): void {
   db.transaction(() => {
-    db.prepare('DELETE FROM parse_holds WHERE repo = ?').run(repo);
-    db.prepare('INSERT INTO parse_holds SELECT DISTINCT ?, value FROM json_each(?)').run(
+    statement(db, 'DELETE FROM parse_holds WHERE repo = ?').run(repo);
+    statement(db, 'INSERT INTO parse_holds SELECT DISTINCT ?, value FROM json_each(?)').run(
       repo,
       JSON.stringify(keys),
     );

@@ -1,5 +1,6 @@
-import type { Columns, RowOf } from '../../electron/facts/define-fold.ts';
-import type { RawTable, RawTables } from '../../electron/facts/raw-tables.ts';
+import type { Columns, Fold, RowOf } from '../../electron/facts/define-fold.ts';
+import type { History } from '../../electron/facts/history.ts';
+import type { FileChange, RawTable, RawTables } from '../../electron/facts/raw-tables.ts';
 
 /** A member with commits, as the engine left it. */
 export interface Member {
@@ -8,10 +9,19 @@ export interface Member {
   /** Its bare mirror. Only read it. */
   gitDir: string;
   /** The stored rows of a feed or a lens, in the fold's order. */
-  rows<C extends Columns>(fold: { name: string; columns: C }): RowOf<C>[];
+  rows<C extends Columns>(fold: Fold & { columns: C }): RowOf<C>[];
   table<T extends RawTable>(table: T): RawTables[T];
+  history: History;
   /** A temporary folder with the head's files, but for the skipped ones. */
   checkout(): string;
+}
+
+/** The changes of each file at the head, by today's path, oldest first. */
+export function changesByPath({ table }: Member): Map<string, FileChange[]> {
+  return Map.groupBy(
+    table('file_changes').filter(({ atHead }) => atHead),
+    ({ path }) => path,
+  );
 }
 
 export interface Context {

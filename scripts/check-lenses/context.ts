@@ -3,10 +3,11 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { digest } from '../../electron/facts/digest.ts';
-import type { File } from '../../electron/facts/raw-tables.ts';
-import { readDerivedRows } from '../../electron/warehouse/derived-tables.ts';
+import type { File, HeadTable, HistoryTable } from '../../electron/facts/raw-tables.ts';
+import { readHistory, wholeHistory } from '../../electron/folding/read-history.ts';
+import { readDerivedRows } from '../../electron/warehouse/derived-rows.ts';
+import { HeadTables } from '../../electron/warehouse/head-tables.ts';
 import { readPublication } from '../../electron/warehouse/publication.ts';
-import { createRawReader } from '../../electron/warehouse/raw-reader.ts';
 import { openWarehouseForReading } from '../../electron/warehouse/warehouse.ts';
 import { mirrorDir } from '../../electron/workspace/mirror.ts';
 import type { Workspace } from '../../electron/workspace/workspace.ts';
@@ -34,23 +35,28 @@ function writeFiles(gitDir: string, files: readonly File[], folder: string): str
 export function openContext(workspace: Workspace, dataDir: string, cacheDir: string): Context & Disposable {
   const db = openWarehouseForReading(dataDir);
   db.exec('BEGIN');
-  const reader = createRawReader(db);
   const root = mkdtempSync(join(tmpdir(), 'check-lenses-'));
   const scratch = (): string => mkdtempSync(join(root, 'work-'));
 
   const members = workspace.members.flatMap(({ name: repo }): Member[] => {
-    const head = readPublication(db, repo)?.head;
-    if (!head) return [];
+    const publication = readPublication(db, repo);
+    if (!publication?.head) return [];
+    const [tables, history] = [new HeadTables(db), readHistory({ raw: db, derived: db }, repo)];
+    let whole: ReturnType<typeof wholeHistory> | undefined;
     const gitDir = mirrorDir(dataDir, repo);
-    const kept = (): File[] => reader.read('files', repo).filter(({ skipped }) => skipped === null);
+    const kept = (): File[] => tables.read('files', publication).filter(({ skipped }) => skipped === null);
     let folder: string | undefined;
     return [
       {
         repo,
-        head,
+        head: publication.head,
+        history,
         gitDir,
         rows: (fold) => readDerivedRows(db, fold, repo) as never,
-        table: (table) => reader.read(table, repo),
+        table: (table) =>
+          (table === 'commits' || table === 'file_changes'
+            ? (whole ??= wholeHistory(history))[table as HistoryTable]
+            : tables.read(table as HeadTable, publication)) as never,
         checkout: () => (folder ??= writeFiles(gitDir, kept(), scratch())),
       },
     ];

@@ -104,15 +104,15 @@ export const chainMutations: Mutation[] = [
   },
   {
     rule: 'A job stamps the generation that it started at',
-    file: 'electron/chain/fold-cell.ts',
+    file: 'electron/folding/fold-cell.ts',
     tests: CHAIN,
     test: 'stamps the generation',
-    find: 'generation: generationOf(found.basis),',
-    replace: 'generation: generationOf(found.before?.basis ?? found.basis),',
+    find: 'generation: generationOf(basis),',
+    replace: 'generation: generationOf(found.before?.basis ?? basis),',
   },
   {
     rule: 'A job skips a generation that is held',
-    file: 'electron/chain/fold-cell.ts',
+    file: 'electron/folding/fold-cell.ts',
     tests: CHAIN,
     test: 'skips when',
     find: 'stamp?.generation === generationOf(basis)',
@@ -157,7 +157,7 @@ export const chainMutations: Mutation[] = [
   {
     rule: 'A new epoch rewrites the rows',
     ...REPOPULATE,
-    file: 'electron/chain/stamps.ts',
+    file: 'electron/folding/stamps.ts',
     test: 'keeps nothing derived',
     find: ' && stamp.basis.epoch === epoch',
     replace: '',
@@ -165,9 +165,9 @@ export const chainMutations: Mutation[] = [
   {
     rule: 'A lens never reads a feed of an older epoch',
     ...REPOPULATE,
-    file: 'electron/chain/fold-cell.ts',
+    file: 'electron/folding/fold-cell.ts',
     test: 'keeps nothing derived',
-    find: 'outdated !== undefined',
+    find: 'feed.basis.epoch !== task.epoch',
     replace: 'false',
   },
   {

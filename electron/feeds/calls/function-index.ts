@@ -1,8 +1,10 @@
-import type { Language, RawTables } from '../../facts/raw-tables.ts';
+import { comparePaths } from '../../facts/compare-paths.ts';
+import type { Language, RawTables, OfFile } from '../../facts/raw-tables.ts';
 import type { CallEdge, SymbolFact } from '../../facts/source-facts.ts';
 import type { Family } from '../../languages/base/family.ts';
 import { FAMILIES, FAMILY_OF } from '../../languages/languages.ts';
 import { isTestPath } from '../../languages/test-path.ts';
+import { memoize } from '../memoize.ts';
 import { lookUpBy } from './lookup.ts';
 
 export interface SourceFile {
@@ -21,6 +23,8 @@ export interface SourceFile {
 
 export interface Callable {
   file: SourceFile;
+  /** Its place among the file's functions. */
+  place: number;
   symbol: SymbolFact;
   /** The function that it is nested in. */
   parent: Callable | undefined;
@@ -67,33 +71,45 @@ export function nameIn(pattern: string): string {
 
 const indexes = new WeakMap<RawTables['symbol_facts'], FunctionIndex>();
 
-/** Four folds in a row ask for the index of the same rows. */
-export function indexFunctions(symbols: RawTables['symbol_facts']): FunctionIndex {
-  const index = indexes.get(symbols) ?? new FunctionIndex(symbols);
+/** Several folds in a row ask for the index of the same rows. An `earlier` index of the member saves most of the work. */
+export function indexFunctions(symbols: RawTables['symbol_facts'], earlier?: FunctionIndex): FunctionIndex {
+  const index = indexes.get(symbols) ?? new FunctionIndex(symbols, earlier);
   indexes.set(symbols, index);
   return index;
 }
 
-/** A member's functions, and what a name means in each of its files. */
+/** A member's functions, and what a name means in each of its files. It never changes, and shares what it can with `earlier`. */
 export class FunctionIndex {
+  /** In order of path. A file whose symbols are as they were is the same object. */
   readonly files = new Map<string, SourceFile>();
-  readonly byLabel = new Map<string, Callable>();
-  private readonly names = new Map(FAMILIES.map((family) => [family, new Map<string, Namesakes>()]));
+  readonly functions: Callable[] = [];
+  private readonly names: Map<Family, Map<string, Namesakes>>;
 
-  constructor(symbols: RawTables['symbol_facts']) {
-    for (const { path, language, facts } of symbols) {
-      const file = describeFile(path, language);
-      this.files.set(path, file);
-      for (const symbol of facts) {
-        let label = labelOf(path, symbol.line, symbol.name);
-        if (this.byLabel.has(label)) label += ` #${file.functions.length}`;
-        const parent = symbol.parent === undefined ? undefined : file.functions[symbol.parent];
-        const callable = { file, symbol, parent, label };
-        file.functions.push(callable);
-        this.byLabel.set(label, callable);
-        this.list(callable);
+  constructor(symbols: RawTables['symbol_facts'], earlier?: FunctionIndex) {
+    for (const row of symbols) {
+      const file = sourceFileOf(row);
+      this.files.set(row.path, file);
+      for (const callable of file.functions) this.functions.push(callable);
+    }
+    this.names = new Map(FAMILIES.map((family) => [family, new Map(earlier?.names.get(family))]));
+    const [added, gone] = [this.filesNotIn(earlier), new Set(earlier?.filesNotIn(this))];
+    for (const [family, names] of this.names) {
+      const bearers = (files: Iterable<SourceFile>): Map<string, Callable[]> =>
+        bearersOf([...files].filter((file) => file.family === family));
+      const newBearers = bearers(added);
+      for (const name of new Set([...bearers(gone).keys(), ...newBearers.keys()])) {
+        const kept = [...new Set(names.get(name)?.all)].filter(({ file }) => !gone.has(file));
+        const all = [...kept, ...(newBearers.get(name) ?? [])];
+        if (kept.length > 0) all.sort((a, b) => comparePaths(a.file.path, b.file.path) || a.place - b.place);
+        if (all.length > 0) names.set(name, namesakesOf(name, all));
+        else names.delete(name);
       }
     }
+  }
+
+  /** The names that may mean other functions than in `earlier`. */
+  namesChangedSince(earlier: FunctionIndex): Set<string> {
+    return new Set(bearersOf([...this.filesNotIn(earlier), ...earlier.filesNotIn(this)]).keys());
   }
 
   /** Never leaves out a function that the name could mean, as far as the syntax tells. */
@@ -139,14 +155,31 @@ export class FunctionIndex {
     return namesakes.byType.get(pattern.slice(0, -name.length - 2)) ?? [];
   }
 
-  private list(callable: Callable): void {
+  private filesNotIn(other: FunctionIndex | undefined): SourceFile[] {
+    return [...this.files.values()].filter((file) => other?.files.get(file.path) !== file);
+  }
+}
+
+/** By each name that calls them. */
+function bearersOf(files: readonly SourceFile[]): Map<string, Callable[]> {
+  const bearers = new Map<string, Callable[]>();
+  const list = (name: string, callable: Callable): unknown =>
+    bearers.get(name)?.push(callable) ?? bearers.set(name, [callable]);
+  for (const callable of files.flatMap(({ functions }) => functions)) {
+    const { name, alias = name } = callable.symbol;
+    list(name, callable);
+    if (alias !== name) list(alias, callable);
+  }
+  return bearers;
+}
+
+function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
+  const namesakes: Namesakes = { all: [], free: [], methods: [], byType: new Map() };
+  const { all, free, methods, byType } = namesakes;
+  for (const callable of bearers) {
     const { name, alias, kind, owner, trait } = callable.symbol;
-    if (alias !== undefined) {
-      const aliased = this.namesakes(callable.file.family, alias);
-      aliased.all.push(callable);
-      aliased.free.push(callable);
-    }
-    const { all, free, methods, byType } = this.namesakes(callable.file.family, name);
+    if (alias === called) for (const list of [all, free]) list.push(callable);
+    if (name !== called) continue;
     all.push(callable);
     (kind === 'function' ? free : methods).push(callable);
     for (const type of new Set([owner, trait, trait && '_'])) {
@@ -156,14 +189,21 @@ export class FunctionIndex {
       else byType.set(type, [callable]);
     }
   }
-
-  private namesakes(family: Family, name: string): Namesakes {
-    const names = this.names.get(family) as Map<string, Namesakes>;
-    let namesakes = names.get(name);
-    if (!namesakes) names.set(name, (namesakes = { all: [], free: [], methods: [], byType: new Map() }));
-    return namesakes;
-  }
+  return namesakes;
 }
+
+const sourceFileOf = memoize(({ path, language, facts }: OfFile<readonly SymbolFact[]>): SourceFile => {
+  const file = describeFile(path, language);
+  const labels = new Set<string>();
+  for (const [place, symbol] of facts.entries()) {
+    let label = labelOf(path, symbol.line, symbol.name);
+    if (labels.has(label)) label += ` #${place}`;
+    labels.add(label);
+    const parent = symbol.parent === undefined ? undefined : file.functions[symbol.parent];
+    file.functions.push({ file, place, symbol, parent, label });
+  }
+  return file;
+});
 
 function describeFile(path: string, language: Language): SourceFile {
   const folder = path.slice(0, path.lastIndexOf('/') + 1);

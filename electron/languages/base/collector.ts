@@ -1,3 +1,4 @@
+import { fnv1a } from '../../facts/digest.ts';
 import type { CallEdge, Import, ParsedSource, SymbolFact, Tokens } from '../../facts/source-facts.ts';
 import type { Syntax } from './parse.ts';
 import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
@@ -186,10 +187,4 @@ export class Collector {
     }
     return low;
   }
-}
-
-function fnv1a(text: string, start: number, end: number): number {
-  let hash = 0x811c9dc5;
-  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash;
 }

@@ -1,5 +1,5 @@
-import type { Commit, RawTables } from '../../facts/raw-tables.ts';
-import { skippedFiles } from '../../feeds/file-history.ts';
+import type { History } from '../../facts/history.ts';
+import type { Commit, FileChange } from '../../facts/raw-tables.ts';
 import { isProductCode } from '../../feeds/product-code.ts';
 
 const FIX = /\b(fix(e[sd]|ing)?|(bug|hot)fix(es)?|bugs?|regression|crash(es)?)\b/i;
@@ -13,6 +13,8 @@ export function isFix(subject: string): boolean {
 /** What could be known of a commit when it was made. Skipped files play no part. */
 export interface Measures {
   commit: Commit;
+  /** Its place in the history. */
+  ord: number;
   files: number;
   added: number;
   /** Of `added`, those in source files that are not tests, examples or benchmarks. */
@@ -37,33 +39,35 @@ interface Past {
   revisions: number;
 }
 
-/** One for each commit that is not a merge, oldest first. */
-export function measureCommits(input: Pick<RawTables, 'commits' | 'file_changes' | 'files'>): Measures[] {
-  const skipped = skippedFiles(input);
+/** One for each commit from `first` on that is not a merge, oldest first. */
+export function* measureCommits(history: History, first = 0): Generator<Measures, void> {
   const pasts = new Map<number, Past>();
-  const experience = new Map<string, number>();
+  const experience = experienceBefore(history, first);
 
-  function pastOf(file: number, path: string): Past {
+  function countBefore(change: FileChange): Pick<Past, 'fixes' | 'revisions'> {
+    const earlier = first === 0 ? [] : history.revisionsOf(change).filter(({ commit }) => commit < first);
+    return {
+      fixes: first === 0 ? 0 : history.subjectsOf(earlier).filter(isFix).length,
+      revisions: earlier.length,
+    };
+  }
+
+  function pastOf(change: FileChange): Past {
+    const { file, pathThen: path } = change;
     const known = pasts.get(file);
     if (known?.path === path) return known;
     const folder = path.slice(0, path.lastIndexOf('/') + 1);
-    const past = {
-      path,
-      folder,
-      isProduct: isProductCode(path),
-      fixes: known?.fixes ?? 0,
-      revisions: known?.revisions ?? 0,
-    };
+    const { fixes, revisions } = known ?? countBefore(change);
+    const past = { path, folder, isProduct: isProductCode(path), fixes, revisions };
     pasts.set(file, past);
     return past;
   }
 
-  const all: Measures[] = [];
   const folders = new Set<string>();
-  let next = 0;
-  input.commits.forEach((commit, index) => {
+  for (const { commit, ord, changes } of history.from(first)) {
     const measures: Measures = {
       commit,
+      ord,
       files: 0,
       added: 0,
       productAdded: 0,
@@ -75,13 +79,9 @@ export function measureCommits(input: Pick<RawTables, 'commits' | 'file_changes'
       isFix: isFix(commit.subject),
     };
     folders.clear();
-    for (
-      let change = input.file_changes[next];
-      change?.commit === index;
-      change = input.file_changes[++next]
-    ) {
-      if (skipped.has(change.file)) continue;
-      const past = pastOf(change.file, change.pathThen);
+    for (const change of changes) {
+      if (change.skipped) continue;
+      const past = pastOf(change);
       const { path, fixes, revisions } = past;
       past.fixes += Number(measures.isFix);
       past.revisions++;
@@ -95,9 +95,18 @@ export function measureCommits(input: Pick<RawTables, 'commits' | 'file_changes'
       const rate = fixes / (revisions + PRIOR_REVISIONS);
       if (rate > (measures.mostFixed?.rate ?? 0)) measures.mostFixed = { path, fixes, revisions, rate };
     }
-    if (commit.isMerge) return;
+    if (commit.isMerge) continue;
     experience.set(commit.authorEmail, measures.experience + 1);
-    all.push(measures);
-  });
-  return all;
+    yield measures;
+  }
+}
+
+/** For each author of a commit from `first` on, their earlier commits that are no merges. */
+function experienceBefore(history: History, first: number): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { commit } of first === 0 ? [] : history.from(first)) {
+    const { authorEmail: email, isMerge } = commit;
+    counts.set(email, (counts.get(email) ?? history.author(email).commits) - Number(!isMerge));
+  }
+  return counts;
 }

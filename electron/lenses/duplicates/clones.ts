@@ -3,8 +3,12 @@ import type { Tokens } from '../../facts/source-facts.ts';
 import { type Windows, indexWindows } from './windows.ts';
 
 export interface Clone {
+  /** Of the window that it grew from: the file that first has it, and how often it occurs. */
+  origin: string;
+  occurrences: number;
   tokens: number;
-  places: { path: string; line: number; lines: number }[];
+  /** `start` counts the tokens before it in its file. */
+  places: { path: string; start: number; line: number; lines: number }[];
 }
 
 /** Some places of a listed run often agree on a few tokens more. Up to this many make no run of their own. */
@@ -96,12 +100,20 @@ export function findClones(files: readonly OfFile<Tokens>[], minTokens: number, 
       .map(({ at, file, start }) => {
         const { path, facts } = files[file] as OfFile<Tokens>;
         const line = facts.lines[at - start - before] as number;
-        return { path, line, lines: (facts.lines[at - start + after - 1] as number) - line + 1 };
+        return {
+          path,
+          start: at - start - before,
+          line,
+          lines: (facts.lines[at - start + after - 1] as number) - line + 1,
+        };
       })
       .filter(({ lines }) => lines >= minLines);
 
     const isListed = places.length > 1;
-    if (isListed) clones.push({ tokens: before + after, places });
+    if (isListed) {
+      const { path } = files[seedAt(windows, origin).file] as OfFile<Tokens>;
+      clones.push({ origin: path, occurrences: occurrences.length, tokens: before + after, places });
+    }
     const slack = isListed ? SLACK : 0;
     seeds.forEach(({ at, start, end }, index) => {
       // Across the seams of copies that follow each other lies the same run, rotated.

@@ -1,19 +1,22 @@
-import type { RawTables } from '../../facts/raw-tables.ts';
+import { fnv1a } from '../../facts/digest.ts';
 import type { CallEdge, Generic } from '../../facts/source-facts.ts';
 import {
   type Callable,
-  type FunctionIndex,
   MAX_VARIANTS,
   type SourceFile,
   inModule,
+  type Meaning,
 } from '../../feeds/calls/function-index.ts';
 import { lookUpBy } from '../../feeds/calls/lookup.ts';
+import type { Calls, FileCalls } from '../../feeds/calls/resolve-calls.ts';
+import { memoize } from '../../feeds/memoize.ts';
 
 /** Bounds the work: a count stops here. */
 const MAX_INSTANTIATIONS = 1000;
 
-/** One call of a generic function. Each distinct text of types has a number; 0 stands for none. */
+/** One call of a generic function. A text of types is known by `numberOf` it. */
 interface Use {
+  callee: Callable;
   caller: Callable | undefined;
   /** The types for its impl block, or `caller` where they are the caller's. */
   inherited: number | 'caller';
@@ -26,11 +29,8 @@ interface Use {
 type Copies = Map<number, Set<number>>;
 
 /** How many distinct sets of types each generic function seems to be compiled for. */
-export function countInstantiations(
-  index: FunctionIndex,
-  calls: RawTables['call_edges'],
-): Map<Callable, number> {
-  const uses = findUses(index, calls);
+export function countInstantiations(calls: Calls): Map<Callable, number> {
+  const uses = findUses(calls);
   const copies = new Map<Callable, Copies>();
   const counts = new Map<Callable, number>();
   for (const callee of callersFirst(uses)) {
@@ -63,39 +63,46 @@ function combine(a: number, b: number): number {
   return a === 0 ? b : Math.imul(a ^ Math.imul(b, 0x9e3779b1), 0x85ebca6b) >> 1;
 }
 
-function findUses(index: FunctionIndex, calls: RawTables['call_edges']): Map<Callable, Use[]> {
-  const generics = [...index.byLabel.values()].filter(({ symbol }) => symbol.generic);
-  const uses = new Map(generics.map((each) => [each, [] as Use[]]));
-  const names = new Set(generics.map(({ symbol }) => symbol.name));
-  const numbers = new Map([['', 0]]);
-  const numberOf = (types: string): number => {
-    if (!numbers.has(types)) numbers.set(types, numbers.size);
-    return numbers.get(types) ?? 0;
-  };
-  const typesByOwner = new Map<string | null, Set<number>>();
+/** 0 stands for none. It is a hash, so that one file's numbers do not depend on the others. */
+function numberOf(types: string): number {
+  return types === '' ? 0 : fnv1a(types, 0, types.length) >> 1 || 1;
+}
 
-  for (const { path, facts } of calls) {
-    const file = index.files.get(path);
-    for (const edge of facts) {
-      if (!file || edge.via === 'text' || !names.has(edge.name)) continue;
-      let caller = file.functions[edge.from];
-      while (caller?.symbol.kind === 'value') caller = caller.parent;
-      const { functions, pattern } = index.resolve(file, edge);
-      for (const callee of pattern === undefined ? functions : likeliest(functions, file, edge)) {
-        const { generic, owner } = callee.symbol;
-        if (!generic || callee === caller) continue;
-        const use = describeUse(edge, generic, caller, path, numberOf);
-        uses.get(callee)?.push(use);
-        if (use.inherited === 'caller' || use.inherited === 0) continue;
-        const types = typesByOwner.get(owner) ?? new Set<number>();
-        if (types.size < MAX_INSTANTIATIONS) typesByOwner.set(owner, types.add(use.inherited));
-      }
+const usesIn = memoize(({ file, edges, meanings }: FileCalls): Use[] =>
+  edges.flatMap((edge, at) => {
+    const { functions, pattern } = meanings[at] as Meaning;
+    if (edge.via === 'text' || functions.length === 0) return [];
+    let caller = file.functions[edge.from];
+    while (caller?.symbol.kind === 'value') caller = caller.parent;
+    return [...(pattern === undefined ? functions : likeliest(functions, file, edge))].flatMap((callee) => {
+      const { generic } = callee.symbol;
+      return generic && callee !== caller
+        ? { callee, caller, ...describeUse(edge, generic, caller, file.path) }
+        : [];
+    });
+  }),
+);
+
+function findUses({ index, byPath }: Calls): Map<Callable, Use[]> {
+  const uses = new Map(
+    index.functions.filter(({ symbol }) => symbol.generic).map((each) => [each, [] as Use[]]),
+  );
+  const typesByOwner = new Map<string | null, Set<number>>();
+  for (const own of uses.size === 0 ? [] : byPath.values()) {
+    for (const use of usesIn(own)) {
+      uses.get(use.callee)?.push(use);
+      if (use.inherited === 'caller' || use.inherited === 0) continue;
+      const { owner } = use.callee.symbol;
+      const types = typesByOwner.get(owner) ?? new Set<number>();
+      if (types.size < MAX_INSTANTIATIONS) typesByOwner.set(owner, types.add(use.inherited));
     }
   }
-  for (const [{ symbol, file }, found] of uses)
+  for (const [callee, found] of uses) {
+    const { symbol, file } = callee;
     if (file.family.traits.calledBySyntax.includes(symbol.trait ?? ''))
       for (const inherited of typesByOwner.get(symbol.owner) ?? [])
-        found.push({ caller: undefined, inherited, own: 0, ownVaries: false });
+        found.push({ callee, caller: undefined, inherited, own: 0, ownVaries: false });
+  }
   return uses;
 }
 
@@ -121,8 +128,7 @@ function describeUse(
   generic: Generic,
   caller: Callable | undefined,
   path: string,
-  numberOf: (types: string) => number,
-): Use {
+): Omit<Use, 'callee' | 'caller'> {
   const outer = caller?.symbol.generic;
   const isCallers = (word: string): boolean =>
     outer?.own.includes(word) === true || outer?.inherited.includes(word) === true;
@@ -134,7 +140,7 @@ function describeUse(
   const [ofBlock, written] = generic.inherited.length > 0 ? [first, second] : ['', first];
   let inherited: Use['inherited'] = 0;
   if (generic.inherited.length > 0) inherited = varies(ofBlock) ? 'caller' : numberOf(ofBlock || path);
-  if (generic.own.length === 0) return { caller, inherited, own: 0, ownVaries: false };
+  if (generic.own.length === 0) return { inherited, own: 0, ownVaries: false };
 
   const types =
     written || generic.decidedBy.length === 0
@@ -142,7 +148,7 @@ function describeUse(
       : generic.decidedBy.map((place) => edge.argTypes?.[place] ?? '');
 
   const fixed = types.map((type) => (type.startsWith('|') ? path + type : varies(type) ? '' : type || path));
-  return { caller, inherited, own: numberOf(fixed.filter(Boolean).join()), ownVaries: types.some(varies) };
+  return { inherited, own: numberOf(fixed.filter(Boolean).join()), ownVaries: types.some(varies) };
 }
 
 /** Each function after its callers, but for calls that close a cycle. */

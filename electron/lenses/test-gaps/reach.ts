@@ -11,7 +11,8 @@ export function reachedByTests(
   imports: readonly { path: string; target: string; kind: string }[],
 ): ReadonlySet<Place> {
   const files = [...index.files.values()];
-  const functions = [...index.byLabel.values()];
+  const { functions } = index;
+  const byLabel = new Map(functions.map((each) => [each.label, each]));
   const callsFrom = rowsByPlace(index, calls);
   const importsFrom = Map.groupBy(
     imports.filter(({ kind }) => kind !== 'type'),
@@ -65,7 +66,7 @@ export function reachedByTests(
       }
     }
     for (const row of callsFrom.get(place) ?? []) {
-      for (const label of row.calls) call(index.byLabel.get(label), false);
+      for (const label of row.calls) call(byLabel.get(label), false);
       for (const pattern of row.ambiguous) {
         const key = file.family.name + pattern;
         if (!followed.has(key)) index.matching(file.family, pattern).forEach(guess);

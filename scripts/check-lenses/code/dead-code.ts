@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { callGraph } from '../../../electron/feeds/call-graph.ts';
+import { foldAlone } from '../../../electron/folding/fold-alone.ts';
 import { tablesOf } from '../../../electron/languages/source.fixture.ts';
 import { deadCode } from '../../../electron/lenses/dead-code.ts';
 import { type Check, type Context, type Disagreement, share } from '../check.ts';
@@ -19,7 +20,7 @@ interface Diagnostic {
 
 async function lensFinds(sources: Sources): Promise<Set<string>> {
   const tables = await tablesOf(sources);
-  const { rows } = deadCode.fold({ ...tables, call_graph: callGraph.fold(tables, {}).rows }, {});
+  const { rows } = foldAlone(deadCode, { ...tables, call_graph: foldAlone(callGraph, tables).rows });
   return new Set(rows.map(({ path, line }) => `${path}:${line}`));
 }
 

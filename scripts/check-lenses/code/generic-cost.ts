@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { foldAlone } from '../../../electron/folding/fold-alone.ts';
 import { tablesOf } from '../../../electron/languages/source.fixture.ts';
 import { genericCost } from '../../../electron/lenses/generic-cost.ts';
 import type { Check, Context, Disagreement } from '../check.ts';
@@ -85,7 +86,7 @@ async function compare(crate: Crate, { cached, scratch }: Context): Promise<Comp
   const version = execFileSync('rustc', ['--version'], { encoding: 'utf8' });
   const stats = cached(`mono stats ${crate.folder} ${version}`, () => monoStats(crate, scratch()));
   const real = Map.groupBy(stats, ({ name }) => keyOf(name, crate.name));
-  const { rows } = genericCost.fold(await tablesOf(readSources(crate.folder, ['src', 'tests'])), {});
+  const { rows } = foldAlone(genericCost, await tablesOf(readSources(crate.folder, ['src', 'tests'])));
   const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
   const own = Map.groupBy(
     rows.filter(({ path }) => path.startsWith('src/')),

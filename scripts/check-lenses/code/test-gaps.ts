@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { callGraph } from '../../../electron/feeds/call-graph.ts';
 import { importGraph } from '../../../electron/feeds/import-graph.ts';
+import { foldAlone } from '../../../electron/folding/fold-alone.ts';
 import { tablesOf } from '../../../electron/languages/source.fixture.ts';
 import { isTestPath } from '../../../electron/languages/test-path.ts';
 import { testGaps } from '../../../electron/lenses/test-gaps.ts';
@@ -32,7 +33,7 @@ function runUnitTests(tests: string[], output: string): Coverage {
 /** The project with only some of its tests, and the fixtures that those import: a quicker check. */
 async function withTestsUnder(folders: readonly string[]): Promise<Sources> {
   const sources = readSources(ROOT, FOLDERS);
-  const { rows } = importGraph.fold({ ...(await tablesOf(sources)), manifest_deps: [] }, {});
+  const { rows } = foldAlone(importGraph, { ...(await tablesOf(sources)), manifest_deps: [] });
   const kept = new Set(
     Object.keys(sources).filter(
       (path) => !isTestPath(path) || folders.some((folder) => path.startsWith(`${folder}/`)),
@@ -53,12 +54,12 @@ export const testGapsCheck: Check = {
     );
     const tables = await tablesOf(sources);
     const feeds = {
-      call_graph: callGraph.fold(tables, {}).rows,
-      import_graph: importGraph.fold({ ...tables, manifest_deps: [] }, {}).rows,
+      call_graph: foldAlone(callGraph, tables).rows,
+      import_graph: foldAlone(importGraph, { ...tables, manifest_deps: [] }).rows,
       git_heat: [],
     };
     const listed = new Set(
-      testGaps.fold({ ...tables, ...feeds }, {}).rows.map(({ path, line }) => `${path}:${line}`),
+      foldAlone(testGaps, { ...tables, ...feeds }).rows.map(({ path, line }) => `${path}:${line}`),
     );
 
     const total = { functions: 0, listed: 0, neverRun: 0, both: 0 };

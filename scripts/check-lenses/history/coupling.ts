@@ -1,6 +1,12 @@
-import { changesByPath } from '../../../electron/feeds/file-history.ts';
 import { changeCoupling } from '../../../electron/lenses/change-coupling.ts';
-import { type Check, type Disagreement, type Member, UNEXPLAINED, exactOrExplained } from '../check.ts';
+import {
+  changesByPath,
+  type Check,
+  type Disagreement,
+  type Member,
+  UNEXPLAINED,
+  exactOrExplained,
+} from '../check.ts';
 import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
 import { plainLog } from './plain-log.ts';
 
@@ -48,7 +54,7 @@ export const couplingCheck: Check = {
           .rows(changeCoupling)
           .map((row) => [`${row.path_a}\0${row.path_b}`, `${row.shared} at ${row.degree}`]),
       );
-      const byPath = changesByPath({ file_changes: member.table('file_changes') });
+      const byPath = changesByPath(member);
       const namesOf = (path: string): string[] => (byPath.get(path) ?? []).map(({ pathThen }) => pathThen);
       let hasBranchRename: ReturnType<typeof findBranchRenames> | undefined;
       for (const pair of new Set([...ours.keys(), ...theirs.keys()])) {

@@ -1,6 +1,5 @@
-import { changesByPath, commitOf } from '../../../electron/feeds/file-history.ts';
 import { hotspots } from '../../../electron/lenses/hotspots.ts';
-import { type Check, type Disagreement, UNEXPLAINED, exactOrExplained } from '../check.ts';
+import { changesByPath, type Check, type Disagreement, UNEXPLAINED, exactOrExplained } from '../check.ts';
 import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
 import { plainLog } from './plain-log.ts';
 
@@ -33,8 +32,7 @@ export const hotspotsCheck: Check = {
     let compared = 0;
     for (const member of members) {
       const { repo, gitDir, head } = member;
-      const history = { commits: member.table('commits'), file_changes: member.table('file_changes') };
-      const byPath = changesByPath(history);
+      const byPath = changesByPath(member);
       let hasBranchRename: ReturnType<typeof findBranchRenames> | undefined;
 
       for (const { path, revisions } of member.rows(hotspots)) {
@@ -45,7 +43,7 @@ export const hotspotsCheck: Check = {
         if (followed.length === revisions) continue;
 
         const changes = byPath.get(path) ?? [];
-        const ours = new Set(changes.map((change) => commitOf(history, change).id));
+        const ours = new Set(changes.map((change) => member.history.commit(change.commit).id));
         const names = changes.map(({ pathThen }) => pathThen);
         disagreements.push({
           kind:

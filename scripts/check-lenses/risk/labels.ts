@@ -19,12 +19,8 @@ export interface Labelled {
 /** The members that have commits of both kinds: the others can be neither learnt from nor judged. */
 export function labelMembers({ members, cached }: Context): Labelled[] {
   return members
-    .map(({ repo, gitDir, table }): Labelled => {
-      const commits = measureCommits({
-        commits: table('commits'),
-        file_changes: table('file_changes'),
-        files: table('files'),
-      });
+    .map(({ repo, gitDir, history }): Labelled => {
+      const commits = [...measureCommits(history)];
       const fixes = commits.filter(({ isFix }) => isFix).map(({ commit }) => commit.id);
       const blamed = fixes.flatMap((fix) =>
         Object.entries(cached(`blame ${fix}`, () => blameFix(gitDir, fix))),

@@ -1,15 +1,25 @@
-import { FOLDS, findFold } from '../lenses/folds.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import type { Database } from '../sqlite/database.ts';
 import { serveTasks, threadDataDir } from '../threads/thread-tasks.ts';
 import { ensureDerivedTables } from '../warehouse/derived-tables.ts';
-import { collectParses, deletePublication, readPublications } from '../warehouse/publication.ts';
+import {
+  collectParses,
+  deletePublication,
+  readPublications,
+  type Publication,
+} from '../warehouse/publication.ts';
 import { openWarehouse } from '../warehouse/warehouse.ts';
-import { type FoldOutcome, type FoldTask, clearDerived, createFolder } from './fold-cell.ts';
-import { readStamps } from './stamps.ts';
-import type { WarehouseState } from './standing.ts';
+import { type FoldOutcome, type FoldTask, clearDerived, Folder } from './fold-cell.ts';
+import { readStamps, type Stamp } from './stamps.ts';
+
+/** The small part of the warehouse that the main thread keeps a copy of, so that it never has to wait for it. */
+export interface WarehouseState {
+  publications: Publication[];
+  stamps: Stamp[];
+}
 
 let db: Database | undefined;
-let folder: ReturnType<typeof createFolder> | undefined;
+let folder: Folder | undefined;
 const warehouse = (): Database => (db ??= openWarehouse(threadDataDir()));
 
 const tasks = {
@@ -23,9 +33,9 @@ const tasks = {
     return { publications: readPublications(warehouse()), stamps: readStamps(warehouse()) };
   },
   fold(task: FoldTask): FoldOutcome {
-    const fold = findFold(task.name);
-    if (fold === undefined) throw new Error(`There is no feed or lens named ${task.name}.`);
-    return (folder ??= createFolder(warehouse()))(fold, task);
+    // Both can write, as whichever closes last must fold the WAL into the file.
+    folder ??= new Folder({ derived: warehouse(), raw: openWarehouse(threadDataDir()) }, FOLDS);
+    return folder.fold(task);
   },
   collectParses: (limit: number): number => collectParses(warehouse(), limit),
 };

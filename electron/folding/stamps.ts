@@ -1,4 +1,5 @@
 import type { Database } from '../sqlite/database.ts';
+import { statement } from '../sqlite/statement.ts';
 import type { Basis } from './generation.ts';
 
 /** A row of `lens_runs`: what a cell's stored rows were folded at. */
@@ -13,15 +14,27 @@ export interface Stamp {
   rows: number;
   durationMs: number;
   whyEmpty: string | null;
+  /** That of the republish which the rows were folded from. Null for rows that were carried over from format 1. */
+  sequence: number | null;
+  /** How many commits of the history they have seen. */
+  commits: number;
+  summary: object | null;
+  /** It rises with each fold that writes a row. */
+  writes: number;
 }
 
-type Stored = Omit<Stamp, 'basis'> & { basis: string };
+type Stored = Omit<Stamp, 'basis' | 'summary'> & { basis: string; summary: string };
 
 const SELECT = `SELECT repo, name, generation, basis, snapshot_id AS contentId, folded_at AS foldedAtMs,
-  row_count AS rows, duration_ms AS durationMs, why_empty AS whyEmpty FROM lens_runs`;
+  row_count AS rows, duration_ms AS durationMs, why_empty AS whyEmpty, sequence, commits, summary, writes
+  FROM lens_runs`;
 
 function decode(stored: Stored): Stamp {
-  return { ...stored, basis: JSON.parse(stored.basis) as Basis };
+  return {
+    ...stored,
+    basis: JSON.parse(stored.basis) as Basis,
+    summary: JSON.parse(stored.summary) as Stamp['summary'],
+  };
 }
 
 /** Rows from before a Repopulate never count: it is pressed when they are suspected of not matching their id. */
@@ -34,16 +47,16 @@ export function readStamps(db: Database): Stamp[] {
 }
 
 export function readStamp(db: Database, repo: string, name: string): Stamp | null {
-  const stored = db
-    .prepare<[string, string], Stored>(`${SELECT} WHERE repo = ? AND name = ?`)
-    .get(repo, name);
+  const stored = statement<Stored>(db, `${SELECT} WHERE repo = ? AND name = ?`).get(repo, name);
   return stored === undefined ? null : decode(stored);
 }
 
 export function writeStamp(db: Database, stamp: Stamp): void {
-  db.prepare(
-    'REPLACE INTO lens_runs VALUES (@repo, @name, @generation, @basis, @contentId, @foldedAtMs, @rows, @durationMs, @whyEmpty)',
-  ).run({ ...stamp, basis: JSON.stringify(stamp.basis) });
+  statement(
+    db,
+    `REPLACE INTO lens_runs VALUES (@repo, @name, @generation, @basis, @contentId, @foldedAtMs, @rows, @durationMs,
+       @whyEmpty, @sequence, @commits, @summary, @writes)`,
+  ).run({ ...stamp, basis: JSON.stringify(stamp.basis), summary: JSON.stringify(stamp.summary) });
 }
 
 export function deleteStamps(db: Database, repo: string): void {

@@ -1,0 +1,13 @@
+/**
+ * Keeps each answer for as long as its argument lives. A file's facts stay the same object while they hold, so what is
+ * worked out from them is worked out again only for the files that a push changed.
+ */
+export function memoize<Argument extends object, Answer>(
+  answer: (argument: Argument) => Answer,
+): (argument: Argument) => Answer {
+  const answers = new WeakMap<Argument, Answer>();
+  return (argument) => {
+    if (!answers.has(argument)) answers.set(argument, answer(argument));
+    return answers.get(argument) as Answer;
+  };
+}

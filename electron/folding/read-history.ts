@@ -1,0 +1,122 @@
+import { LRUCache } from 'lru-cache';
+import type { CommitChanges, History, Revision } from '../facts/history.ts';
+import type { Commit, FileChange, HistoryTable, RawTables } from '../facts/raw-tables.ts';
+import type { LoggedChange } from '../git/read-log.ts';
+import { statement } from '../sqlite/statement.ts';
+import { type Author, FollowedFiles, type Identity } from '../warehouse/followed-files.ts';
+import {
+  type StoredCommit,
+  countCommits,
+  pageStoredCommits,
+  readStoredCommits,
+  toCommit,
+} from '../warehouse/stored-history.ts';
+import type { Connections } from './connections.ts';
+
+// Several folds in a row ask for the same files. These keep about 20 MB each.
+const REVISIONS_KEPT = 300_000;
+const PATHS_KEPT = 1_000_000;
+const COMMIT_WEIGHT = 20;
+
+export interface HistoryReader extends History {
+  /** The files at the head that the commits made in this span of time changed, its ends included. */
+  pathsBetween(fromMs: number, toMs: number): string[];
+  /** The files at the head that have no revision. */
+  unrevisedPaths(): string[];
+}
+
+/** A member's history, whose files `followHistory` has followed to its head. It holds until the next republish. */
+export function readHistory({ raw, derived }: Connections, repo: string): HistoryReader {
+  const stored = new FollowedFiles(derived, repo);
+  const identityOf = remembered((stay: number): Identity => stored.readIdentity(stay));
+  const emailOf = remembered((id: number) => (stored.readAuthor('id', id) as Author).email);
+  const commit = (ord: number): Commit =>
+    toCommit(readStoredCommits(raw, repo, ord, ord + 1)[0] as StoredCommit);
+  const identitiesIn = (ord: number): Identity[] =>
+    (stored.readCommits(ord, ord + 1)[0] ?? []).map(identityOf);
+  const length = countCommits(raw, repo);
+
+  function readRevisions(today: string, file: number | null): Revision[] {
+    const numbers = stored.readRevisions(today, file);
+    const revisions: Revision[] = [];
+    for (let at = 0; at < numbers.length; at += 4) {
+      const [ord, atMs, author, files] = [numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]] as [
+        number,
+        number,
+        number,
+        number,
+      ];
+      revisions.push({ commit: ord, atMs, authorEmail: emailOf(author), files });
+    }
+    return revisions.sort((a, b) => a.commit - b.commit);
+  }
+  const revisionsByPath = new LRUCache<string, Revision[]>({
+    maxSize: REVISIONS_KEPT,
+    sizeCalculation: (revisions) => revisions.length + 1,
+    memoMethod: (path) => readRevisions(path, null),
+  });
+  const pathsByCommit = new LRUCache<number, (string | null)[]>({
+    maxSize: PATHS_KEPT,
+    sizeCalculation: (paths) => paths.length + COMMIT_WEIGHT,
+    memoMethod: (ord) =>
+      identitiesIn(ord).map(({ today, atHead, skipped }) => (atHead && !skipped ? today : null)),
+  });
+
+  return {
+    length,
+    head: length === 0 ? undefined : commit(length - 1),
+    commit,
+    *from(first): Generator<CommitChanges> {
+      for (const page of pageStoredCommits(raw, repo, first)) {
+        const start = page[0]?.ord ?? 0;
+        const stays = stored.readCommits(start, start + page.length);
+        for (const each of page) {
+          const { ord } = each;
+          const changes = (JSON.parse(each.changes) as LoggedChange[]).map(
+            ([status, pathThen, added, deleted], at): FileChange => {
+              const { file, today, atHead, skipped } = identityOf(stays[ord - start]?.[at] as number);
+              return { commit: ord, file, path: today, pathThen, atHead, skipped, status, added, deleted };
+            },
+          );
+          yield { commit: toCommit(each), ord, changes };
+        }
+      }
+    },
+    revisionsOf(file) {
+      if (typeof file === 'string') return revisionsByPath.memo(file);
+      return file.atHead ? revisionsByPath.memo(file.path) : readRevisions(file.path, file.file);
+    },
+    subjectsOf: (revisions) =>
+      statement<string>(
+        raw,
+        'SELECT subject FROM json_each(?) CROSS JOIN commits ON repo = ? AND ord = value',
+      )
+        .pluck()
+        .all(JSON.stringify(revisions.map((revision) => revision.commit)), repo),
+    pathsIn: (ord) => pathsByCommit.memo(ord),
+    author: remembered((email: string) => stored.readAuthor('email', email) as Author),
+    pathsBetween: (fromMs, toMs) =>
+      statement<number>(
+        raw,
+        'SELECT ord FROM commits INDEXED BY commits_by_time WHERE repo = ? AND committed_at BETWEEN ? AND ?',
+      )
+        .pluck()
+        .all(repo, fromMs, toMs)
+        .flatMap((ord) => identitiesIn(ord).flatMap(({ today, atHead }) => (atHead ? today : []))),
+    unrevisedPaths: () => stored.readUnrevised(),
+  };
+}
+
+/** The whole history in memory, for a fold that has no `per`. */
+export function wholeHistory(history: History): Pick<RawTables, HistoryTable> {
+  const all = [...history.from(0)];
+  return { commits: all.map(({ commit }) => commit), file_changes: all.flatMap(({ changes }) => changes) };
+}
+
+function remembered<Question, Answer>(
+  answer: (question: Question) => Answer,
+): (question: Question) => Answer {
+  const answers = new Map<Question, Answer>();
+  return (question) =>
+    answers.get(question) ?? (answers.set(question, answer(question)).get(question) as Answer);
+}

@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ledger } from '../shared/contract/ledger.ts';
-/** Puts a git on the PATH that is the real one, except that its fetches, but not its polls, wait between `hold` and `release`. */
+import { expect, expectAllCurrent, test } from './console.fixture.ts';
 import { createTeam, TEAM_FUNCTIONS } from './team.fixture.ts';
 import { cellOf } from './window.fixture.ts';
 
-/** Puts a git on the PATH that is the real one, except that its fetches wait between `hold` and `release`. */
+/** Puts a git on the PATH that is the real one, except that its fetches, but not its polls, wait between `hold` and `release`. */
 function gateFetches(folder: string) {
   const [bin, gate, waiting] = ['bin', 'gate', 'waiting'].map((name) => join(folder, name)) as [
     string,

@@ -32,11 +32,16 @@ export interface Traits {
   generatedSeesParents: boolean;
 }
 
+/** A kind of fact that a parse may give. `generics` are type parameters, and the types at each call. */
+export type FactKind = 'functions' | 'tokens' | 'imports' | 'calls' | 'generics';
+
 /** Languages that call and import each other, such as TypeScript and JavaScript: all that is particular to them. */
 export interface Family {
   name: string;
   /** By the ending of a file's name. Each language has a tree-sitter grammar of its own name. */
   endings: Record<string, Language>;
+  /** The facts that its files give. A lens that needs another kind has not read them, and lists nothing of them. */
+  reads: readonly FactKind[];
   extractor: Extractor;
   /** Raise it with every change that gives other facts: the family's files are then parsed again. */
   extractorVersion: number;

@@ -6,6 +6,7 @@ import { goResolver } from './imports.ts';
 export const go: Family = {
   name: 'go',
   endings: { '.go': 'go' },
+  reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   extractor,
   extractorVersion: 2,
   createResolver: goResolver,

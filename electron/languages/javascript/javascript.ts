@@ -17,6 +17,7 @@ export const javascript: Family = {
     '.cjs': 'javascript',
     '.jsx': 'javascript',
   },
+  reads: ['functions', 'tokens', 'imports', 'calls'],
   extractor,
   extractorVersion: 2,
   createResolver: javascriptResolver,

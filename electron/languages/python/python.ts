@@ -6,6 +6,7 @@ import { pyproject } from './pyproject.ts';
 export const python: Family = {
   name: 'python',
   endings: { '.py': 'python', '.pyi': 'python' },
+  reads: ['functions', 'tokens', 'imports', 'calls'],
   extractor,
   extractorVersion: 2,
   createResolver: pythonResolver,

@@ -6,6 +6,7 @@ import { rustResolver } from './imports.ts';
 export const rust: Family = {
   name: 'rust',
   endings: { '.rs': 'rust' },
+  reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   extractor,
   extractorVersion: 2,
   createResolver: rustResolver,

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { CellKind } from '../../shared/contract/ledger.ts';
-import type { ColumnType, Row } from '../../shared/contract/lenses.ts';
+import type { ColumnType, Row, Threshold } from '../../shared/contract/lenses.ts';
 import type { History } from './history.ts';
 import type { RawTable, RawTables, HeadTable, HistoryTable } from './raw-tables.ts';
 
@@ -72,6 +72,17 @@ type Input<
         members: readonly ({ repo: string } & Pick<RawTables, Across>)[];
       });
 
+/** What a maintainer would act on. The window counts these, and marks each figure that is past the threshold. */
+export interface Problem {
+  /** In the plural: "functions with a CCN over 10". */
+  means: string;
+  threshold?: Threshold;
+  /** SQL: the rows that can count. By default, all. */
+  among?: string;
+  /** SQL: a member's rows with the same value of it are one problem. */
+  oneFor?: string;
+}
+
 interface Description {
   /** Raise it with every change that gives other rows. */
   version: number;
@@ -80,6 +91,8 @@ interface Description {
   howToRead: string;
   /** Its figures are estimates, and are labelled so. */
   estimate?: boolean;
+  /** Without it, the rows only describe. */
+  problem?: Problem;
   /**
    * How its rows are ranked, in SQL: first among those of all members, then within one. Ties go by key, and then as
    * the fold gave them.
@@ -179,6 +192,11 @@ export function columnsOf(fold: { columns: Columns }): { name: string; type: Col
     name,
     type: type.replace('?', '') as ColumnType,
   }));
+}
+
+/** The columns that only repeat the member's summary, and so are the same in all its rows. */
+export function memberColumnsOf({ whenRead = {} }: Pick<Fold, 'whenRead'>): string[] {
+  return Object.keys(whenRead).filter((name) => /^summary ->> '\w+'$/.test(whenRead[name] ?? ''));
 }
 
 /** The key of a fold with rows for each file. */

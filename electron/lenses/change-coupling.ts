@@ -65,6 +65,11 @@ export const changeCoupling = defineLens({
   // By degree alone, five commits of five would outrank sixty of seventy.
   order: ['product DESC, degree * shared DESC', 'path_a, met'],
   per: 'file',
+  problem: {
+    means: 'pairs of product files with a degree of 50 or more',
+    threshold: { column: 'degree', from: 50, severeFrom: 80 },
+    among: 'product',
+  },
   fold({ files, history }, { max_files, min_shared, min_degree }, earlier) {
     const commitsOf = (path: string): number[] => [
       ...new Set(

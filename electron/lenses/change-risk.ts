@@ -33,6 +33,11 @@ export const changeRisk = defineLens({
   key: ({ ord }) => ord,
   order: ['recent DESC, score DESC', '_key DESC'],
   per: 'commit',
+  problem: {
+    means: 'recent commits with a score of 50 or more',
+    threshold: { column: 'score', from: 50, severeFrom: 75 },
+    among: 'recent',
+  },
   fold({ history }, { window }, earlier) {
     const rows = measureCommits(history, earlier.commits).map((measures) => {
       const { commit, ord, files, added, deleted } = measures;

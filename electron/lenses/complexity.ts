@@ -22,6 +22,11 @@ export const complexity = defineLens({
   key: byPath,
   order: ['is_test, ccn DESC', 'lines DESC'],
   per: 'file',
+  problem: {
+    means: 'functions outside tests with a CCN over 10',
+    threshold: { column: 'ccn', from: 11, severeFrom: 21 },
+    among: 'NOT is_test',
+  },
   fold(input) {
     const rows = input.symbol_facts.flatMap(({ path, facts }) => {
       const inTestFile = isTestPath(path);

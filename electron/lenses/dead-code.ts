@@ -17,6 +17,7 @@ export const deadCode = defineLens({
   columns: { path: 'path', function: 'text', owner: 'text?', line: 'line', lines: 'integer' },
   key: byPath,
   order: ['lines DESC'],
+  problem: { means: 'unused functions' },
   fold(input) {
     const index = indexFunctions(input.symbol_facts);
     const candidates = index.functions.filter(

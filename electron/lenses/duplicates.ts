@@ -37,6 +37,12 @@ export const duplicates = defineLens({
   whenRead: { group: `dense_rank() OVER (PARTITION BY repo ORDER BY ${RANK}, occurrences DESC, _key, seed)` },
   key: ({ origin }) => origin,
   order: [RANK, '"group"'],
+  problem: {
+    means: 'groups in product code of 100 tokens or more',
+    threshold: { column: 'tokens', from: 100, severeFrom: 300 },
+    among: 'product',
+    oneFor: '"group"',
+  },
   fold(input, { min_tokens, min_lines }, { memory }: Earlier<unknown, Memory>) {
     const clones =
       (memory && followClones(memory.clones, memory.tokens, input.tokens, min_tokens)) ??

@@ -23,6 +23,11 @@ export const genericCost = defineLens({
   },
   key: byPath,
   order: ['is_test, cost DESC'],
+  problem: {
+    means: 'functions outside tests with a cost of 5,000 or more',
+    threshold: { column: 'cost', from: 5000, severeFrom: 20_000 },
+    among: 'NOT is_test',
+  },
   fold(input) {
     const calls = resolveCalls(input);
     const counts = countInstantiations(calls);

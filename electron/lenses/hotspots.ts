@@ -25,6 +25,11 @@ export const hotspots = defineLens({
   order: ['product DESC, score DESC', 'revisions * complexity DESC'],
   per: 'file',
   windowsMs: ({ window }) => [window],
+  problem: {
+    means: 'product files with a score of 1,000 or more',
+    threshold: { column: 'score', from: 1000, severeFrom: 5000 },
+    among: 'product',
+  },
   fold({ files, symbol_facts, history }, { window }) {
     const symbols = new Map(symbol_facts.map(({ path, facts }) => [path, facts]));
     const rows = files

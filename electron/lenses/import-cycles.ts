@@ -19,6 +19,7 @@ export const importCycles = defineLens({
   whenRead: { group: 'row_number() OVER (PARTITION BY repo ORDER BY files DESC, _key)' },
   key: ({ paths }) => paths[0] ?? '',
   order: ['files DESC'],
+  problem: { means: 'groups of files that import each other' },
   fold(input, { type_imports, deferred_imports }) {
     const edges = input.import_graph.filter(
       ({ kind }) =>

@@ -76,6 +76,7 @@ export const ownership = defineLens({
   key: byPath,
   order: ['product DESC, json_array_length(authors) > 1, revisions DESC'],
   per: 'file',
+  problem: { means: 'product files at risk', threshold: { column: 'at_risk', from: 1 }, among: 'product' },
   fold({ files, history }, _, earlier) {
     const changed = files
       .filter(({ skipped }) => skipped === null)

@@ -27,6 +27,10 @@ export const testGaps = defineLens({
   },
   key: byPath,
   order: ['score DESC', 'lines DESC'],
+  problem: {
+    means: 'unreached functions with a score of 10 or more',
+    threshold: { column: 'score', from: 10, severeFrom: 50 },
+  },
   fold(input) {
     const index = indexFunctions(input.symbol_facts);
     const reached = reachedByTests(index, input.call_graph, input.import_graph);

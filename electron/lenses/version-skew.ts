@@ -62,6 +62,11 @@ export const versionSkew = defineLens({
   across: ['manifest_deps'],
   columns,
   order: [`published IS NULL, scope <> 'runtime', json_array_length(conflicts_with) DESC`],
+  problem: {
+    means: 'runtime dependencies in conflict, once for each member',
+    among: `scope = 'runtime'`,
+    oneFor: `ecosystem || ' ' || dependency`,
+  },
   fold({ repo, members }) {
     const own = members.find((member) => member.repo === repo)?.manifest_deps.filter(isRequirement) ?? [];
     const others = members.filter((member) => member.repo !== repo);

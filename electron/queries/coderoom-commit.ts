@@ -4,27 +4,72 @@ import { ConsoleError } from '../../shared/errors.ts';
 import type { FileChange } from '../facts/raw-tables.ts';
 import { followHistory } from '../folding/follow-history.ts';
 import { readHistory } from '../folding/read-history.ts';
+import { type DiffLimits, readCommitText, readDiff } from '../git/read-diff.ts';
 import { type Database, openDatabase } from '../sqlite/database.ts';
 import { FollowedFiles } from '../warehouse/followed-files.ts';
-import { readPublication } from '../warehouse/publication.ts';
+import { type Publication, readPublication } from '../warehouse/publication.ts';
 import { findCommit } from '../warehouse/stored-history.ts';
 import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
+import { mirrorDir } from '../workspace/mirror.ts';
+import type { QueryContext } from './query-context.ts';
 
-/** A commit's largest changes, each under its file's path of today. */
-export function readCommitFiles(db: Database, repo: string, commit: string): Result<'coderoom.commit'> {
+/** A window draws every line that it is sent, so a file that is cut short is asked for by itself. */
+const COMMIT_LIMITS: DiffLimits = { files: MAX_LISTED, linesPerFile: 400, characters: 150_000 };
+const FILE_LIMITS: DiffLimits = { files: 2, linesPerFile: 5000, characters: 500_000 };
+
+function requireCommit(
+  db: Database,
+  repo: string,
+  commit: string,
+): { publication: Publication; ord: number } {
   const [publication, ord] = [readPublication(db, repo), findCommit(db, repo, commit)];
   if (publication === null || ord === undefined)
     throw new ConsoleError('usage', `The history of ${repo} holds no commit ${commit}.`);
+  return { publication, ord };
+}
 
-  // While the chain is behind, the renames are followed here, and forgotten again.
-  const isFollowed = new FollowedFiles(db, repo).readState()?.sequence === publication.sequence;
-  using scratch = new DisposableStack();
-  const derived = isFollowed
-    ? db
-    : scratch.adopt(openDatabase('', WAREHOUSE_MIGRATIONS), (temporary) => temporary.close());
-  if (!isFollowed) followHistory({ raw: db, derived }, publication, 0);
+/** While the chain is behind, the renames are followed here, and forgotten again. */
+function withRenames<T>(db: Database, publication: Publication, read: (derived: Database) => T): T {
+  if (new FollowedFiles(db, publication.repo).readState()?.sequence === publication.sequence) return read(db);
+  const derived = openDatabase('', WAREHOUSE_MIGRATIONS);
+  try {
+    followHistory({ raw: db, derived }, publication, 0);
+    return read(derived);
+  } finally {
+    derived.close();
+  }
+}
 
-  const [{ changes } = { changes: [] }] = readHistory({ raw: db, derived }, repo).from(ord);
+export function readRenamed(db: Database, repo: string, path: string): string | null {
+  const publication = readPublication(db, repo);
+  if (publication === null) return null;
+  const file = withRenames(db, publication, (derived) =>
+    new FollowedFiles(derived, repo).readKin(path),
+  ).findLast((stay) => stay.path === path && stay.continues !== null)?.stored;
+  return file?.atHead ? file.today : null;
+}
+
+export async function readCommitDiff(
+  { warehouse, dataDir }: QueryContext,
+  repo: string,
+  commit: string,
+  paths: string[] | undefined,
+): Promise<Result<'coderoom.diff'>> {
+  // So git is only ever given an id that it has printed itself.
+  requireCommit(warehouse, repo, commit);
+  const mirror = mirrorDir(dataDir, repo);
+  const { parent, body } = await readCommitText(mirror, commit);
+  const limits = paths === undefined ? COMMIT_LIMITS : FILE_LIMITS;
+  return { body, ...(await readDiff(mirror, { base: parent, head: commit, paths }, limits)) };
+}
+
+/** A commit's largest changes, each under its file's path of today. */
+export function readCommitFiles(db: Database, repo: string, commit: string): Result<'coderoom.commit'> {
+  const { publication, ord } = requireCommit(db, repo, commit);
+  const changes = withRenames(db, publication, (derived) => {
+    const [first] = readHistory({ raw: db, derived }, repo).from(ord);
+    return first?.changes ?? [];
+  });
   const sizeOf = ({ added, deleted }: FileChange): number => (added ?? 0) + (deleted ?? 0);
   const largest = changes.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MAX_LISTED);
   return {

@@ -139,3 +139,102 @@ test("a commit's files are given under today's paths", async () => {
   ]);
   await expect(read('0'.repeat(40))).rejects.toThrow(/holds no commit/);
 });
+
+test('a renamed file is found under its path of today, and a deleted one is not', async () => {
+  const { context, source, republish } = await publish({ 'store.ts': STORE, 'main.ts': MAIN });
+  for (const [from, to] of [
+    ['store.ts', 'a/store.ts'],
+    ['a/store.ts', 'b/shop.ts'],
+    ['main.ts', 'b/main.ts'],
+  ] as const) {
+    source.rename(from, to);
+    source.commit('Move');
+  }
+  source.commit('Delete', { 'b/main.ts': null });
+  await republish();
+  const paths = ['store.ts', 'a/store.ts', 'main.ts', 'never.ts'];
+  expect(paths.map((path) => queries['coderoom.renamed']({ repo: 'app', path }, context))).toEqual([
+    'b/shop.ts',
+    'b/shop.ts',
+    null,
+    null,
+  ]);
+});
+
+test('a run leads to the other places of its group, in its own file too', async () => {
+  const { context, ingest } = await publish({ 'a.ts': '' });
+  const place = (group: number, path: string, line: number) => ({ group, path, line, lines: 5, tokens: 60 });
+  storeRows(ingest.db, 'duplicates', 'app', [
+    place(1, 'a.ts', 40),
+    place(1, 'b.ts', 7),
+    place(2, 'a.ts', 1),
+    place(2, 'a.ts', 20),
+    place(3, 'b.ts', 1),
+    place(3, 'c.ts', 1),
+  ]);
+  storeRows(ingest.db, 'duplicates', 'unpublished', [place(1, 'z.ts', 1)]);
+  const read = async (line?: number) =>
+    (await queries['coderoom.copies']({ repo: 'app', path: 'a.ts', line }, context)).map(
+      (run) => `${run.line}: ${run.others.items.map((other) => `${other.path}:${other.line}`)}`,
+    );
+  expect(await read()).toEqual(['1: a.ts:20', '20: a.ts:1', '40: b.ts:7']);
+  expect(await read(40)).toEqual(['40: b.ts:7']);
+});
+
+test('each file of a tangle leads back to itself, by the imports that run', async () => {
+  const { context, ingest } = await publish({ 'a.ts': '' });
+  const imports = [
+    'a 1 b type',
+    'a 2 b static',
+    'b 3 a static',
+    'b 4 c static',
+    'c 5 b type',
+    'c 6 a deferred',
+    'd 7 a static',
+  ];
+  storeRows(
+    ingest.db,
+    'import_graph',
+    'app',
+    imports
+      .map((text) => text.split(' '))
+      .map(([path, line, target, kind]) => ({
+        path: path!,
+        line: Number(line),
+        target: target!,
+        kind: kind!,
+      })),
+  );
+  storeRows(ingest.db, 'import_cycles', 'app', [{ paths: ['a', 'b', 'c'], cycle: ['a', 'b'] }]);
+  const read = async (path: string) =>
+    (await queries['coderoom.cycle']({ repo: 'app', path }, context)).map(
+      (step) => `${step.path}:${step.line}`,
+    );
+  expect(await read('a')).toEqual(['a:2', 'b:3']);
+  expect(await read('b')).toEqual(['b:3', 'a:2']);
+  expect(await read('c')).toEqual(['c:6', 'a:2', 'b:4']);
+  expect(await read('d')).toEqual([]);
+});
+
+test("a commit's diff comes with its body, a long file is had by itself, and git is given no other name", async () => {
+  const { context, source, republish } = await publish({ 'store.ts': STORE });
+  const commit = source.commit('Grow\n\nBecause.\n\nAnd so on.', {
+    'long.txt': 'x\n'.repeat(1000),
+    'z.txt': 'z\n',
+  });
+  await republish();
+  const read = async (params: { commit: string; paths?: string[] }) =>
+    queries['coderoom.diff']({ repo: 'app', ...params }, context);
+  expect(await read({ commit })).toMatchObject({
+    body: 'Because.\n\nAnd so on.',
+    files: [
+      { path: 'long.txt', whole: false },
+      { path: 'z.txt', whole: true },
+    ],
+  });
+  expect((await read({ commit, paths: ['long.txt'] })).files).toMatchObject([
+    { whole: true, hunks: [{ lines: { length: 1000 } }] },
+  ]);
+  for (const name of ['HEAD', '--all'])
+    await expect(read({ commit: name })).rejects.toThrow(/holds no commit/);
+});

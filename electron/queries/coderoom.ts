@@ -19,7 +19,8 @@ import { orderOf } from '../warehouse/derived-tables.ts';
 import { mirrorDir } from '../workspace/mirror.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import { readCalls } from './coderoom-calls.ts';
-import { readCommitFiles } from './coderoom-commit.ts';
+import { readCommitDiff, readCommitFiles, readRenamed } from './coderoom-commit.ts';
+import { readCopies, readCycle } from './coderoom-leads.ts';
 import { search } from './coderoom-search.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -99,6 +100,11 @@ export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = 
     return readFile(context, repo, path);
   },
 
+  'coderoom.renamed'({ repo, path }, context) {
+    requireMember(context.workspace, repo);
+    return context.warehouse.transaction(readRenamed)(context.warehouse, repo, path);
+  },
+
   'coderoom.calls'({ repo, ...of }, context) {
     requireMember(context.workspace, repo);
     return readCalls(context.warehouse, repo, of);
@@ -109,6 +115,21 @@ export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = 
     return FOLDS.filter(({ kind }) => kind === 'lens').flatMap((lens) =>
       readFinding(context.warehouse, lens, repo, path),
     );
+  },
+
+  'coderoom.copies'({ repo, path, line }, context) {
+    requireMember(context.workspace, repo);
+    return readCopies(context.warehouse, repo, path, line);
+  },
+
+  'coderoom.cycle'({ repo, path }, context) {
+    requireMember(context.workspace, repo);
+    return context.warehouse.transaction(readCycle)(context.warehouse, repo, path);
+  },
+
+  'coderoom.diff'({ repo, commit, paths }, context) {
+    requireMember(context.workspace, repo);
+    return readCommitDiff(context, repo, commit, paths);
   },
 
   'coderoom.commit'({ repo, commit }, context) {

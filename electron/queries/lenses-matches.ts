@@ -1,7 +1,50 @@
 import { LRUCache } from 'lru-cache';
+import type { Selection } from '../../shared/contract/lenses.ts';
+import { ConsoleError } from '../../shared/errors.ts';
+import type { Fold } from '../facts/define-fold.ts';
 import { digest } from '../facts/digest.ts';
 import type { Database } from '../sqlite/database.ts';
-import { type Condition, type SelectedRows, joinConditions, ofMembers } from './lenses-selection.ts';
+import { requireMember } from '../workspace/workspace.ts';
+import { readFilter } from './lenses-filter.ts';
+import { isProblem } from './lenses-problems.ts';
+import {
+  type Condition,
+  isInRange,
+  joinConditions,
+  namesPath,
+  ofMembers,
+  requireFold,
+} from './lenses-selection.ts';
+import type { QueryContext } from './query-context.ts';
+
+interface SelectedRows {
+  fold: Fold;
+  members: string[];
+  /** What a row of those members must meet. */
+  conditions: Condition[];
+  remark: string | undefined;
+}
+
+/** Named even when all are meant: a removed member's rows may not be deleted yet. */
+export function selectMembers(repo: string | undefined, { workspace }: QueryContext): string[] {
+  if (repo === undefined) return workspace.members;
+  requireMember(workspace, repo);
+  return [repo];
+}
+
+export function selectRows(selection: Selection, context: QueryContext): SelectedRows {
+  const { name, repo, ranges = [], path, filter = '' } = selection;
+  const fold = requireFold(name);
+  const members = selectMembers(repo, context);
+  const conditions = ranges.map((range) => isInRange(fold, range));
+  if (path !== undefined) conditions.push(namesPath(fold, path));
+  if (selection.problems) {
+    if (fold.problem === undefined) throw new ConsoleError('usage', `No row of ${name} counts as a problem.`);
+    conditions.push(isProblem(fold.problem));
+  }
+  const typed = readFilter(context.warehouse, fold, { members, namesMember: repo !== undefined }, filter);
+  return { fold, members, conditions: [...conditions, ...typed.conditions], remark: typed.remark };
+}
 
 /** The stored rows that a selection means. It holds within one read transaction. */
 export interface Matches extends SelectedRows {

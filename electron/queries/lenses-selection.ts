@@ -1,10 +1,8 @@
 import { posix } from 'node:path';
-import type { ColumnType, Selection } from '../../shared/contract/lenses.ts';
+import type { ColumnType, Range } from '../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { type Fold, columnsOf } from '../facts/define-fold.ts';
 import { FOLDS, findFold } from '../lenses/folds.ts';
-import { requireMember } from '../workspace/workspace.ts';
-import type { QueryContext } from './query-context.ts';
 
 /** A condition in SQL. Whatever a user gave is in `params`, never in `sql`. */
 export interface Condition {
@@ -48,13 +46,13 @@ export function ofMembers(column: string, members: readonly string[]): Condition
   return { sql: `${column} IN (SELECT value FROM json_each(?))`, params: [JSON.stringify(members)] };
 }
 
-interface SqlColumn {
+export interface SqlColumn {
   name: string;
   type: ColumnType;
   sql: string;
 }
 
-function sqlColumnsOf(fold: Fold): SqlColumn[] {
+export function sqlColumnsOf(fold: Fold): SqlColumn[] {
   const columns = [{ name: 'repo', type: 'text' as const }, ...columnsOf(fold)];
   return columns.map((column) => ({ ...column, sql: `"${column.name}"` }));
 }
@@ -68,29 +66,8 @@ export function requireColumn(fold: Fold, name: string): SqlColumn {
   throw new ConsoleError('usage', `${fold.name} has no column "${name}". It has: ${names}.`);
 }
 
-function holdsWord({ type, sql }: SqlColumn, word: string): Condition[] {
-  switch (type) {
-    case 'text':
-    case 'path':
-      return [contains(sql, word)];
-    case 'commit':
-      // A short word such as "add" lies inside many ids by chance, so only an id's start counts.
-      return /^[0-9a-f]{4,}$/i.test(word) ? [{ sql: `${sql} LIKE ?`, params: [`${word}%`] }] : [];
-    case 'time':
-      return /^\d{4}(-[\d-]*)?$/.test(word) ? [{ sql: `${sql} LIKE ?`, params: [`${word}%`] }] : [];
-    case 'list': {
-      // The JSON text rules most rows out quickly; the items then rule out a match in its punctuation.
-      const item = contains('value', word);
-      const inItem = { ...item, sql: `EXISTS (SELECT 1 FROM json_each(${sql}) WHERE ${item.sql})` };
-      return [joinConditions([contains(sql, JSON.stringify(word).slice(1, -1)), inItem], 'AND')];
-    }
-    default:
-      return [];
-  }
-}
-
 /** Whether a row names this file, or one under this folder, in a path column or in its list `paths`. */
-function namesPath(fold: Fold, given: string): Condition {
+export function namesPath(fold: Fold, given: string): Condition {
   const path = posix.normalize(given).replace(/\/$/, '');
   if (given.startsWith('/') || /^\.\.(\/|$)/.test(path))
     throw new ConsoleError(
@@ -115,26 +92,12 @@ function namesPath(fold: Fold, given: string): Condition {
   );
 }
 
-export interface SelectedRows {
-  fold: Fold;
-  members: string[];
-  /** What a row of those members must meet: the ranges, the path, and the words of the filter. */
-  conditions: Condition[];
+/** Trimming every character but the slash from the end leaves the folder. */
+export function folderOf(path: string): string {
+  return `rtrim(${path}, replace(${path}, '/', ''))`;
 }
 
-export function selectRows(selection: Selection, { workspace }: QueryContext): SelectedRows {
-  const fold = requireFold(selection.name);
-  if (selection.repo !== undefined) requireMember(workspace, selection.repo);
-  // Named even when all are meant: a removed member's rows may not be deleted yet.
-  const members = selection.repo === undefined ? workspace.members : [selection.repo];
-  const searched = sqlColumnsOf(fold).filter(({ name }) => name !== 'repo' || selection.repo === undefined);
-  const ranges = (selection.ranges ?? []).map(({ column, from, to }) => ({
-    sql: `${requireColumn(fold, column).sql} BETWEEN ? AND ?`,
-    params: [from, to],
-  }));
-  const words = wordsOf(selection.filter ?? '').map((word) =>
-    joinConditions([{ sql: 'FALSE', params: [] }, ...searched.flatMap((c) => holdsWord(c, word))], 'OR'),
-  );
-  const path = selection.path === undefined ? [] : [namesPath(fold, selection.path)];
-  return { fold, members, conditions: [...ranges, ...path, ...words] };
+export function isInRange(fold: Fold, { column, bucket, from, to }: Range): Condition {
+  const { sql } = requireColumn(fold, column);
+  return { sql: `${bucket === 'folder' ? folderOf(sql) : sql} BETWEEN ? AND ?`, params: [from, to] };
 }

@@ -126,17 +126,18 @@ describe('lenses.rows', () => {
     expect((await Promise.all(pages)).flat()).toEqual([...paths('alpha'), ...paths('beta')]);
   });
 
-  test('sorts text in any case with nulls last, and lists by length', async () => {
+  test('sorts text in any case with nulls last, and lists by their text', async () => {
     const { store, column } = open();
     store('ownership', 'alpha', [
       { path: 'none', main_author: null, authors: [] },
-      { path: 'upper', main_author: 'Release Bot', authors: ['z'] },
+      { path: 'upper', main_author: 'Release Bot', authors: ['Z'] },
       { path: 'lower', main_author: 'build bot', authors: ['a', 'b'] },
     ]);
     const by = (name: string, descending: boolean) =>
       column('path', { name: 'ownership', sort: { column: name, descending } });
     expect(await by('main_author', false)).toEqual(['lower', 'upper', 'none']);
-    expect(await by('authors', true)).toEqual(['lower', 'upper', 'none']);
+    expect(await by('authors', false)).toEqual(['lower', 'upper', 'none']);
+    expect(await by('authors', true)).toEqual(['upper', 'lower', 'none']);
   });
 
   test.each([
@@ -224,6 +225,134 @@ describe('lenses.rows', () => {
   });
 });
 
+describe('the filter', () => {
+  const ownership = (path: string, ...authors: string[]): Row => ({
+    path,
+    main_author: authors[0] ?? null,
+    authors,
+    key_people: ['Ed Page', 'Åsa Berg'],
+    at_risk: authors.length < 2,
+  });
+
+  test.each([
+    ['Ed Page', ['a.rs', 'b.rs']],
+    ['åsa BERG', ['b.rs']],
+    ['Berg', ['b.rs']],
+    ['ed pag', ['a.rs', 'b.rs', 'pages/edit.rs']],
+    ['main_author="ed page"', ['a.rs']],
+    ['main_author=Ed', []],
+    ['main_author!="Ed Page"', ['b.rs', 'none.rs', 'pages/edit.rs']],
+    ['authors:page', ['a.rs', 'b.rs']],
+    ['Ed Page authors>1', ['b.rs']],
+    ['at_risk=no', ['b.rs']],
+  ])('%j in ownership gives those files, whoever the key people are', async (filter, paths) => {
+    const { store, column } = open();
+    store('ownership', 'alpha', [
+      ownership('a.rs', 'Ed Page'),
+      ownership('b.rs', 'Åsa Berg', 'Ed Page'),
+      ownership('none.rs'),
+      ownership('pages/edit.rs', 'Kim'),
+    ]);
+    expect((await column('path', { name: 'ownership', filter })).sort()).toEqual(paths);
+  });
+
+  function openFunctions() {
+    const bench = open();
+    const row = (name: string, path: string, line: number, lines: number, ccn: number): Row => ({
+      function: name,
+      path,
+      line,
+      lines,
+      ccn,
+    });
+    bench.store('complexity', 'alpha', [
+      row('execute', 'cmd/command.go', 905, 100, 1200),
+      row('callback', 'cmd/command.go', 950, 5, 21),
+      row('Vec<T>', 'cmd/command.go.txt', 905, 1, 20),
+    ]);
+    bench.store('complexity', 'beta', [row('other', 'args.go', 905, 1, 2)]);
+    return bench;
+  }
+
+  test.each([
+    ['command.go:905', ['execute']],
+    ['alpha/cmd/command.go:905:12', ['execute']],
+    ['command.go:950', ['callback']],
+    ['command.go:1004', ['execute']],
+    ['command.go:1005', []],
+    ['beta/args.go', ['other']],
+    ['ccn>20', ['execute', 'callback']],
+    ['CCN >= 20 ccn<1,200', ['callback', 'Vec<T>']],
+    ['ccn>20 call', ['callback']],
+    ['ccn==2', ['other']],
+    ['member=beta', ['other']],
+    ['line!=905', ['callback']],
+    ['other ccn>', ['other']],
+    ['Vec<T>', ['Vec<T>']],
+  ])('%j finds what the table shows so', async (filter, names) => {
+    expect(await openFunctions().column('function', { name: 'complexity', filter })).toEqual(names);
+  });
+
+  test.each([
+    ['cnn>20', expect.stringMatching(/no column "cnn".*line, ccn/)],
+    ['ccn>high', 'Compare ccn with a number.'],
+    ['ccn>5000', undefined],
+  ])('says what is wrong with %j, if anything', async (filter, remark) => {
+    const found = await openFunctions().rows({ name: 'complexity', filter });
+    expect([found.total, found.remark]).toEqual([0, remark]);
+  });
+
+  test.each([
+    ['committed>2023', ['score: new']],
+    ['committed_at<=2023-12', ['old']],
+    ['committed=2024-03-06', ['score: new']],
+    ['score: new', ['score: new']],
+    ['"new score"', []],
+  ])('%j compares dates as far as they are typed, and leaves a subject alone', async (filter, subjects) => {
+    const { store, column } = open();
+    store('change_risk', 'alpha', [
+      commit('score: new'),
+      commit('old', { committed_at: '2023-12-31T23:00:00.000Z' }),
+    ]);
+    expect(await column('subject', { name: 'change_risk', filter })).toEqual(subjects);
+  });
+});
+
+describe('problems', () => {
+  test('every lens can count and list its own, and its threshold is on a column that it has', async () => {
+    const { context, store, rows } = open();
+    const judging = FOLDS.filter(({ problem }) => problem);
+    for (const { name, columns, problem } of judging) {
+      store(name, 'alpha', []);
+      expect(await rows({ name, problems: true })).toMatchObject({ total: 0 });
+      if (problem?.threshold) expect(columns).toHaveProperty(problem.threshold.column);
+    }
+    expect(await lensQueries['lenses.problems']({}, context)).toEqual(
+      judging.map(({ name }) => ({ name, problems: 0 })),
+    );
+    await expect(rows({ name: 'churn', problems: true })).rejects.toThrow(/No row of churn/);
+  });
+
+  test('are the rows past the threshold that can count, a group once, and follow a new fold', async () => {
+    const { context, store, column } = open();
+    const count = async (name: string, repo?: string) =>
+      (await lensQueries['lenses.problems']({ repo }, context)).find((lens) => lens.name === name)!.problems;
+    const functions = [10, 11, 40].map((ccn) => ({ ccn, is_test: ccn === 40 }));
+    for (const repo of ['alpha', 'beta', 'removed']) store('complexity', repo, functions);
+    expect([await count('complexity'), await count('complexity', 'beta')]).toEqual([2, 1]);
+    expect(await column('ccn', { name: 'complexity', repo: 'beta', problems: true })).toEqual([11]);
+    store('complexity', 'beta', []);
+    expect(await count('complexity')).toBe(1);
+
+    store(
+      'duplicates',
+      'alpha',
+      [1, 1, 1, 2, 2].map((group) => ({ group, tokens: 100, product: true })),
+    );
+    expect(await count('duplicates')).toBe(2);
+  });
+});
+
 describe('exporting a lens', () => {
   const many = Array.from({ length: 2 * MAX_PAGE_ROWS + 1 }, (_, place) => ({ path: `a${place}`, score: 1 }));
 
@@ -275,6 +404,21 @@ describe('lenses.groups', () => {
         { keys: [''], values: [4] },
       ],
     });
+  });
+
+  test("a folder's range lists the rows that its group counts, and none of the folders in it", async () => {
+    const { store, column } = open();
+    store(
+      'code_age',
+      'alpha',
+      ['top.rs', 'src/a.rs', 'src/net/b.rs', 'lib/src/c.rs'].map((path) => ({ path })),
+    );
+    const list = (folder: string) =>
+      column('path', {
+        name: 'code_age',
+        ranges: [{ column: 'path', bucket: 'folder', from: folder, to: folder }],
+      });
+    expect([await list('src/'), await list('')]).toEqual([['src/a.rs'], ['top.rs']]);
   });
 
   test('counts by weeks that start on Monday, and by months over a long history', async () => {

@@ -5,14 +5,15 @@ import type { Handlers } from '../../shared/contract/define.ts';
 import type { Period, Row, Sort, lensRequests } from '../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/time.ts';
-import { type Fold, columnsOf } from '../facts/define-fold.ts';
+import { type Fold, columnsOf, memberColumnsOf } from '../facts/define-fold.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import type { Database } from '../sqlite/database.ts';
 import { decodeRows, selectList } from '../warehouse/derived-rows.ts';
 import { orderOf, tableOf } from '../warehouse/derived-tables.ts';
 import { readAndKeepRest, takePage } from './kept-pages.ts';
-import { type Matches, findMatches } from './lenses-matches.ts';
-import { requireColumn, selectRows } from './lenses-selection.ts';
+import { type Matches, findMatches, selectMembers, selectRows } from './lenses-matches.ts';
+import { countProblems } from './lenses-problems.ts';
+import { folderOf, requireColumn } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
 
 type Asked<M extends keyof typeof lensRequests> = z.output<(typeof lensRequests)[M]['params']>;
@@ -20,7 +21,8 @@ type Asked<M extends keyof typeof lensRequests> = z.output<(typeof lensRequests)
 function sortOrder({ fold, members }: Matches, sort: Sort | undefined): string {
   if (sort === undefined) return orderOf(fold, members.length === 1 ? 'member' : 'rank');
   const { type, sql } = requireColumn(fold, sort.column);
-  const key = type === 'list' ? `json_array_length(${sql})` : type === 'text' ? `${sql} COLLATE NOCASE` : sql;
+  const value = type === 'list' ? `(SELECT group_concat(value, char(1)) FROM json_each(${sql}))` : sql;
+  const key = type === 'list' || type === 'text' ? `${value} COLLATE NOCASE` : value;
   return `${key} ${sort.descending ? 'DESC' : 'ASC'} NULLS LAST, ${orderOf(fold, 'member')}`;
 }
 
@@ -83,6 +85,7 @@ function readRows(
     snapshotId: contentId,
     rows: readById(db, fold, ids.subarray(offset, offset + limit)),
     path: selection.path,
+    remark: total === 0 ? matches.remark : undefined,
   };
 }
 
@@ -118,8 +121,7 @@ function readGroups(
   const keys = by.map(({ column, bucket }) => {
     const { sql } = requireColumn(fold, column);
     if (bucket === 'period' && period !== null) return PERIOD_START[period](sql);
-    // Trimming every character but the slash from the end leaves the folder.
-    if (bucket === 'folder') return `rtrim(${sql}, replace(${sql}, '/', ''))`;
+    if (bucket === 'folder') return folderOf(sql);
     return bucket === 'tens' ? `CAST(${sql} / 10 AS INTEGER) * 10` : sql;
   });
   const values = measures.map(({ take, column }) => measureSql(fold, take, column));
@@ -151,7 +153,12 @@ export const lensQueries: Handlers<typeof lensRequests, QueryContext> = {
       estimate: fold.estimate ?? false,
       inputs: [...fold.inputs, ...fold.feeds.map(({ name }) => name), ...fold.across],
       columns: columnsOf(fold),
+      memberColumns: memberColumnsOf(fold),
+      problem: fold.problem && { means: fold.problem.means, threshold: fold.problem.threshold },
     })),
+
+  'lenses.problems': ({ repo }, context) =>
+    context.warehouse.transaction(countProblems)(context.warehouse, selectMembers(repo, context)),
 
   'lenses.rows'(params, context) {
     const { offset, limit, keepRest, cursor } = params;

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { MAX_FILTER_LENGTH, row } from './lenses.ts';
+import { diff } from './diff.ts';
+import { MAX_FILTER_LENGTH, MAX_PATH_LENGTH, row } from './lenses.ts';
 
-// Everything here but `coderoom.findings` comes from the raw tables, and so is as fresh as the last republish.
+// Findings, copies and cycles are a lens's stored rows. All else is as fresh as the last republish.
 
 const fileAddress = z.object({ repo: z.string(), path: z.string() });
 
@@ -64,6 +65,18 @@ const some = <Item extends z.ZodType>(
 ): z.ZodObject<{ total: z.ZodNumber; items: z.ZodArray<Item> }> =>
   z.object({ total: z.number(), items: z.array(item) });
 
+const copy = z.object({ path: z.string(), line: z.int(), lines: z.int() });
+export type Copy = z.infer<typeof copy>;
+
+const copiedRun = z.object({ line: z.int(), lines: z.int(), tokens: z.int(), others: some(copy) });
+export type CopiedRun = z.infer<typeof copiedRun>;
+
+/** `path` imports `target` at `line`. */
+const importStep = z.object({ path: z.string(), line: z.int(), target: z.string() });
+export type Import = z.infer<typeof importStep>;
+
+const commitAddress = z.object({ repo: z.string(), commit: z.string() });
+
 export const MAX_OPEN_FOLDERS = 500;
 /** Of callers, callees, a lens's rows about a file, and a commit's files. */
 export const MAX_LISTED = 200;
@@ -83,6 +96,8 @@ export const coderoomRequests = {
   },
   /** Null if the published head has no such file. */
   'coderoom.file': { params: fileAddress, result: sourceFile.nullable() },
+  /** Today's path of the file that last had this one. Null if there was none, or it was deleted. */
+  'coderoom.renamed': { params: fileAddress, result: z.string().nullable() },
   /** Of the function that starts at `line`. */
   'coderoom.calls': {
     params: fileAddress.extend({ name: z.string(), line: z.int() }),
@@ -90,9 +105,21 @@ export const coderoomRequests = {
   },
   /** The stored rows that name the file, for each lens that is about files. */
   'coderoom.findings': { params: fileAddress, result: z.array(finding) },
+  /** The file's rows in duplicates, or those that start at `line`, each with the other places of its group. */
+  'coderoom.copies': { params: fileAddress.extend({ line: z.int().optional() }), result: z.array(copiedRun) },
+  /** The imports that lead from the file back to itself. None if import_cycles does not name it. */
+  'coderoom.cycle': { params: fileAddress, result: z.array(importStep) },
+  /** A commit's message without its subject, and its diff against its first parent, both bounded in size. */
+  'coderoom.diff': {
+    /** `paths` asks for more of one file: its path in that commit and, if it was renamed, the one before. */
+    params: commitAddress.extend({
+      paths: z.array(z.string().min(1).max(MAX_PATH_LENGTH)).min(1).max(2).optional(),
+    }),
+    result: diff.extend({ body: z.string() }),
+  },
   /** What a commit changed, the largest change first, under today's paths. */
   'coderoom.commit': {
-    params: z.object({ repo: z.string(), commit: z.string() }),
+    params: commitAddress,
     result: z.object({
       total: z.number(),
       files: z.array(

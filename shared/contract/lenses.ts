@@ -11,6 +11,10 @@ export type Value = z.infer<typeof value>;
 export const row = z.record(z.string(), value);
 export type Row = z.infer<typeof row>;
 
+/** A figure is past it from `from` on, and far past it from `severeFrom`. "Yes" counts as 1. */
+const threshold = z.object({ column: z.string(), from: z.number(), severeFrom: z.number().optional() });
+export type Threshold = z.infer<typeof threshold>;
+
 const foldInfo = z.object({
   kind: cellKind,
   name: z.string(),
@@ -19,12 +23,18 @@ const foldInfo = z.object({
   estimate: z.boolean(),
   inputs: z.array(z.string()),
   columns: z.array(z.object({ name: z.string(), type: columnType })),
+  /** The columns that are the same in all the rows of a member. Release 0.2 does not say. */
+  memberColumns: z.array(z.string()).optional(),
+  /** Absent where the rows only describe, as churn's do. */
+  problem: z.object({ means: z.string(), threshold: threshold.optional() }).optional(),
 });
 export type FoldInfo = z.infer<typeof foldInfo>;
 
 /** Keeps the rows whose `column` lies from `from` to `to`, both included. */
 const range = z.object({
   column: z.string(),
+  /** Compares a path's folder, with its last slash. Release 0.2 ignores it. */
+  bucket: z.literal('folder').optional(),
   from: z.union([z.string(), z.number()]),
   to: z.union([z.string(), z.number()]),
 });
@@ -39,9 +49,11 @@ const selection = z.object({
   name: z.string(),
   /** Without it, every member of the workspace. */
   repo: z.string().optional(),
-  /** Words that must each occur in some text of the row, in any case. */
+  /** Words that must each occur in some text of the row, in any case; `file:line`; comparisons such as `ccn>20`. */
   filter: z.string().max(MAX_FILTER_LENGTH).optional(),
   ranges: z.array(range).max(8).optional(),
+  /** Only the rows that count as problems. */
+  problems: z.boolean().optional(),
   /** A file or a folder, from the member's root. A row is meant if any path that it names is there. */
   path: z.string().min(1).max(MAX_PATH_LENGTH).optional(),
 });
@@ -66,6 +78,11 @@ export type Group = z.infer<typeof group>;
 export const lensRequests = {
   /** The feeds, then the lenses in chain order. */
   'lenses.list': { params: nothing, result: z.array(foldInfo) },
+  /** How many problems the stored rows hold, for each lens that says what one is. */
+  'lenses.problems': {
+    params: selection.pick({ repo: true }),
+    result: z.array(z.object({ name: z.string(), problems: z.number() })),
+  },
   /** Without `sort`, the most telling rows come first: for one member, the fold's own order. Each row has `repo`. */
   'lenses.rows': {
     params: selection.extend({
@@ -86,6 +103,8 @@ export const lensRequests = {
       cursor: z.string().optional(),
       /** The `path` that was applied. */
       path: z.string().optional(),
+      /** With no rows: what may be mistyped in the filter. */
+      remark: z.string().optional(),
     }),
   },
   /** What a picture draws: the `limit` groups with the largest first measure, out of `total`. */

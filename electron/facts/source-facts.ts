@@ -93,10 +93,12 @@ export interface Import {
   isTest?: true;
 }
 
-/** A file's tokens without comments and spacing: each one's hash, and its line. */
+/** A file's tokens without comments, spacing and imports: each one's hash, and its line. */
 export interface Tokens {
   hashes: Uint32Array;
   lines: Uint32Array;
+  /** Rust's inline tests, in order: the index of each stretch's first token, then of the one after its last. */
+  tests?: Uint32Array;
 }
 
 /** What one parse gives. It depends on the blob and the language alone, never on the path. */

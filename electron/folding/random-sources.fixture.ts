@@ -32,7 +32,7 @@ const DIALECTS: Record<string, Dialect> = {
       [
         `fn ${name}(t: u8) -> u8 {\n  ${body}\n}`,
         `impl<U> T<U> {\n  pub fn ${name}<V>(t: V) -> u8 {\n    if t { 0 } else { ${body} }\n  }\n}`,
-        `#[test]\nfn ${name}() {\n  ${body};\n}`,
+        `#[${name.length % 2 ? 'test' : 'cfg(test)'}]\nfn ${name}() {\n  ${body};\n}`,
       ][form]!,
   },
   go: {

@@ -1,7 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
+import type { Tokens } from '../facts/source-facts.ts';
 import { foldAlone } from '../folding/fold-alone.ts';
 import { extract } from '../languages/extract.ts';
+import { languageOf } from '../languages/languages.ts';
+import { decodeFacts, encodeParse } from '../warehouse/stored-parses.ts';
 import { duplicates } from './duplicates.ts';
 
 /** Files of plain numbers, ten tokens a line unless told otherwise. */
@@ -41,6 +44,66 @@ it('finds a pasted function under other comments and spacing', async () => {
     { group: 1, path: 'a.py', line: 1, lines: 10, tokens: 96 },
     { group: 1, path: 'b.py', line: 3, lines: 19, tokens: 96 },
   ]);
+});
+
+async function foldSources(sources: Record<string, string>, params = {}) {
+  const tokens = [];
+  for (const [path, text] of Object.entries(sources)) {
+    const language = languageOf(path)!;
+    const stored = encodeParse('', await extract(language, text)).facts.tokens;
+    tokens.push({ path, language, facts: decodeFacts(stored) as Tokens });
+  }
+  return foldAlone(duplicates, { tokens }, params).rows;
+}
+const repeat = (line: string) =>
+  run(0, 12)
+    .map((n) => line.replace(/N\b/g, `${n}`))
+    .join('\n');
+
+it.each([
+  ['ts', "import { aN, type BN } from './mN';"],
+  ['ts', "export { aN as bN } from './mN';\nexport * from './nN';"],
+  ['ts', 'export { aN, bN };'],
+  ['js', "const { aN } = require('./mN'), bN = require('./nN').b;"],
+  ['js', "exports.aN = require('./mN');\nmodule.exports.bN = bN;"],
+  ['js', 'module.exports = { aN, bN };'],
+  ['py', 'from app.mN import (aN, bN)\nimport os.pN'],
+  ['py', 'try:\n    import aN\nexcept ImportError:\n    aN = None'],
+  ['py', 'if sys.version_info >= (3, N):\n    import aN\nelse:\n    import bN'],
+  ['py', '__all__ += ["aN", "bN"]'],
+  ['rs', '#[cfg(feature = "fN")]\npub use crate::mN::{A, B};'],
+  ['rs', '#[macro_use]\nextern crate cN;\n#[doc(hidden)]\npub(crate) mod mN;'],
+  ['rs', 'cfg_net! {\n  mod mN;\n  pub use mN::A;\n}'],
+  ['go', 'import (\n  aN "example.org/aN"\n  "fmtN"\n)'],
+])('a list of imports is no duplicate: .%s, %j', async (ending, line) => {
+  const sources = { [`a.${ending}`]: repeat(line), [`b.${ending}`]: repeat(line) };
+  expect(await foldSources(sources, { min_tokens: 10 })).toEqual([]);
+});
+
+it.each([
+  ['js', "const aN = require('./mN')(N, options);"],
+  ['ts', 'export const aN = bN + N;'],
+  ['py', 'try:\n    import aN\n    aN.start()\nexcept ImportError:\n    pass'],
+  ['rs', 'cfg_net! {\n  fn fN() {}\n  use mN::A;\n}'],
+])('code beside imports still is: .%s, %j', async (ending, line) => {
+  const rows = await foldSources({ [`a.${ending}`]: repeat(line), [`b.${ending}`]: repeat(line) });
+  expect(rows).toMatchObject([{ line: 1 }, { line: 1 }]);
+});
+
+it.each([
+  ['#[cfg(test)] mod tests { fn f() { BODY } }', false],
+  ['#[cfg(all(not(loom), feature = "a", test))] const A: u8 = { BODY };', false],
+  ['#[cfg(any(all(test, unix), all(test, windows)))] macro_rules! m { () => { BODY } }', false],
+  ['#[tokio::test] async fn f() { BODY }', false],
+  ['mod tests { #![cfg(test)] fn f() { BODY } }', false],
+  ['#[cfg(any(test, feature = "a"))] fn f() { BODY }', true],
+  ['#[cfg(not(test))] fn f() { BODY }', true],
+  ['#[cfg(feature = "test")] fn f() { BODY }', true],
+  ['#[cfg(test)] fn t() {} fn f() { BODY } #[test] fn u() {}', true],
+])('%s is product code: %s', async (item, product) => {
+  const code = item.replace('BODY', repeat('step(N, N);'));
+  const rows = await foldSources({ 'a.rs': `fn a() {}\n${code}`, 'b.rs': `fn b() {}\n${code}` });
+  expect(rows).toMatchObject([{ product }, { product }]);
 });
 
 it('starts at 50 tokens and 5 lines', () => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineLens, type Earlier } from '../facts/define-fold.ts';
 import type { RawTables } from '../facts/raw-tables.ts';
+import type { Tokens } from '../facts/source-facts.ts';
 import { memoize } from '../feeds/memoize.ts';
 import { isProductCode } from '../feeds/product-code.ts';
 import { findClones, type Clone } from './duplicates/clones.ts';
@@ -17,10 +18,10 @@ interface Memory {
 
 export const duplicates = defineLens({
   name: 'duplicates',
-  version: 2,
+  version: 3,
   question: 'What was pasted?',
   howToRead:
-    'The rows of a group hold the same tokens, whatever their comments and spacing; those that repeat the most product code come first.',
+    'The rows of a group hold the same tokens, whatever their comments, spacing and imports; those that repeat the most product code come first.',
   inputs: ['tokens'],
   params: z.object({ min_tokens: z.int().min(10).default(50), min_lines: z.int().min(1).default(5) }),
   columns: {
@@ -47,10 +48,13 @@ export const duplicates = defineLens({
     const clones =
       (memory && followClones(memory.clones, memory.tokens, input.tokens, min_tokens)) ??
       findClones(input.tokens, min_tokens, min_lines);
-    const productPaths = new Set(input.tokens.filter(isProductFile).map(({ path }) => path));
+    const productFiles = new Map(input.tokens.filter(isProductFile).map(({ path, facts }) => [path, facts]));
     const rows = [...Map.groupBy(clones, ({ origin }) => origin).values()].flatMap((ofOrigin) =>
       ofOrigin.flatMap(({ origin, occurrences, tokens, places }, seed) => {
-        const product = places.filter(({ path }) => productPaths.has(path)).length > 1;
+        const product =
+          places.filter(
+            ({ path, start }) => countOutsideTests(productFiles.get(path), start, tokens) >= min_tokens,
+          ).length > 1;
         return places.map(({ path, line, lines }) => ({
           path,
           line,
@@ -71,3 +75,16 @@ export const duplicates = defineLens({
     };
   },
 });
+
+/** How many tokens of a run lie outside the file's inline tests. */
+function countOutsideTests(file: Tokens | undefined, start: number, length: number): number {
+  if (!file) return 0;
+  const { tests = [] } = file;
+  let count = length;
+  for (let at = 0; at < tests.length; at += 2)
+    count -= Math.max(
+      0,
+      Math.min(start + length, tests[at + 1] as number) - Math.max(start, tests[at] as number),
+    );
+  return count;
+}

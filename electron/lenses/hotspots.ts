@@ -6,7 +6,7 @@ import { isProductCode } from '../feeds/product-code.ts';
 
 export const hotspots = defineLens({
   name: 'hotspots',
-  version: 2,
+  version: 3,
   question: 'Where do change and complexity meet?',
   howToRead:
     "The score is a file's recent revisions times the complexity of its functions, so simplifying the top files pays back soonest; tests and examples follow the product code.",
@@ -37,7 +37,10 @@ export const hotspots = defineLens({
       .map(({ path, lines }) => {
         const revisions = history.revisionsOf(path);
         const recent = countRecent(history, revisions, window);
-        const complexity = (symbols.get(path) ?? []).reduce((sum, { ccn }) => sum + ccn, 0);
+        const complexity = (symbols.get(path) ?? []).reduce(
+          (sum, { ccn, isTest }) => sum + (isTest ? 0 : ccn),
+          0,
+        );
         return {
           path,
           revisions: revisions.length,

@@ -6,7 +6,10 @@ import { statement } from '../sqlite/statement.ts';
 export const FACT_TABLES = ['symbol_facts', 'call_edges', 'imports', 'tokens'] as const;
 export type FactTable = (typeof FACT_TABLES)[number];
 
-/** JSON, or for tokens all the hashes and then all the lines, 32 bits each. */
+/**
+ * JSON, or for tokens all the hashes and then all the lines, 32 bits each. Any `tests` follow, and then their length,
+ * which makes the number of words odd.
+ */
 export type StoredFacts = string | Buffer;
 
 export interface EncodedParse {
@@ -21,10 +24,12 @@ function problemOf({ hasErrors, pastLimit }: ParsedSource): string | null {
 }
 
 export function encodeParse(key: string, parsed: ParsedSource): EncodedParse {
-  const { hashes, lines } = parsed.tokens;
-  const words = new Uint32Array(hashes.length * 2);
+  const { hashes, lines, tests } = parsed.tokens;
+  const trailer = tests ? [...tests, tests.length] : [];
+  const words = new Uint32Array(hashes.length * 2 + trailer.length);
   words.set(hashes);
   words.set(lines, hashes.length);
+  words.set(trailer, hashes.length * 2);
   return {
     key,
     problem: problemOf(parsed),
@@ -41,8 +46,12 @@ export function decodeFacts(stored: StoredFacts): unknown {
   if (typeof stored === 'string') return JSON.parse(stored);
   // Copied, because a view needs its bytes aligned.
   const words = new Uint32Array(new Uint8Array(stored).buffer);
-  const count = words.length / 2;
-  return { hashes: words.subarray(0, count), lines: words.subarray(count) } satisfies Tokens;
+  const end = words.length % 2 === 0 ? words.length : words.length - 1 - (words.at(-1) as number);
+  return {
+    hashes: words.subarray(0, end / 2),
+    lines: words.subarray(end / 2, end),
+    ...(end < words.length && { tests: words.subarray(end, -1) }),
+  } satisfies Tokens;
 }
 
 /** Stores a batch in one transaction. A parse that another member has stored meanwhile stays as it is. */

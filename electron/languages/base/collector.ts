@@ -9,6 +9,8 @@ export type Visitors = Record<string, (node: Node) => Node | undefined>;
 export interface Extractor extends Syntax {
   /** The types of node that add 1 to a function's complexity wherever they stand. */
   branches: readonly string[];
+  /** The types of node that only import, re-export or name a package. Their tokens are left out, as comments are. */
+  importLists?: readonly string[];
   visitors(tree: SyntaxTree, facts: Collector): Visitors;
   /** Whether a name that the file neither defines nor imports can still mean one of the member's functions. */
   seesOtherFiles(imports: readonly Import[]): boolean;
@@ -38,24 +40,40 @@ type Origin = { name: string; module: string } | null;
 export function collect(tree: SyntaxTree, extractor: Extractor): ParsedSource {
   const facts = new Collector(tree);
   const visitors = new Map(Object.entries(extractor.visitors(tree, facts)));
-  for (const type of extractor.branches) {
-    const visit = visitors.get(type);
-    visitors.set(type, (node) => {
-      facts.branch();
-      return visit?.(node);
-    });
-  }
+  const alsoOn = (types: readonly string[], act: (node: Node) => void): void => {
+    for (const type of types) {
+      const visit = visitors.get(type);
+      visitors.set(type, (node) => {
+        act(node);
+        return visit?.(node);
+      });
+    }
+  };
+  alsoOn(extractor.branches, () => facts.branch());
+  alsoOn(extractor.importLists ?? [], (node) => facts.leaveOut(node));
   for (let node = 0; node < tree.size;) {
     const visit = visitors.get(tree.type(node));
     if (visit) facts.moveTo(node);
     node = Math.max(node + 1, visit?.(node) ?? NONE);
   }
+  facts.finish();
   return {
     hasErrors: tree.hasErrors,
     symbols: facts.symbols,
     calls: facts.calls(extractor.seesOtherFiles(facts.imports)),
     imports: facts.imports,
     tokens: facts.tokens(),
+  };
+}
+
+/** Whether a node lies in one of the stretches. It must be asked in document order. */
+function coveredBy(stretches: ReadonlyMap<Node, Node>): (node: Node) => boolean {
+  const pending = [...stretches.keys()].sort((a, b) => b - a);
+  let until = NONE;
+  return (node) => {
+    while ((pending.at(-1) ?? Infinity) <= node)
+      until = Math.max(until, stretches.get(pending.pop() as Node) as Node);
+    return node < until;
   };
 }
 
@@ -72,6 +90,10 @@ export class Collector {
   private readonly lineStarts = [0];
   private readonly locals = new Map<string, Local[]>();
   private readonly references: CallEdge[] = [];
+  /** By a stretch's first node, the node after it. */
+  private readonly leftOut = new Map<Node, Node>();
+  private readonly tests = new Map<Node, Node>();
+  private readonly lastSteps: (() => void)[] = [];
 
   constructor(tree: SyntaxTree) {
     this.tree = tree;
@@ -114,6 +136,24 @@ export class Collector {
   branch(count = 1): void {
     const symbol = this.current;
     if (symbol) symbol.ccn += count;
+  }
+
+  /** Keeps the nodes from `first` to `last` out of the tokens. */
+  leaveOut(first: Node, last = first): void {
+    this.leftOut.set(first, Math.max(this.tree.after(last), this.leftOut.get(first) ?? NONE));
+  }
+
+  markAsTest(first: Node, last = first): void {
+    this.tests.set(first, Math.max(this.tree.after(last), this.tests.get(first) ?? NONE));
+  }
+
+  /** For what can only be told once the whole file has been walked. */
+  atEnd(step: () => void): void {
+    this.lastSteps.push(step);
+  }
+
+  finish(): void {
+    for (const step of this.lastSteps) step();
   }
 
   /** A variable, which hides the functions of its name between the two nodes. */
@@ -168,14 +208,23 @@ export class Collector {
     const { tree, lineStarts } = this;
     const hashes = new Uint32Array(tree.tokens.length);
     const lines = new Uint32Array(tree.tokens.length);
-    let line = 1;
-    tree.tokens.forEach((token, index) => {
+    const [isLeftOut, isTest] = [coveredBy(this.leftOut), coveredBy(this.tests)];
+    const tests: number[] = [];
+    let [line, count] = [1, 0];
+    for (const token of tree.tokens) {
+      if (isLeftOut(token)) continue;
+      if (isTest(token) !== (tests.length % 2 === 1)) tests.push(count);
       const start = tree.start(token);
       while ((lineStarts[line] ?? Infinity) <= start) line++;
-      hashes[index] = fnv1a(tree.source, start, tree.end(token));
-      lines[index] = line;
-    });
-    return { hashes, lines };
+      hashes[count] = fnv1a(tree.source, start, tree.end(token));
+      lines[count++] = line;
+    }
+    if (tests.length % 2 === 1) tests.push(count);
+    return {
+      hashes: hashes.subarray(0, count),
+      lines: lines.subarray(0, count),
+      ...(tests.length > 0 && { tests: Uint32Array.from(tests) }),
+    };
   }
 
   private lineAt(offset: number): number {

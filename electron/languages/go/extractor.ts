@@ -27,6 +27,7 @@ export const extractor: Extractor = {
     'raw_string_literal',
   ],
   branches: ['"if"', '"for"', '"case"', '"&&"', '"||"'],
+  importLists: ['package_clause', 'import_declaration'],
   // The files of a package share their names.
   seesOtherFiles: () => true,
   visitors,

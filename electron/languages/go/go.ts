@@ -8,7 +8,7 @@ export const go: Family = {
   endings: { '.go': 'go' },
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   extractor,
-  extractorVersion: 2,
+  extractorVersion: 3,
   createResolver: goResolver,
   manifests: [goMod],
   manifestsVersion: 2,

@@ -10,6 +10,7 @@ export const extractor: Extractor = {
   branches: ['if_statement', 'for_statement', 'for_in_statement', '"while"', '"case"', 'catch_clause'].concat(
     ['ternary_expression', '"&&"', '"||"', '"??"', '"&&="', '"||="', '"??="'],
   ),
+  importLists: ['import_statement', 'import_alias'],
   seesOtherFiles: () => false,
   visitors,
 };
@@ -150,6 +151,19 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     });
   }
 
+  /** `const a = require('./a').a;`, `exports.a = require('./a');` and the like. */
+  function leaveOutRequire(call: Node): void {
+    let holder = tree.parent(call);
+    while (/^(member|assignment)_expression$/.test(tree.type(holder))) holder = tree.parent(holder);
+    if (tree.type(holder) === 'expression_statement') facts.leaveOut(holder);
+    if (tree.type(holder) !== 'variable_declarator') return;
+    // With the keyword or comma before it, and the semicolon after the last.
+    facts.leaveOut(
+      tree.previous(holder),
+      tree.type(tree.next(holder)) === '";"' ? tree.next(holder) : holder,
+    );
+  }
+
   const isImportCall = (node: Node): boolean =>
     tree.type(node) === 'call_expression' &&
     tree.tokenCount(tree.first(node)) === 1 &&
@@ -216,6 +230,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       // An export makes a function public. It is not a call of it.
       const isList =
         source !== NONE || clause !== NONE || tree.type(tree.field(node, 'value')) === 'identifier';
+      if (isList) facts.leaveOut(node);
       return isList && tree.parent(node) === 0 ? tree.after(node) : undefined;
     },
     export_specifier: (node) =>
@@ -230,6 +245,17 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
           : tree.parent(node);
       const kind = /type/.test(tree.type(holder)) ? 'type' : isDeferred ? 'deferred' : 'static';
       addImport(source, kind, bindRequired(node, source));
+      if (kind === 'static') leaveOutRequire(node);
+    },
+    // `module.exports = { a, b }` and `exports.a = a` are CommonJS's lists of exports.
+    assignment_expression(node) {
+      const right = tree.field(node, 'right');
+      const isList =
+        tree.type(right) === 'identifier' ||
+        (tree.type(right) === 'object' &&
+          tree.children(right).every((each) => tree.type(each) === 'shorthand_property_identifier'));
+      if (isList && !facts.current && /^(module\.)?exports\b/.test(tree.text(tree.first(node))))
+        facts.leaveOut(tree.parent(node));
     },
     variable_declarator(node) {
       let held = tree.field(node, 'value');

@@ -19,7 +19,7 @@ export const javascript: Family = {
   },
   reads: ['functions', 'tokens', 'imports', 'calls'],
   extractor,
-  extractorVersion: 2,
+  extractorVersion: 3,
   createResolver: javascriptResolver,
   manifests: [packageJson, tsconfig],
   manifestsVersion: 2,

@@ -10,6 +10,7 @@ const COMPUTES_NAMES = /\b(globals|locals|vars)\(\)|\bgetattr\(\s*(self|cls)\s*,
 export const extractor: Extractor = {
   atoms: ['identifier', 'string_content'],
   branches: ['"if"', '"elif"', '"for"', '"while"', 'except_clause', '"and"', '"or"'],
+  importLists: ['import_statement', 'import_from_statement', 'future_import_statement'],
   seesOtherFiles: (imports) => imports.some(({ names }) => names.includes('*')),
   visitors,
 };
@@ -60,6 +61,17 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         facts.bind(tree.text(target), tree.after(tree.field(node, 'right')), facts.currentEnd);
   }
 
+  /** `if TYPE_CHECKING:`, or `try:` with `except ImportError: yaml = None`. */
+  function leaveOutIfOnlyImports(statement: Node): undefined {
+    const isImport = (node: Node): boolean => tree.type(node).startsWith('import_');
+    const isFallback = (node: Node): boolean =>
+      tree.type(node) === 'pass_statement' ||
+      (tree.type(node + 1) === 'assignment' && tree.tokenCount(node) === 3);
+    if (!isImport(tree.first(tree.child(statement, 'block')))) return;
+    const statements = tree.descendants(statement, 'block').flatMap((block) => tree.children(block));
+    if (statements.every((each) => isImport(each) || isFallback(each))) facts.leaveOut(statement);
+  }
+
   const lastPart = (dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1);
 
   return {
@@ -101,6 +113,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       if (tree.text(tree.child(node, 'case_pattern')) !== '_') facts.branch();
     },
     if_statement(node) {
+      leaveOutIfOnlyImports(node);
       const condition = tree.field(node, 'condition');
       if (tree.text(tree.first(condition)) === '__name__' && tree.child(condition, '"=="') !== NONE)
         mainGuardUntil = tree.after(tree.field(node, 'consequence'));
@@ -130,6 +143,11 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         if (name.startsWith('_')) facts.refer(node, { name, via: 'path', scope: module });
       }
       return tree.after(node);
+    },
+    try_statement: leaveOutIfOnlyImports,
+    expression_statement(node) {
+      if (/assignment$/.test(tree.type(node + 1)) && tree.text(tree.first(node + 1)) === '__all__')
+        facts.leaveOut(node);
     },
     assignment: bindTargets,
     for_statement: bindTargets,

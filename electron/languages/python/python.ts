@@ -8,7 +8,7 @@ export const python: Family = {
   endings: { '.py': 'python', '.pyi': 'python' },
   reads: ['functions', 'tokens', 'imports', 'calls'],
   extractor,
-  extractorVersion: 2,
+  extractorVersion: 3,
   createResolver: pythonResolver,
   manifests: [pyproject],
   manifestsVersion: 2,

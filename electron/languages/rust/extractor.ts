@@ -1,6 +1,7 @@
 import type { Exposure, Import } from '../../facts/source-facts.ts';
 import type { Collector, Extractor, ValueType, Visitors } from '../base/collector.ts';
 import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
+import { isTestAttribute } from './cfg.ts';
 import { rustArgTypes, rustGeneric, rustType, rustTypeArgs, rustTypeOfValue } from './types.ts';
 import { MAX_PATH_SEGMENTS, STANDARD_CRATES, useLeaves } from './use.ts';
 
@@ -16,7 +17,6 @@ const PRELUDE_TYPES = [
   'f32',
   'f64',
 ].concat(['8', '16', '32', '64', '128', 'size'].flatMap((width) => [`i${width}`, `u${width}`]));
-const TEST_ATTRIBUTE = /^(\w+::)*(\w*test|bench|test_case|quickcheck)\b|^cfg\((all\((\w+,)*)?test\b/;
 const MAY_BE_UNUSED = /\b(allow|expect)\([^)]*\b(dead_code|unused|warnings)\b/;
 /** The attributes that give nobody a way to call the function. */
 const INERT_ATTRIBUTE =
@@ -97,7 +97,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   }
 
   function applyAttributes(context: Context, attributes: string[]): void {
-    context.isTest ||= attributes.some((attribute) => TEST_ATTRIBUTE.test(attribute));
+    context.isTest ||= attributes.some(isTestAttribute);
     context.isDecorated ||= attributes.some((attribute) => MAY_BE_UNUSED.test(attribute));
   }
 
@@ -108,6 +108,29 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     context.isDecorated ||= !attributes.every((attribute) => INERT_ATTRIBUTE.test(attribute));
     contexts.push(context);
     return context;
+  }
+
+  /** With its attributes, and with a macro such as `cfg_rt! { ... }` round it that holds nothing else. */
+  function leaveOutImport(item: Node): void {
+    facts.leaveOut(attributeItems(item).at(-1) ?? item, item);
+    const list = tree.parent(item);
+    const braces = tree.parent(list);
+    if (tree.type(braces) !== 'token_tree' || tree.next(item) !== NONE) return;
+    const isImport = (each: Node): boolean =>
+      /^(use_declaration|mod_item|attribute_item)$/.test(tree.type(each)) &&
+      tree.field(each, 'body') === NONE;
+    const invocation = tree.parent(braces);
+    if (tree.children(list).every(isImport))
+      facts.leaveOut(tree.type(invocation) === 'macro_invocation' ? invocation : braces);
+  }
+
+  /** Whatever the attribute stands on is test code: a constant, a macro or a statement too. */
+  function enterTestCode(attribute: Node): void {
+    let item = attribute;
+    while (tree.type(item) === 'attribute_item') item = tree.next(item);
+    if (item === NONE) return;
+    facts.markAsTest(attributeItems(item).at(-1) ?? attribute, item);
+    contexts.push({ ...contextAt(attribute), isTest: true, until: tree.after(item) });
   }
 
   function ownerOf(block: Node): ValueType | undefined {
@@ -258,6 +281,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         modules: body === NONE ? modules : [...modules, name].slice(0, MAX_PATH_SEGMENTS),
       });
       if (body !== NONE) return body;
+      leaveOutImport(node);
       const [path] = attributeItems(node).flatMap(
         (item) => /\bpath="([^"]*)"/.exec(attributeText(item))?.[1] ?? [],
       );
@@ -271,6 +295,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     },
     use_declaration(node) {
       enterItem(node, {});
+      leaveOutImport(node);
       for (const { path, alias, isGlob } of useLeaves(tree, tree.field(node, 'argument'))) {
         addImport(node, {
           specifier: path.join('::'),
@@ -291,10 +316,12 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     },
     inner_attribute_item(node) {
       applyAttributes(contextAt(node), [attributeText(node)]);
+      if (isTestAttribute(attributeText(node))) facts.markAsTest(tree.parent(node));
       return tree.after(node);
     },
     // `#[serde(default = "port")]` and `#[arg(value_parser = parse)]` name functions.
     attribute_item(node) {
+      if (!contextAt(node).isTest && isTestAttribute(attributeText(node))) enterTestCode(node);
       if (!/^(cfg|allow|derive|doc|deprecated|must_use)\b/.test(attributeText(node)))
         for (const each of tree.descendants(
           tree.field(tree.child(node, 'attribute'), 'arguments'),
@@ -341,7 +368,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     lifetime: skip,
     label: skip,
     scoped_type_identifier: skip,
-    extern_crate_declaration: skip,
+    extern_crate_declaration(node) {
+      leaveOutImport(node);
+      return tree.after(node);
+    },
 
     identifier(node) {
       const name = tree.text(node);

@@ -8,7 +8,7 @@ export const rust: Family = {
   endings: { '.rs': 'rust' },
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   extractor,
-  extractorVersion: 2,
+  extractorVersion: 3,
   createResolver: rustResolver,
   manifests: [cargoToml],
   manifestsVersion: 2,

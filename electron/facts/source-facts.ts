@@ -7,7 +7,9 @@ export type Exposure =
   /** The language or a trait, an interface or a base class calls it: `drop`, `__eq__`, `main`. */
   | 'implicit'
   /** A decorator, an attribute or a macro has hold of it, or its author says that it may be unused. */
-  | 'decorated';
+  | 'decorated'
+  /** It looks private, but a syntax error touches it. */
+  | 'unknown';
 
 /** The name of a Go or JavaScript function that has none. */
 export const ANONYMOUS = '(anonymous)';
@@ -101,9 +103,13 @@ export interface Tokens {
   tests?: Uint32Array;
 }
 
+export type Lines = Pick<SymbolFact, 'line' | 'endLine'>;
+
 /** What one parse gives. It depends on the blob and the language alone, never on the path. */
 export interface ParsedSource {
   hasErrors: boolean;
+  /** The regions of its syntax errors. Each word there is a `text` reference, and no import there is listed. */
+  unread?: Lines[];
   /** Why the file was given up. It then has errors, and no facts at all. */
   pastLimit?: string;
   symbols: SymbolFact[];

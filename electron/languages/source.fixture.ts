@@ -1,3 +1,4 @@
+import { problemOf } from '../facts/parse-problem.ts';
 import type { RawTables } from '../facts/raw-tables.ts';
 import { extract } from './extract.ts';
 import { languageOf } from './languages.ts';
@@ -22,7 +23,7 @@ export async function tablesOf(sources: Record<string, string>): Promise<SourceT
       bytes: null,
       lines: null,
       skipped: null,
-      problem: source.hasErrors ? 'syntax errors' : null,
+      problem: problemOf(source),
     })),
     symbol_facts: parsed.map(({ source, ...file }) => ({ ...file, facts: source.symbols })),
     call_edges: parsed.map(({ source, ...file }) => ({ ...file, facts: source.calls })),

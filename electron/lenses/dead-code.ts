@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { byPath, defineLens } from '../facts/define-fold.ts';
 import { foldersAbove } from '../facts/folders.ts';
+import { isUnparsed } from '../facts/parse-problem.ts';
 import type { File } from '../facts/raw-tables.ts';
 import { callGraph } from '../feeds/call-graph.ts';
 import { type SourceFile, indexFunctions, labelOf, nameIn } from '../feeds/calls/function-index.ts';
@@ -8,7 +9,7 @@ import { FAMILY_OF } from '../languages/languages.ts';
 
 export const deadCode = defineLens({
   name: 'dead_code',
-  version: 2,
+  version: 3,
   question: 'What can go?',
   howToRead:
     'Each row is a private function that nothing else in the member names, longest first; whatever a trait, a decorator, a macro or an unread file might call is left out.',
@@ -56,11 +57,11 @@ export const deadCode = defineLens({
   },
 });
 
-/** Whether code that was not read whole may use a file's private names: code of its own unit, or generated code below it. */
+/** Whether code that was not parsed may use a file's private names: code of its own unit, or generated code below it. */
 function reachOfUnread(files: readonly File[]): (file: SourceFile) => boolean {
   const reached = new Set<string>();
   for (const { path, language, skipped, problem } of files) {
-    if (!language || !(skipped ?? problem)) continue;
+    if (!language || !isUnparsed({ skipped, problem })) continue;
     const { name, traits } = FAMILY_OF[language];
     reached.add(`file ${path}`);
     if (traits.unit === 'folder') reached.add(`${name} ${posix.dirname(path)}`);

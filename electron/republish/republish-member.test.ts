@@ -123,7 +123,7 @@ test('a broken manifest and a file with syntax errors are reported, and the rest
   expect(memberQueries['members.skippedFiles']({ repo: 'app', limit: 2 }, context)).toEqual({
     total: 3,
     files: [
-      { path: 'lib.rs', reason: 'syntax errors: read in part' },
+      { path: 'lib.rs', reason: expect.stringMatching(/^syntax errors: read in part \(line \d+\)$/) },
       { path: 'web/package.json', reason: expect.stringMatching(/JSON/) },
     ],
   });

@@ -1,4 +1,5 @@
 import { digest } from '../facts/digest.ts';
+import { problemOf } from '../facts/parse-problem.ts';
 import type { ParsedSource, Tokens } from '../facts/source-facts.ts';
 import type { Database } from '../sqlite/database.ts';
 import { statement } from '../sqlite/statement.ts';
@@ -16,11 +17,6 @@ export interface EncodedParse {
   key: string;
   problem: string | null;
   facts: Record<FactTable, StoredFacts>;
-}
-
-function problemOf({ hasErrors, pastLimit }: ParsedSource): string | null {
-  if (pastLimit !== undefined) return `not parsed: ${pastLimit}`;
-  return hasErrors ? 'syntax errors: read in part' : null;
 }
 
 export function encodeParse(key: string, parsed: ParsedSource): EncodedParse {

@@ -2,6 +2,7 @@ import { fnv1a } from '../../facts/digest.ts';
 import type { CallEdge, Import, ParsedSource, SymbolFact, Tokens } from '../../facts/source-facts.ts';
 import type { Syntax } from './parse.ts';
 import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
+import { doubtErrors } from './unread-regions.ts';
 
 /** Called on each node of its type, in document order. It may answer with the node to go on from. */
 export type Visitors = Record<string, (node: Node) => Node | undefined>;
@@ -57,8 +58,10 @@ export function collect(tree: SyntaxTree, extractor: Extractor): ParsedSource {
     node = Math.max(node + 1, visit?.(node) ?? NONE);
   }
   facts.finish();
+  const unread = doubtErrors(tree, facts);
   return {
-    hasErrors: tree.hasErrors,
+    hasErrors: unread.length > 0,
+    ...(unread.length > 0 && { unread }),
     symbols: facts.symbols,
     calls: facts.calls(extractor.seesOtherFiles(facts.imports)),
     imports: facts.imports,
@@ -180,6 +183,11 @@ export class Collector {
     this.references.push(edge);
   }
 
+  /** A reference that no node of the tree stands for. */
+  referAt(edge: CallEdge): void {
+    this.references.push(edge);
+  }
+
   /** Imports are applied last, because one may stand below its uses. */
   calls(seesOtherFiles: boolean): CallEdge[] {
     const defined = new Set<string | undefined>();
@@ -227,7 +235,7 @@ export class Collector {
     };
   }
 
-  private lineAt(offset: number): number {
+  lineAt(offset: number): number {
     let [low, high] = [1, this.lineStarts.length];
     while (low < high) {
       const middle = (low + high) >>> 1;

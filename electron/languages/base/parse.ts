@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Language as Grammar, Parser, type Tree, type TreeCursor } from 'web-tree-sitter';
 import type { Language } from '../../facts/raw-tables.ts';
+import { findErrors } from './find-errors.ts';
 import { MAX_DEPTH, MAX_PARSER_STEPS, PastLimit, TOO_DEEP, TOO_INTRICATE } from './limits.ts';
 import { NONE, type Node, SyntaxTree } from './syntax-tree.ts';
 
@@ -136,7 +137,7 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
     if (!parsed) throw new PastLimit(TOO_INTRICATE);
     try {
       const tree = new SyntaxTree(source);
-      tree.hasErrors = parsed.rootNode.hasError;
+      tree.errors = findErrors(parsed.rootNode);
       copy(parsed, tree, NONE, 0, 0);
       return tree;
     } finally {

@@ -6,6 +6,12 @@ export type Node = number;
 /** Every accessor takes it, and answers with nothing, so lookups can be chained. */
 export const NONE: Node = -1;
 
+/** Offsets into a source. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
 const CHARACTERS_PER_LOOK = 16;
 const FREE_LOOKS = 1_000_000;
 
@@ -17,7 +23,8 @@ export class SyntaxTree {
   readonly source: string;
   /** The leaves. */
   readonly tokens: Node[] = [];
-  hasErrors = false;
+  /** In order. */
+  errors: readonly Span[] = [];
   /** Punctuation and keywords are in double quotes, as in a tree-sitter query. */
   private readonly types: string[] = [];
   private readonly fields: (string | null)[] = [];

@@ -1,0 +1,101 @@
+import type { Lines } from '../../facts/source-facts.ts';
+import type { Collector } from './collector.ts';
+import type { Span, SyntaxTree } from './syntax-tree.ts';
+
+const WORD = /(#?)([\p{ID_Start}_$][\p{ID_Continue}$]*)/gu;
+/** A line that starts so belongs to the one above it, although it is no deeper. */
+const CONTINUES = /^([{)\]}>]|where\b)/;
+
+/** A line on which a token starts. */
+interface CodeLine {
+  start: number;
+  indent: number;
+  continues: boolean;
+}
+
+/**
+ * Takes back what syntax errors make doubtful, and gives the lines of that. Every word there may name a function, a
+ * function there may have lost the word that exports it, and an import may have lost its `type` or its condition.
+ */
+export function doubtErrors(tree: SyntaxTree, facts: Collector): Lines[] {
+  if (tree.errors.length === 0) return [];
+  const regions = regionsOf(tree);
+  const unread = regions.map(({ start, end }) => ({
+    line: facts.lineAt(start),
+    endLine: facts.lineAt(start + tree.source.slice(start, end).trimEnd().length - 1),
+  }));
+  /** For each line, how many of those up to it are unread. */
+  const unreadUpTo = new Uint32Array(facts.lineAt(tree.source.length) + 1);
+  for (const { line, endLine } of unread) unreadUpTo.fill(1, line, endLine + 1);
+  unreadUpTo.forEach((count, line) => (unreadUpTo[line] = count + (unreadUpTo[line - 1] ?? 0)));
+  const touches = (line: number, endLine = line): boolean => unreadUpTo[endLine] !== unreadUpTo[line - 1];
+
+  const innermost = new Int32Array(unreadUpTo.length).fill(-1);
+  facts.symbols.forEach((symbol, index) => {
+    if (!touches(symbol.line, symbol.endLine)) return;
+    if (symbol.exposure === 'private') symbol.exposure = 'unknown';
+    innermost.fill(index, symbol.line, symbol.endLine + 1);
+  });
+  for (const { start, end } of regions)
+    for (const { 0: whole, 2: word = '', index } of tree.source.slice(start, end).matchAll(WORD)) {
+      const line = facts.lineAt(start + index);
+      for (const name of new Set([whole, word]))
+        facts.referAt({ from: innermost[line] ?? -1, name, line, via: 'text' });
+    }
+
+  // Rust's `mod x;` makes no cycle, and the module's own imports are resolved through it.
+  const certain = facts.imports.filter(({ line, kind }) => kind === 'module' || !touches(line));
+  facts.imports.length = 0;
+  for (const each of certain) facts.imports.push(each);
+  return unread;
+}
+
+/**
+ * The lines of each error, and the block that they head: a broken first line of a class misplaces all its methods.
+ * Blocks are told by indentation, since the tree cannot be trusted here.
+ */
+function regionsOf(tree: SyntaxTree): Span[] {
+  const { source } = tree;
+  const lines = codeLinesOf(tree);
+  const startOf = (at: number): number => lines[at]?.start ?? source.length;
+  const indentOf = (at: number): number => lines[at]?.indent ?? 0;
+  const regions: { first: number; last: number }[] = [];
+  let at = 0;
+  for (const { start, end } of tree.errors) {
+    while (at + 1 < lines.length && startOf(at + 1) <= start) at++;
+    const before = regions.at(-1);
+    if (before && end < startOf(before.last + 1) && at < before.last) continue;
+    let [first, last, indent] = [at, at, indentOf(at)];
+    while (last + 1 < lines.length && startOf(last + 1) < end) indent = Math.min(indent, indentOf(++last));
+    // It may be the attribute or the modifier of what stands on the next line.
+    if (last + 1 < lines.length && !/[;}]\s*$|\n\s*\n/.test(source.slice(end - 1, startOf(last + 1)))) last++;
+
+    const isInside = (line: number): boolean =>
+      indentOf(line) > indent || (indentOf(line) === indent && lines[line]?.continues === true);
+    const floor = before?.last ?? 0;
+    while (first > floor && isInside(first)) first--;
+    while (last + 1 < lines.length && isInside(last + 1)) last++;
+    if (before && first <= before.last) before.last = Math.max(before.last, last);
+    else regions.push({ first, last });
+  }
+  return regions.map(({ first, last }) => ({
+    start: lines.length === 0 ? 0 : startOf(first),
+    end: startOf(last + 1),
+  }));
+}
+
+function codeLinesOf(tree: SyntaxTree): CodeLine[] {
+  const { source } = tree;
+  const lines: CodeLine[] = [];
+  let lineEnd = -1;
+  for (const token of tree.tokens) {
+    const at = tree.start(token);
+    if (at <= lineEnd) continue;
+    const start = source.lastIndexOf('\n', at - 1) + 1;
+    const indent = source.slice(start, at + 1).search(/\S|$/);
+    lines.push({ start, indent, continues: CONTINUES.test(source.slice(at, at + 6)) });
+    lineEnd = source.indexOf('\n', at);
+    if (lineEnd < 0) break;
+  }
+  return lines;
+}

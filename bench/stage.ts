@@ -71,7 +71,9 @@ async function stageMember(name: string, dir: string): Promise<StagedMember> {
     return language === null ? [] : { path, blob, bytes: Number(bytes), language };
   });
   // Evenly from the larger half of the product code.
-  const product = sources.filter(({ path }) => isProductCode(path)).sort((a, b) => a.bytes - b.bytes);
+  const product = sources
+    .filter(({ path }) => isProductCode(path, undefined))
+    .sort((a, b) => a.bytes - b.bytes);
   const files: { path: string; edited: (edit: Edit, name: string) => string }[] = [];
   for (let place = 0; place < FILES_PUSHED; place++) {
     const file = product[Math.floor(product.length * (0.5 + (0.5 * (place + 0.5)) / FILES_PUSHED))];

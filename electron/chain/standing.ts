@@ -8,6 +8,7 @@ import type { Fault } from '../jera/faults.ts';
 import { compareFingerprints, fingerprintOf } from '../republish/fingerprint.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
+import { memberParamsOf } from '../workspace/member-params.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, cellId, chainsOf } from './cells.ts';
 import { type MemberStatus, UNSEEN, readStatuses } from './member-status.ts';
@@ -207,7 +208,7 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
   termsOf({ repo, fold }: CellRef): Terms {
     return {
       repo,
-      params: this.workspace.lenses[fold.name]?.params ?? {},
+      params: { ...this.workspace.lenses[fold.name]?.params, ...memberParamsOf(this.workspace, repo, fold) },
       epoch: Math.max(this.#epochs.get(WHOLE_WORKSPACE) ?? 0, this.#epochs.get(repo) ?? 0),
       members: fold.across.length > 0 ? this.#sortedRepos : [],
     };

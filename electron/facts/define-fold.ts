@@ -50,6 +50,16 @@ export interface Earlier<R = never, Memory = never> {
  */
 type Per = 'file' | 'commit';
 
+/** A member's `fixtures` globs, if it has any. */
+export type Fixtures = readonly string[] | undefined;
+
+/** What `[repos.NAME]` adds to a fold's parameters, so that an edit folds all its parts again. */
+export type MemberParams = {
+  fixtures?: Fixtures;
+  /** With `across`: those of each member that has any. */
+  fixturesByMember?: readonly (readonly [repo: string, fixtures: Fixtures])[];
+};
+
 type FeedShape = { name: string; columns: Columns };
 
 type Tables<Table extends RawTable, P extends Per | undefined> = P extends Per
@@ -134,7 +144,7 @@ interface Definition<
   /** Pure: it reads neither git nor the clock, and does not change its input. */
   fold(
     input: Input<Table, P, Feed, Across>,
-    params: z.output<Params>,
+    params: z.output<Params> & MemberParams,
     earlier: Earlier<NoInfer<R>, Memory>,
   ): Folded<NoInfer<R>, Memory>;
 }

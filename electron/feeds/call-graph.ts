@@ -19,7 +19,7 @@ interface Memory {
 
 export const callGraph = defineFeed({
   name: 'call_graph',
-  version: 2,
+  version: 3,
   question: "Which of the member's functions does each function call or refer to?",
   howToRead:
     'A row is a function, or with no name the top level of a file. A name that scope does not tie to one function is listed as ambiguous: .name for a method, Type::name where the type is known.',

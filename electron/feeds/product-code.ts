@@ -1,3 +1,4 @@
+import type { Fixtures } from '../facts/define-fold.ts';
 import { languageOf } from '../languages/languages.ts';
 import { isSidePath, isTestPath } from '../languages/test-path.ts';
 
@@ -5,8 +6,8 @@ import { isSidePath, isTestPath } from '../languages/test-path.ts';
  * Source that is no test, example, benchmark or build script. Lenses list it first: otherwise fixtures, licences and
  * release chores fill their top rows.
  */
-export function isProductCode(path: string): boolean {
-  return languageOf(path) !== null && !isTestPath(path) && !isSidePath(path);
+export function isProductCode(path: string, fixtures: Fixtures): boolean {
+  return languageOf(path) !== null && !isTestPath(path, fixtures) && !isSidePath(path);
 }
 
 export function productFirst(a: { product: boolean }, b: { product: boolean }): number {

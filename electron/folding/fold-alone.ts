@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Row } from '../../shared/contract/lenses.ts';
-import type { Earlier, Fold, RowOf } from '../facts/define-fold.ts';
+import type { Earlier, Fold, MemberParams, RowOf } from '../facts/define-fold.ts';
 import { openDatabase } from '../sqlite/database.ts';
 import { readDerivedRows } from '../warehouse/derived-rows.ts';
 import { ensureDerivedTables } from '../warehouse/derived-tables.ts';
@@ -13,9 +13,13 @@ const NOTHING: Earlier<Row> = { commits: 0, paths: new Set(), rows: () => [], me
 export function foldAlone<F extends Fold>(
   fold: F,
   input: Parameters<F['fold']>[0],
-  params: z.input<z.ZodObject> = {},
+  { fixtures, fixturesByMember, ...params }: z.input<z.ZodObject> & MemberParams = {},
 ): { rows: RowOf<F['columns']>[]; whyEmpty: string } {
-  const folded = fold.fold(input as never, fold.params?.parse(params) as never, NOTHING as never);
+  const folded = fold.fold(
+    input as never,
+    { ...fold.params?.parse(params), fixtures, fixturesByMember } as never,
+    NOTHING as never,
+  );
   const db = openDatabase(':memory:', WAREHOUSE_MIGRATIONS);
   try {
     ensureDerivedTables(db, [fold]);

@@ -52,6 +52,7 @@ test.each(Array.from({ length: last - first + 1 }, (_, at) => first + at))(
         change_coupling: { min_shared: pick(random, [1, 2]), max_files: pick(random, [2, 30]) },
         hotspots: { window: pick(random, ['10d', '60d']) },
       };
+      fresh.memberParams = running.memberParams = pick(random, [{}, {}, { fixtures: ['deep', 'b.*'] }]);
     };
     chooseParams();
 

@@ -48,7 +48,7 @@ function partnersIn(history: History, commits: readonly number[], path: string):
 
 export const changeCoupling = defineLens({
   name: 'change_coupling',
-  version: 2,
+  version: 3,
   question: 'What changes together?',
   howToRead:
     'Degree is the percentage of their commits that two files share, and a high one between distant files points to a hidden dependency; pairs of product code come first.',
@@ -70,7 +70,7 @@ export const changeCoupling = defineLens({
     threshold: { column: 'degree', from: 50, severeFrom: 80 },
     among: 'product',
   },
-  fold({ files, history }, { max_files, min_shared, min_degree }, earlier) {
+  fold({ files, history }, { max_files, min_shared, min_degree, fixtures }, earlier) {
     const commitsOf = (path: string): number[] => [
       ...new Set(
         history
@@ -96,7 +96,7 @@ export const changeCoupling = defineLens({
         const [revisions_a, revisions_b] = [countOf(path_a), countOf(path_b)];
         const degree = degreeOf(shared, revisions_a, revisions_b);
         if (degree < min_degree) continue;
-        const product = isProductCode(path_a) && isProductCode(path_b);
+        const product = isProductCode(path_a, fixtures) && isProductCode(path_b, fixtures);
         const met = since * MAX_FILES + history.pathsIn(since).indexOf(path_b);
         rows.push({ path_a, path_b, shared, degree, revisions_a, revisions_b, product, met });
       }

@@ -9,7 +9,7 @@ import weights from './change-risk/weights.json' with { type: 'json' };
 
 export const changeRisk = defineLens({
   name: 'change_risk',
-  version: 2,
+  version: 3,
   question: 'Which commits deserve a second look?',
   howToRead:
     "The score estimates the chance, in percent, that a later fix changes a commit's lines; recent commits come first, the riskiest at the top.",
@@ -38,8 +38,8 @@ export const changeRisk = defineLens({
     threshold: { column: 'score', from: 50, severeFrom: 75 },
     among: 'recent',
   },
-  fold({ history }, { window }, earlier) {
-    const rows = measureCommits(history, earlier.commits).map((measures) => {
+  fold({ history }, { window, fixtures }, earlier) {
+    const rows = measureCommits(history, earlier.commits, fixtures).map((measures) => {
       const { commit, ord, files, added, deleted } = measures;
       return {
         commit: commit.id,

@@ -5,7 +5,7 @@ import { isProductCode } from '../feeds/product-code.ts';
 
 export const codeAge = defineLens({
   name: 'code_age',
-  version: 2,
+  version: 3,
   question: 'What has not been touched?',
   howToRead:
     "Age is the days from a file's last change to the head commit; product code comes first, the oldest at the top.",
@@ -23,7 +23,7 @@ export const codeAge = defineLens({
   key: byPath,
   order: ['product DESC, age_days DESC', 'lines DESC'],
   per: 'file',
-  fold({ files, history }) {
+  fold({ files, history }, { fixtures }) {
     const rows = files
       .filter(({ skipped }) => skipped === null)
       .map(({ path, lines }) => {
@@ -34,7 +34,7 @@ export const codeAge = defineLens({
           lines: lines ?? 0,
           last_author: last.authorName,
           last_commit: last.id,
-          product: isProductCode(path),
+          product: isProductCode(path, fixtures),
         };
       });
     return { rows, summary: { headMs: history.head?.committedAtMs ?? 0 }, whyEmpty: whyNoRows(history) };

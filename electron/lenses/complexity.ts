@@ -4,7 +4,7 @@ import { isTestPath } from '../languages/test-path.ts';
 
 export const complexity = defineLens({
   name: 'complexity',
-  version: 2,
+  version: 3,
   question: 'Which functions are hard?',
   howToRead:
     'ccn is 1 plus each branch, loop, catch and short-circuit operator, and so about the number of tests that a function needs: over 10 is hard to follow, over 20 hard to change safely. Tests come last.',
@@ -27,9 +27,9 @@ export const complexity = defineLens({
     threshold: { column: 'ccn', from: 11, severeFrom: 21 },
     among: 'NOT is_test',
   },
-  fold(input) {
+  fold(input, { fixtures }) {
     const rows = input.symbol_facts.flatMap(({ path, facts }) => {
-      const inTestFile = isTestPath(path);
+      const inTestFile = isTestPath(path, fixtures);
       const owners = ownersOf(facts);
       return facts.map(({ name, line, endLine, ccn, params, isTest }, index) => ({
         path,

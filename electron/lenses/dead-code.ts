@@ -6,6 +6,7 @@ import type { File } from '../facts/raw-tables.ts';
 import { callGraph } from '../feeds/call-graph.ts';
 import { type SourceFile, indexFunctions, labelOf, nameIn } from '../feeds/calls/function-index.ts';
 import { FAMILY_OF } from '../languages/languages.ts';
+import { isTestPath } from '../languages/test-path.ts';
 
 export const deadCode = defineLens({
   name: 'dead_code',
@@ -19,7 +20,7 @@ export const deadCode = defineLens({
   key: byPath,
   order: ['lines DESC'],
   problem: { means: 'unused functions' },
-  fold(input) {
+  fold(input, { fixtures }) {
     const index = indexFunctions(input.symbol_facts);
     const candidates = index.functions.filter(
       ({ file, symbol }) =>
@@ -45,7 +46,7 @@ export const deadCode = defineLens({
         ({ file, symbol, label }) =>
           !called.has(label) && !mentioned.has(`${privacyOf(file)} ${symbol.name}`),
       )
-      .filter(({ file }) => !mayBeCalledUnseen(file))
+      .filter(({ file }) => !mayBeCalledUnseen(file) && !isTestPath(file.path, fixtures))
       .map(({ file, symbol: { name, owner, line, endLine } }) => ({
         path: file.path,
         function: name,

@@ -4,12 +4,13 @@ import type { RawTables } from '../facts/raw-tables.ts';
 import type { Tokens } from '../facts/source-facts.ts';
 import { memoize } from '../feeds/memoize.ts';
 import { isProductCode } from '../feeds/product-code.ts';
+import { isNamedIn } from '../languages/test-path.ts';
 import { findClones, type Clone } from './duplicates/clones.ts';
 import { followClones } from './duplicates/follow-clones.ts';
 
 const RANK = 'product DESC, tokens * (places - 1) DESC';
 
-const isProductFile = memoize(({ path }: { path: string }) => isProductCode(path));
+const isProductFile = memoize(({ path }: { path: string }) => isProductCode(path, undefined));
 
 interface Memory {
   tokens: RawTables['tokens'];
@@ -18,7 +19,7 @@ interface Memory {
 
 export const duplicates = defineLens({
   name: 'duplicates',
-  version: 3,
+  version: 4,
   question: 'What was pasted?',
   howToRead:
     'The rows of a group hold the same tokens, whatever their comments, spacing and imports; those that repeat the most product code come first.',
@@ -44,11 +45,15 @@ export const duplicates = defineLens({
     among: 'product',
     oneFor: '"group"',
   },
-  fold(input, { min_tokens, min_lines }, { memory }: Earlier<unknown, Memory>) {
+  fold(input, { min_tokens, min_lines, fixtures }, { memory }: Earlier<unknown, Memory>) {
     const clones =
       (memory && followClones(memory.clones, memory.tokens, input.tokens, min_tokens)) ??
       findClones(input.tokens, min_tokens, min_lines);
-    const productFiles = new Map(input.tokens.filter(isProductFile).map(({ path, facts }) => [path, facts]));
+    const productFiles = new Map(
+      input.tokens
+        .filter((file) => isProductFile(file) && !isNamedIn(fixtures, file.path))
+        .map(({ path, facts }) => [path, facts]),
+    );
     const rows = [...Map.groupBy(clones, ({ origin }) => origin).values()].flatMap((ofOrigin) =>
       ofOrigin.flatMap(({ origin, occurrences, tokens, places }, seed) => {
         const product =

@@ -1,10 +1,11 @@
 import { byPath, defineLens } from '../facts/define-fold.ts';
 import { resolveCalls } from '../feeds/calls/resolve-calls.ts';
+import { isTestPath } from '../languages/test-path.ts';
 import { countInstantiations } from './generic-cost/instantiations.ts';
 
 export const genericCost = defineLens({
   name: 'generic_cost',
-  version: 2,
+  version: 3,
   question: 'Which generics bloat the build?',
   howToRead:
     "An estimate: cost is a generic function's size in tokens times the distinct sets of types that this member, its tests included, seems to use it with. Moving the body of a costly one into a plain function shortens the build.",
@@ -28,7 +29,7 @@ export const genericCost = defineLens({
     threshold: { column: 'cost', from: 5000, severeFrom: 20_000 },
     among: 'NOT is_test',
   },
-  fold(input) {
+  fold(input, { fixtures }) {
     const calls = resolveCalls(input);
     const counts = countInstantiations(calls);
     const rows = [];
@@ -46,7 +47,7 @@ export const genericCost = defineLens({
         instantiations,
         cost: size * instantiations,
         type_parameters: [...generic.inherited, ...generic.own],
-        is_test: isTest || each.file.isTest,
+        is_test: isTest || isTestPath(each.file.path, fixtures),
       });
     }
     return {

@@ -30,7 +30,7 @@ export const hotspots = defineLens({
     threshold: { column: 'score', from: 1000, severeFrom: 5000 },
     among: 'product',
   },
-  fold({ files, symbol_facts, history }, { window }) {
+  fold({ files, symbol_facts, history }, { window, fixtures }) {
     const symbols = new Map(symbol_facts.map(({ path, facts }) => [path, facts]));
     const rows = files
       .filter(({ language, skipped }) => language !== null && skipped === null)
@@ -48,7 +48,7 @@ export const hotspots = defineLens({
           complexity,
           lines: lines ?? 0,
           score: recent * complexity,
-          product: isProductCode(path),
+          product: isProductCode(path, fixtures),
         };
       });
     return {

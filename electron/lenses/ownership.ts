@@ -52,7 +52,7 @@ function keyPeople(files: readonly (readonly string[])[]): string[] {
 
 export const ownership = defineLens({
   name: 'ownership',
-  version: 2,
+  version: 3,
   question: "Who knows this, and who can't we lose?",
   howToRead:
     'The truck factor is how many top authors must leave before most files have none; the busiest product code that rests on one author, or none, comes first.',
@@ -77,7 +77,7 @@ export const ownership = defineLens({
   order: ['product DESC, json_array_length(authors) > 1, revisions DESC'],
   per: 'file',
   problem: { means: 'product files at risk', threshold: { column: 'at_risk', from: 1 }, among: 'product' },
-  fold({ files, history }, _, earlier) {
+  fold({ files, history }, { fixtures }, earlier) {
     const changed = files
       .filter(({ skipped }) => skipped === null)
       .map(({ path }) => {
@@ -88,7 +88,7 @@ export const ownership = defineLens({
           emails: authors.map(({ email }) => email),
           main_share: authors[0] ? Math.floor((100 * authors[0].changes) / revisions.length) : null,
           revisions: revisions.length,
-          product: isProductCode(path),
+          product: isProductCode(path, fixtures),
         };
       });
 

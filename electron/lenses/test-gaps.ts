@@ -3,12 +3,12 @@ import { callGraph } from '../feeds/call-graph.ts';
 import { indexFunctions } from '../feeds/calls/function-index.ts';
 import { gitHeat } from '../feeds/git-heat.ts';
 import { importGraph } from '../feeds/import-graph.ts';
-import { isSidePath } from '../languages/test-path.ts';
+import { isSidePath, isTestPath } from '../languages/test-path.ts';
 import { reachedByTests } from './test-gaps/reach.ts';
 
 export const testGaps = defineLens({
   name: 'test_gaps',
-  version: 2,
+  version: 3,
   question: 'What risky code does no test reach?',
   howToRead:
     "A static estimate, not coverage: no chain of calls leads from a test to these functions. The score is ccn times one more than the file's commits of the last 90 days.",
@@ -31,13 +31,13 @@ export const testGaps = defineLens({
     means: 'unreached functions with a score of 10 or more',
     threshold: { column: 'score', from: 10, severeFrom: 50 },
   },
-  fold(input) {
+  fold(input, { fixtures }) {
     const index = indexFunctions(input.symbol_facts);
     const reached = reachedByTests(index, input.call_graph, input.import_graph);
     const heat = new Map(input.git_heat.map((row) => [row.path, row.commits_90d]));
     const rows = [];
     for (const { path, functions } of index.files.values()) {
-      if (isSidePath(path)) continue;
+      if (isSidePath(path) || isTestPath(path, fixtures)) continue;
       const commits = heat.get(path) ?? 0;
       for (const each of functions) {
         const { name, owner, line, endLine, ccn, kind, parent } = each.symbol;

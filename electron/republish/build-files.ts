@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors.ts';
 import type { ManifestDep } from '../facts/manifest-dep.ts';
+import { matchGlobs } from '../facts/match-globs.ts';
 import type { Language } from '../facts/raw-tables.ts';
 import { readLinguistAttributes, type Linguist } from '../git/read-attributes.ts';
 import type { TreeEntry } from '../git/read-tree.ts';
@@ -14,7 +15,7 @@ import { type StoredFile, readAttributeFiles } from '../warehouse/stored-files.t
 import { type EncodedParse, encodeParse, pinParses, writeParses } from '../warehouse/stored-parses.ts';
 import { type Comparison, isAttributeFile } from './compare-files.ts';
 import type { Reusable } from './fingerprint.ts';
-import { inspectContent, matchExcluded, skipByEntry, MAX_FILE_BYTES } from './skip-rules.ts';
+import { inspectContent, skipByEntry, MAX_FILE_BYTES } from './skip-rules.ts';
 import type { Source } from './source.ts';
 
 // Parses are stored as they come, so memory stays bounded and a killed republish keeps its work.
@@ -57,7 +58,7 @@ export async function buildFiles(
   const linguistOf = (path: string): Linguist =>
     asked?.get(path) ?? (JSON.parse((redoAll ? undefined : stored.get(path))?.linguist ?? '{}') as Linguist);
 
-  const isExcluded = matchExcluded(exclude);
+  const isExcluded = matchGlobs(exclude);
   const rows = new Map<string, StoredFile>();
   for (const entry of redone) {
     const { path, blob, bytes } = entry;

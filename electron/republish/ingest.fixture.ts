@@ -1,5 +1,5 @@
 import type { Row } from '../../shared/contract/lenses.ts';
-import type { Fold } from '../facts/define-fold.ts';
+import type { Fold, MemberParams } from '../facts/define-fold.ts';
 import type { History } from '../facts/history.ts';
 import type { RawTable, RawTables } from '../facts/raw-tables.ts';
 import { Folder, clearDerived } from '../folding/fold-cell.ts';
@@ -47,6 +47,7 @@ export interface Ingest {
   epoch: number;
   /** By lens, those that are not the default. */
   params: Record<string, object>;
+  memberParams: MemberParams;
   fetch(member: WorkspaceMember): Promise<Mirror & { notice?: string }>;
   /** Fetches and republishes. */
   publish(member: WorkspaceMember): Promise<Publication>;
@@ -81,6 +82,7 @@ export function createIngest(folds: readonly Fold[] = FOLDS): Ingest {
   const ingest: Ingest = {
     epoch: 0,
     params: {},
+    memberParams: {},
     db,
     dataDir,
     fetch,
@@ -107,7 +109,7 @@ export function createIngest(folds: readonly Fold[] = FOLDS): Ingest {
         repo,
         members,
         epoch: ingest.epoch,
-        params: params?.parse(ingest.params[name] ?? {}) ?? {},
+        params: { ...params?.parse(ingest.params[name] ?? {}), ...ingest.memberParams },
       };
       folder.fold({ ...terms, name, startedAtMs: 0 });
     },

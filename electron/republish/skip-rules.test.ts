@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { inspectContent, matchExcluded, skipByPath } from './skip-rules.ts';
+import { matchGlobs } from '../facts/match-globs.ts';
+import { inspectContent, skipByPath } from './skip-rules.ts';
 
 test.each([
   ['node_modules/a/index.js', 'vendored'],
@@ -42,5 +43,5 @@ test.each([
   ['app/(auth)/[id]', ['app/(auth)/[id]/page.tsx'], ['app/auth/[id]/page.tsx']],
   ['*.snap', ['a.snap', 'x/y/a.snap'], ['a.snap.rs']],
 ])('the pattern %s excludes what it should', (pattern, excluded, kept) => {
-  expect([...excluded, ...kept].filter((path) => matchExcluded([pattern])(path))).toEqual(excluded);
+  expect([...excluded, ...kept].filter((path) => matchGlobs([pattern])(path))).toEqual(excluded);
 });

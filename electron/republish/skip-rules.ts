@@ -1,4 +1,3 @@
-import picomatch from 'picomatch';
 import type { SkipReason } from '../facts/raw-tables.ts';
 import type { Linguist } from '../git/read-attributes.ts';
 import type { TreeEntry } from '../git/read-tree.ts';
@@ -28,17 +27,6 @@ const MINIFIABLE_PATH = /\.([cm]?js|css)$/;
 const OPENING_COMMENTS = /^(?:\s+|(?:\/\/|#).*|\/\*[^]*?(?:\*\/|$)|<!--[^]*?(?:-->|$)|"""[^]*?(?:"""|$))*/;
 const GENERATED_MARK =
   /@generated\b|\bgenerated\b[^]{0,200}\bdo not (edit|modify)\b|\bdo not (edit|modify)\b[^]{0,200}\b(auto)?generated\b|^\W*(this (file|code) (is|was|has been) )?(auto-?|automatically )generated\b/im;
-
-/** Patterns are globs from the repository's root. One that names a folder covers it; one without a slash, any depth. */
-export function matchExcluded(patterns: readonly string[]): (path: string) => boolean {
-  const globs = patterns.flatMap((pattern) => {
-    // To picomatch these would be a regular expression's, but `app/(auth)` is a folder.
-    const bare = pattern.replace(/\/+$/, '').replace(/(?<!\\)[()|]/g, '\\$&');
-    const glob = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
-    return [glob, `${glob}/**`];
-  });
-  return picomatch(globs, { dot: true, flags: 's' });
-}
 
 /** What can be told without reading the file. An attribute set to false overrules every guess of its kind. */
 export function skipByEntry(entry: TreeEntry, isExcluded: boolean, linguist: Linguist): SkipReason | null {

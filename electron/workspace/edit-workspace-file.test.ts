@@ -98,6 +98,15 @@ exclude = [ # slow
   # "d",
 ]
 `;
+test('an edit of other keys keeps `fixtures`, and one of `fixtures` is written', async () => {
+  writeFileSync(file, '[workspace]\nname = "w"\n[repos.a]\npath = "a"\nfixtures = ["corpus"]\n');
+  const opened = shown()[0]!;
+  await saveMember(file, { ...opened, branch: 'next' }, 'a', opened);
+  expect(shown()).toEqual([{ name: 'a', path: 'a', branch: 'next', fixtures: ['corpus'] }]);
+  await saveMember(file, { ...opened, fixtures: ['corpus', 'stress'] }, 'a', opened);
+  expect(shown()).toEqual([{ name: 'a', path: 'a', branch: 'next', fixtures: ['corpus', 'stress'] }]);
+});
+
 const OPENED = { name: 'tools', path: '../tools', exclude: ['a/#*', 'b', 'c'] };
 
 describe.each(['\n', '\r\n'])('an edit deletes no comment, with line ends %j', (newline) => {

@@ -3,9 +3,10 @@ import type { MemberSettings } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { hideCredentials, restoreCredentials } from './credentials.ts';
 import type { TomlValue } from './edit-toml.ts';
+import { GLOB_KEYS } from './workspace-schema.ts';
 
 const TEXT_KEYS = ['git', 'path', 'branch'] as const;
-export const MEMBER_KEYS = [...TEXT_KEYS, 'exclude'] as const;
+export const MEMBER_KEYS = [...TEXT_KEYS, ...GLOB_KEYS] as const;
 
 type Table = Record<string, unknown>;
 export type MemberValues = Record<string, TomlValue>;
@@ -23,6 +24,7 @@ export function mergeMember(written: Table, edited: MemberSettings, base?: Membe
     path: textOf(written.path),
     branch: textOf(written.branch).replace(/^refs\/heads\//, ''),
     exclude: listOf(written.exclude),
+    fixtures: listOf(written.fixtures),
   };
   const from = base ?? shown;
   const merged: Table = { ...written };
@@ -32,10 +34,11 @@ export function mergeMember(written: Table, edited: MemberSettings, base?: Membe
     if (theirs !== was) throw conflict(key, theirs);
     merged[key] = mine === '' ? undefined : key === 'git' ? withCredentials(mine, textOf(written.git)) : mine;
   }
-  const [was, mine] = [listOf(from.exclude), listOf(edited.exclude)];
-  if (!isDeepStrictEqual(mine, was)) {
-    const patterns = mergeLists(was, mine, shown.exclude);
-    merged.exclude = patterns.length === 0 ? undefined : patterns;
+  for (const key of GLOB_KEYS) {
+    const [was, mine] = [listOf(from[key]), listOf(edited[key])];
+    if (isDeepStrictEqual(mine, was)) continue;
+    const patterns = mergeLists(was, mine, shown[key]);
+    merged[key] = patterns.length === 0 ? undefined : patterns;
   }
   if (merged.git === undefined && merged.path === undefined)
     throw new ConsoleError('usage', 'Give the member a git address or a path.');

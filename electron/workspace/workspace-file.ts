@@ -8,6 +8,7 @@ import { hideCredentials } from './credentials.ts';
 import { WORKSPACE_FILE_NAME } from './find-workspace-file.ts';
 import { type Table, parseToml } from './parse-toml.ts';
 import {
+  GLOB_KEYS,
   type MemberTable,
   type Tunable,
   type WorkspaceTables,
@@ -110,9 +111,11 @@ function check(
 /** They are valid, and would silently match nothing. */
 function windowsGlobs(repos: Record<string, MemberTable>): Remark[] {
   const message = 'a backslash only escapes the next character; put "/" between folders';
-  return Object.entries(repos).flatMap(([name, { exclude = [] }]) =>
-    exclude.flatMap((glob, index) =>
-      BACKSLASH_AS_SEPARATOR.test(glob) ? { path: ['repos', name, 'exclude', index], message } : [],
+  return Object.entries(repos).flatMap(([name, member]) =>
+    GLOB_KEYS.flatMap((key) =>
+      (member[key] ?? []).flatMap((glob, index) =>
+        BACKSLASH_AS_SEPARATOR.test(glob) ? { path: ['repos', name, key, index], message } : [],
+      ),
     ),
   );
 }
@@ -131,8 +134,13 @@ function resolvePath(folder: string, path: string): string {
   return resolve(folder, path.replace(/^~(?=$|[/\\])/, homedir));
 }
 
+/** A name pasted from macOS has its accents as separate characters, and git there commits them joined. */
+function withJoinedAccents(glob: string): string[] {
+  return glob === glob.normalize() ? [glob] : [glob, glob.normalize()];
+}
+
 function toMember(folder: string, name: string, table: MemberTable): WorkspaceMember {
-  const { git = null, path, branch = null, exclude = [] } = table;
+  const { git = null, path, branch = null, exclude = [], fixtures } = table;
   // Any other address goes to git as written, since the user's `insteadOf` may give it a meaning.
   const isFolder =
     git !== null && !git.includes(':') && (/^[.~]/.test(git) || existsSync(resolve(folder, git)));
@@ -141,8 +149,8 @@ function toMember(folder: string, name: string, table: MemberTable): WorkspaceMe
     git: isFolder ? resolvePath(folder, git) : git,
     path: path === undefined ? null : resolvePath(folder, path),
     branch,
-    // A name pasted from macOS has its accents as separate characters, and git there commits them joined.
-    exclude: exclude.flatMap((glob) => (glob === glob.normalize() ? glob : [glob, glob.normalize()])),
+    exclude: exclude.flatMap(withJoinedAccents),
+    ...(fixtures && { fixtures: fixtures.flatMap(withJoinedAccents) }),
     shown: { name, ...table, ...(git !== null && { git: hideCredentials(git) }) },
   };
 }

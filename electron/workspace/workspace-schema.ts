@@ -7,7 +7,7 @@ import { pathText, table, text } from './setting-types.ts';
 
 const MAX_MEMBERS = 1000;
 const MAX_NAME_BYTES = 100;
-const MAX_EXCLUDES = 1000;
+const MAX_PATTERNS = 1000;
 const SHORTEST_WAIT_MS = 10;
 const LONGEST_WAIT_MS = 24 * DAY_MS;
 // Its end must still be a date.
@@ -45,21 +45,23 @@ const branch = text('write the name of a branch in quotes, such as "main"')
     'write a name that git allows for a branch: no "-" at the start, and no spaces or any of ~ ^ : ? * [ \\ ..',
   );
 
-const EXCLUDE_FIX = 'write a list of patterns in quotes, such as ["fixtures/**"]';
-const pattern = pathText(EXCLUDE_FIX).regex(
+const PATTERNS_FIX = 'write a list of patterns in quotes, such as ["fixtures/**"]';
+const pattern = pathText(PATTERNS_FIX).regex(
   /^[^!]/,
   'list only what to leave out: a pattern cannot start with "!"',
 );
+const patterns = z
+  .array(pattern, { error: PATTERNS_FIX })
+  .max(MAX_PATTERNS, `list at most ${MAX_PATTERNS} patterns`)
+  .optional();
 
 const member = table(
   {
     git: address.optional(),
     path: pathText('write a folder in quotes, such as "../tools"').optional(),
     branch: branch.optional(),
-    exclude: z
-      .array(pattern, { error: EXCLUDE_FIX })
-      .max(MAX_EXCLUDES, `list at most ${MAX_EXCLUDES} patterns`)
-      .optional(),
+    exclude: patterns,
+    fixtures: patterns,
   },
   'write each member as a table, [repos.NAME], with git or path on a line below',
 ).refine(
@@ -67,6 +69,7 @@ const member = table(
   'give it git = "ADDRESS" or path = "FOLDER"; a name with a dot needs quotes, as in [repos."a.b"]',
 );
 export type MemberTable = z.output<typeof member>;
+export const GLOB_KEYS = ['exclude', 'fixtures'] as const;
 
 const memberNames = z.unknown().superRefine((repos, context) => {
   const names = typeof repos === 'object' ? Object.keys(repos ?? {}) : [];

@@ -11,6 +11,8 @@ export interface WorkspaceMember {
   path: string | null;
   branch: string | null;
   exclude: string[];
+  /** Globs of files that are read, but are no product code. */
+  fixtures?: string[];
   /** Its table as written, without credentials. */
   shown: MemberSettings;
 }

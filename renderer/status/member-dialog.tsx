@@ -47,8 +47,14 @@ export function MemberDialog({ editing, onClose }: { editing?: MemberSettings; o
       <TextField
         label="Exclude"
         lines={2}
-        hint="One pattern a line, such as fixtures/**"
+        hint="One pattern a line, such as legacy/**"
         {...bind('exclude')}
+      />
+      <TextField
+        label="Fixtures"
+        lines={2}
+        hint="Patterns of files that are read, but are no product code"
+        {...bind('fixtures')}
       />
     </Dialog>
   );

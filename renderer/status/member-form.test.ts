@@ -12,11 +12,25 @@ test.each([
 });
 
 test('settings come back from the form as they went in', () => {
-  const settings = { name: 'tools', git: 'a', path: 'b', branch: 'main', exclude: ['x/**', 'y'] };
+  const settings = {
+    name: 'tools',
+    git: 'a',
+    path: 'b',
+    branch: 'main',
+    exclude: ['x/**', 'y'],
+    fixtures: ['z'],
+  };
   expect(toSettings(toForm(settings))).toEqual(settings);
 });
 
 test('blank fields and lines are left out', () => {
-  const form = { name: ' tools ', git: ' ', path: 'b', branch: '', exclude: 'x/**\r\n\n y \n' };
+  const form = {
+    name: ' tools ',
+    git: ' ',
+    path: 'b',
+    branch: '',
+    exclude: 'x/**\r\n\n y \n',
+    fixtures: ' ',
+  };
   expect(toSettings(form)).toEqual({ name: 'tools', path: 'b', exclude: ['x/**', 'y'] });
 });

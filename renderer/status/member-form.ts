@@ -1,15 +1,23 @@
 import type { MemberSettings } from '../../shared/contract/workspace.ts';
 
-/** A member's settings as they are typed: one pattern a line in `exclude`. */
+/** A member's settings as they are typed: one pattern a line in `exclude` and `fixtures`. */
 export type MemberForm = Record<keyof MemberSettings, string>;
 
-export function toForm({ name, git, path, branch, exclude }: Partial<MemberSettings> = {}): MemberForm {
+export function toForm({
+  name,
+  git,
+  path,
+  branch,
+  exclude,
+  fixtures,
+}: Partial<MemberSettings> = {}): MemberForm {
   return {
     name: name ?? '',
     git: git ?? '',
     path: path ?? '',
     branch: branch ?? '',
     exclude: exclude?.join('\n') ?? '',
+    fixtures: fixtures?.join('\n') ?? '',
   };
 }
 
@@ -19,13 +27,18 @@ export function suggestedName({ git, path }: MemberForm): string {
   return source.split(/[\\/:]/).at(-1) ?? '';
 }
 
+function toPatterns(typed: string): string[] | undefined {
+  const patterns = typed.split('\n').flatMap((line) => line.trim() || []);
+  return patterns.length === 0 ? undefined : patterns;
+}
+
 export function toSettings(form: MemberForm): MemberSettings {
-  const exclude = form.exclude.split('\n').flatMap((line) => line.trim() || []);
   return {
     name: form.name.trim() || suggestedName(form),
     git: form.git.trim() || undefined,
     path: form.path.trim() || undefined,
     branch: form.branch.trim() || undefined,
-    exclude: exclude.length === 0 ? undefined : exclude,
+    exclude: toPatterns(form.exclude),
+    fixtures: toPatterns(form.fixtures),
   };
 }

@@ -108,6 +108,7 @@ export function MemberPanel({ member, onClose }: { member: Member; onClose(): vo
           'Last check': checkedAt === null ? 'never' : <Ago at={checkedAt} />,
           'Failing for': errorSince && <Since at={errorSince} />,
           Excludes: settings?.exclude?.length ? <code>{settings.exclude.join(', ')}</code> : null,
+          Fixtures: settings?.fixtures?.length ? <code>{settings.fixtures.join(', ')}</code> : null,
           'See also': (
             <span className="inline">
               <Link to={{ pane: 'jera', repo: name }}>Jobs</Link>

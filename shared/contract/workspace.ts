@@ -11,6 +11,7 @@ const memberSettings = z.object({
   path: z.string().optional(),
   branch: z.string().optional(),
   exclude: z.array(z.string()).optional(),
+  fixtures: z.array(z.string()).optional(),
 });
 export type MemberSettings = z.infer<typeof memberSettings>;
 

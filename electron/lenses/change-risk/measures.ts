@@ -1,3 +1,4 @@
+import type { Fixtures } from '../../facts/define-fold.ts';
 import type { History } from '../../facts/history.ts';
 import type { Commit, FileChange } from '../../facts/raw-tables.ts';
 import { isProductCode } from '../../feeds/product-code.ts';
@@ -40,7 +41,7 @@ interface Past {
 }
 
 /** One for each commit from `first` on that is not a merge, oldest first. */
-export function* measureCommits(history: History, first = 0): Generator<Measures, void> {
+export function* measureCommits(history: History, first = 0, fixtures?: Fixtures): Generator<Measures, void> {
   const pasts = new Map<number, Past>();
   const experience = experienceBefore(history, first);
 
@@ -58,7 +59,7 @@ export function* measureCommits(history: History, first = 0): Generator<Measures
     if (known?.path === path) return known;
     const folder = path.slice(0, path.lastIndexOf('/') + 1);
     const { fixes, revisions } = known ?? countBefore(change);
-    const past = { path, folder, isProduct: isProductCode(path), fixes, revisions };
+    const past = { path, folder, isProduct: isProductCode(path, fixtures), fixes, revisions };
     pasts.set(file, past);
     return past;
   }

@@ -81,8 +81,9 @@ export interface Import {
   /**
    * `static`: loaded with the file; `require` at the top level too. `type`: `import type`, or under TYPE_CHECKING.
    * `deferred`: `import()`, or any import inside a function. `module`: Rust's `mod x;`.
+   * `own types`: no import, but the names that a TypeScript file exports as types alone.
    */
-  kind: 'static' | 'type' | 'deferred' | 'module';
+  kind: 'static' | 'type' | 'deferred' | 'module' | 'own types';
   /** What it takes, as the target names it: `from . import a, b`. `*` is all. Rust: `*` or nothing. */
   names: string[];
   /** Rust: the inline modules round it, outermost first. */
@@ -93,6 +94,15 @@ export interface Import {
   alias?: string;
   /** Rust: under `#[cfg(test)]` or in a test. */
   isTest?: true;
+  /** JavaScript: what the file exports again of it. `export *` gives `*` as both. */
+  passesOn?: [as: string, name: string][];
+  /** JavaScript: none of the file's code uses a value from it, so TypeScript's compiler may drop it. */
+  erasable?: {
+    /** It takes a name that is not even used as a type. */
+    isUnused?: true;
+    /** The names that are the type of something decorated. */
+    inMetadata?: string[];
+  };
 }
 
 /** A file's tokens without comments, spacing and imports: each one's hash, and its line. */

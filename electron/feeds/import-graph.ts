@@ -20,7 +20,7 @@ interface Memory {
 
 export const importGraph = defineFeed({
   name: 'import_graph',
-  version: 2,
+  version: 3,
   question: "Which of the member's files does each file import?",
   howToRead:
     'A row is the first import of its kind between two files: static, type, deferred or, in Rust, test and nested (between a module and its own ancestor).',
@@ -62,11 +62,11 @@ function hasOnlyMovedLines(before: ImportInput, now: ImportInput): boolean {
 function findEdges(input: ImportInput): Edge[][] {
   const resolverOf = createResolvers(input);
   return input.imports.map(({ path, language, facts }) => {
-    const { resolve, isNested } = resolverOf(language);
+    const { resolve, isErased, isNested } = resolverOf(language);
     const edges = new Map<string, Edge>();
     facts.forEach((fact, place) => {
       for (const target of resolve(path, fact)) {
-        const written = fact.isTest ? 'test' : fact.kind;
+        const written = fact.isTest ? 'test' : isErased?.(path, fact, target) ? 'type' : fact.kind;
         const kind = fact.kind === 'module' || isNested?.(path, target) ? 'nested' : written;
         if (target !== path && !edges.has(`${kind} ${target}`))
           edges.set(`${kind} ${target}`, { path, target, kind, place });

@@ -126,13 +126,14 @@ describe('imports', () => {
       'static ./all *',
       'static ./effect',
       'type ./types T',
-      'type ./more-types U',
+      'static ./more-types U',
       'static ./d d',
       'type ./v V',
       'static ./old *',
       'static ./e e',
       'type ./lazy *',
       'deferred ./late *',
+      'own types  V',
     ]);
   });
 

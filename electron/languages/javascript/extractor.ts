@@ -1,6 +1,7 @@
 import { ANONYMOUS, type Exposure, type Import, type SymbolFact } from '../../facts/source-facts.ts';
 import type { Collector, Extractor, Visitors } from '../base/collector.ts';
 import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
+import { ImportUses } from './import-uses.ts';
 
 const WRAPPER = /^(parenthesized|as|satisfies)_expression$/;
 const CLASS_FIELD = /field_definition$/;
@@ -33,6 +34,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       exported.set(tree.text(tree.field(each, 'name')), tree.text(tree.field(each, 'alias')));
   }
 
+  const uses = new ImportUses(tree, facts);
   const unquoted = (node: Node): string =>
     tree.type(node) === 'string' ? tree.text(node).slice(1, -1) : tree.text(node);
 
@@ -114,9 +116,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     for (const each of parameters) bindPattern(each, node, tree.after(node));
   }
 
-  function addImport(source: Node, kind: Import['kind'], names: string[]): void {
-    const line = facts.line(tree.parent(source));
-    facts.imports.push({ specifier: unquoted(source), line, kind, names });
+  function addImport(source: Node, kind: Import['kind'], names: string[]): Import {
+    const fact = { specifier: unquoted(source), line: facts.line(tree.parent(source)), kind, names };
+    facts.imports.push(fact);
+    return fact;
   }
 
   /** `name` is `*` for the whole module. */
@@ -129,10 +132,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     );
   }
 
-  function isTypeOnly(statement: Node, specifiers: Node[]): boolean {
-    const isType = (node: Node): boolean => tree.child(node, '"type"') !== NONE;
-    return isType(statement) || (specifiers.length > 0 && specifiers.every(isType));
-  }
+  const saysType = (node: Node): boolean => tree.child(node, '"type"') !== NONE;
 
   /** `const { a, b: c } = require('./x')`, or the same with `await import`. */
   function bindRequired(call: Node, source: Node): string[] {
@@ -172,8 +172,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   function referByName(node: Node): undefined {
     const isTag = tree.type(tree.parent(node)).startsWith('jsx_');
     const isNamespace = tree.role(node) === 'object' && facts.origins.has(tree.text(node));
-    if ((tree.role(node) !== 'name' || isTag) && !isNamespace)
-      facts.refer(node, { name: tree.text(node), via: 'name' });
+    if (tree.role(node) === 'name' && !isTag) return;
+    uses.noteName(node, tree.text(node));
+    if (!isNamespace) facts.refer(node, { name: tree.text(node), via: 'name' });
   }
 
   function referToMember(node: Node): undefined {
@@ -193,6 +194,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   }
 
   return {
+    ...uses.visitors(),
     function_declaration: enterFunction,
     generator_function_declaration: enterFunction,
     function_expression: enterFunction,
@@ -206,26 +208,38 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       const taken = tree
         .children(tree.child(node, 'import_clause'))
         .flatMap((each) => (tree.type(each) === 'named_imports' ? tree.children(each) : [each]));
-      const names = (required === NONE ? taken : [required]).map((each) => {
+      const bindings = (required === NONE ? taken : [required]).map((each) => {
         const isNamed = tree.type(each) === 'import_specifier';
         const name = isNamed
           ? unquoted(tree.field(each, 'name'))
           : tree.type(each) === 'identifier'
             ? 'default'
             : '*';
-        addOrigin(tree.descendants(each, 'identifier').at(-1) ?? NONE, name, source);
-        return name;
+        const local = tree.descendants(each, 'identifier').at(-1) ?? NONE;
+        addOrigin(local, name, source);
+        return { name, as: tree.text(local), isType: saysType(node) || saysType(each) };
       });
-      addImport(source, isTypeOnly(node, taken) ? 'type' : 'static', names);
+      const fact = addImport(
+        source,
+        saysType(node) ? 'type' : 'static',
+        bindings.map(({ name }) => name),
+      );
+      // `import './setup'` is there for its effects alone.
+      if (tree.previous(source) !== tree.first(node)) uses.noteImport(fact, bindings);
       return tree.after(node);
     },
     export_statement(node) {
       const source = tree.field(node, 'source');
       const clause = tree.child(node, 'export_clause');
       if (source !== NONE) {
-        const specifiers = tree.children(clause);
-        const names = clause === NONE ? ['*'] : specifiers.map((each) => unquoted(tree.field(each, 'name')));
-        addImport(source, isTypeOnly(node, specifiers) ? 'type' : 'static', names);
+        const whole = tree.children(tree.child(node, 'namespace_export'))[0] ?? NONE;
+        const bindings = (clause === NONE ? [whole] : tree.children(clause)).map((each) => {
+          const name = clause === NONE ? '*' : unquoted(tree.field(each, 'name'));
+          const as = unquoted(clause === NONE ? each : tree.field(each, 'alias')) || name;
+          return { name, as, isType: saysType(node) || saysType(each) };
+        });
+        const names = bindings.map(({ name }) => name);
+        uses.noteReExport(addImport(source, saysType(node) ? 'type' : 'static', names), bindings);
       }
       // An export makes a function public. It is not a call of it.
       const isList =

@@ -1,4 +1,5 @@
 import type { Family } from '../base/family.ts';
+import { withErasedImports } from './erased-imports.ts';
 import { extractor } from './extractor.ts';
 import { javascriptResolver } from './imports.ts';
 import { packageJson } from './package-json.ts';
@@ -20,9 +21,9 @@ export const javascript: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls'],
   extractor,
   extractorVersion: 3,
-  createResolver: javascriptResolver,
+  createResolver: (input) => withErasedImports(javascriptResolver(input), input),
   manifests: [packageJson, tsconfig],
-  manifestsVersion: 2,
+  manifestsVersion: 3,
   testPaths: [/(^|\/)(__tests__|__mocks__)\//, /\.(test|spec|fixture)\.\w+$/],
   sidePaths: [/\.(config|stories)\.\w+$/],
   traits: {

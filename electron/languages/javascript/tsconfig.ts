@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 import { foldersAbove } from '../../facts/folders.ts';
-import { type Entry, type Format, MAX_TEXT_LENGTH, type Neighbours } from '../base/manifest-format.ts';
+import { type Format, MAX_TEXT_LENGTH, type Neighbours } from '../base/manifest-format.ts';
+import { readEmitOptions } from './emit-options.ts';
 
 const config = z.object({
   extends: z.union([z.string().transform((one) => [one]), z.array(z.string())]).nullish(),
@@ -70,9 +71,9 @@ export const tsconfig: Format = {
   read(document, path, neighbours) {
     config.parse(document);
     const aliases = aliasesOf(path, neighbours);
-    if (!aliases || holdAlready(aliases, path, neighbours)) return [];
+    const entries = readEmitOptions(path, neighbours, FILE_NAME);
+    if (!aliases || holdAlready(aliases, path, neighbours)) return entries;
     const { baseDir, paths } = aliases;
-    const entries: Entry[] = [];
     const map = (name: string, dir: string, target: string): void => {
       entries.push({ role: 'maps', name, requirement: posix.join(dir, target), scope: 'runtime' });
     };

@@ -8,8 +8,8 @@ import { FAMILY_OF } from './languages.ts';
 const parsers: Partial<Record<Language, Promise<Parse>>> = {};
 
 export const extract: Extract = async (language, source) => {
-  const { extractor } = FAMILY_OF[language];
-  const parse = await (parsers[language] ??= loadParser(language, extractor));
+  const { extractor, respellings } = FAMILY_OF[language];
+  const parse = await (parsers[language] ??= loadParser(language, extractor, respellings));
   try {
     // Neither a byte order mark nor the kind of line end may change a fact.
     return collect(parse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')), extractor);

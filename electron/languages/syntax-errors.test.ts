@@ -80,8 +80,13 @@ test('an import that an error touches is left out, since it may be of types alon
     "import a from './a';\nexport tyqe * from './b';\nimport './c';",
   );
   expect(typescript.imports.map(({ specifier }) => specifier)).toEqual(['./a', './c']);
-  const python = await extract('python', 'import a\n\nif $ TYPE_CHECKING:\n    import b\n\nimport c\n');
+  const python = await extract('python', 'import a\n\nif TYPE_$CHECKING:\n    import b\n\nimport c\n');
   expect(python.imports.map(({ specifier }) => specifier)).toEqual(['a', 'c']);
+});
+
+test('a name in the region does not make an import of types load its file', async () => {
+  const { imports } = await extract('typescript', "import { Order } from './a';\n\nlet a ¤ = Order;");
+  expect(imports).toMatchObject([{ specifier: './a', erasable: {} }]);
 });
 
 test('the problem names five places at most', async () => {

@@ -2,7 +2,7 @@ import { fnv1a } from '../../facts/digest.ts';
 import type { CallEdge, Import, ParsedSource, SymbolFact, Tokens } from '../../facts/source-facts.ts';
 import type { Syntax } from './parse.ts';
 import { NONE, type Node, type SyntaxTree } from './syntax-tree.ts';
-import { doubtErrors } from './unread-regions.ts';
+import { UnreadRegions } from './unread-regions.ts';
 
 /** Called on each node of its type, in document order. It may answer with the node to go on from. */
 export type Visitors = Record<string, (node: Node) => Node | undefined>;
@@ -58,7 +58,8 @@ export function collect(tree: SyntaxTree, extractor: Extractor): ParsedSource {
     node = Math.max(node + 1, visit?.(node) ?? NONE);
   }
   facts.finish();
-  const unread = doubtErrors(tree, facts);
+  facts.unread.doubt(facts);
+  const unread = facts.unread.lines;
   return {
     hasErrors: unread.length > 0,
     ...(unread.length > 0 && { unread }),
@@ -84,6 +85,7 @@ function coveredBy(stretches: ReadonlyMap<Node, Node>): (node: Node) => boolean 
 export class Collector {
   readonly symbols: SymbolFact[] = [];
   readonly imports: Import[] = [];
+  readonly unread: UnreadRegions;
   /** By the name that the file knows them under. */
   readonly origins = new Map<string, Origin>();
   /** Index of the function that the walk is in, or -1. */
@@ -102,6 +104,7 @@ export class Collector {
     this.tree = tree;
     for (let at = tree.source.indexOf('\n'); at >= 0; at = tree.source.indexOf('\n', at + 1))
       this.lineStarts.push(at + 1);
+    this.unread = new UnreadRegions(tree, (offset) => this.lineAt(offset));
   }
 
   get current(): SymbolFact | undefined {
@@ -235,7 +238,7 @@ export class Collector {
     };
   }
 
-  lineAt(offset: number): number {
+  private lineAt(offset: number): number {
     let [low, high] = [1, this.lineStarts.length];
     while (low < high) {
       const middle = (low + high) >>> 1;

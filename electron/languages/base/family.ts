@@ -2,6 +2,7 @@ import type { Language } from '../../facts/raw-tables.ts';
 import type { Extractor } from './collector.ts';
 import type { Format } from './manifest-format.ts';
 import type { ImportInput, Resolver } from './resolver.ts';
+import type { Respelling } from './respell.ts';
 
 /** How a family's names and files behave, as far as feeds and lenses ask. */
 export interface Traits {
@@ -42,6 +43,7 @@ export interface Family {
   endings: Record<string, Language>;
   /** The facts that its files give. A lens that needs another kind has not read them, and lists nothing of them. */
   reads: readonly FactKind[];
+  respellings: readonly Respelling[];
   extractor: Extractor;
   /** Raise it with every change that gives other facts: the family's files are then parsed again. */
   extractorVersion: number;

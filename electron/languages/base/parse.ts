@@ -4,7 +4,8 @@ import { Language as Grammar, Parser, type Tree, type TreeCursor } from 'web-tre
 import type { Language } from '../../facts/raw-tables.ts';
 import { findErrors } from './find-errors.ts';
 import { MAX_DEPTH, MAX_PARSER_STEPS, PastLimit, TOO_DEEP, TOO_INTRICATE } from './limits.ts';
-import { NONE, type Node, SyntaxTree } from './syntax-tree.ts';
+import { type Respelling, respellAlways, respellErrors } from './respell.ts';
+import { NONE, type Node, type Span, SyntaxTree } from './syntax-tree.ts';
 
 export interface Syntax {
   /** Types that are one token, whatever the grammar sees inside them. */
@@ -28,13 +29,19 @@ const CHUNK_CHARACTERS = 2048;
 const READS_PER_CHUNK = 50;
 const MIN_READS = 10_000;
 const MAX_EMBEDDING = 4;
+/** One error can hide the next. */
+const MAX_RESPELLINGS = 4;
 
 type Handling = 'branch' | 'token' | 'punctuation' | 'dropped';
 
 const require = createRequire(import.meta.url);
 let runtime: Promise<void> | undefined;
 
-export async function loadParser(language: Language, syntax: Syntax): Promise<Parse> {
+export async function loadParser(
+  language: Language,
+  syntax: Syntax,
+  respellings: readonly Respelling[],
+): Promise<Parse> {
   await (runtime ??= Parser.init({
     locateFile: () => require.resolve('web-tree-sitter/web-tree-sitter.wasm'),
   }));
@@ -45,6 +52,8 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
   const kinds = Array.from({ length: grammar.nodeTypeCount }, (_, id) => kindOf(grammar, id, syntax));
   const error = { type: 'ERROR', handling: 'branch' } as const;
   const fields = grammar.fields.map((field) => field && intern(field));
+
+  const commentTypes = grammar.types.filter((type) => type.endsWith('comment'));
 
   /** Of the file that is being parsed, with the code embedded in it. */
   let fileStepsLeft = 0;
@@ -69,6 +78,35 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
     parser.reset();
     if (fileStepsLeft < 0) throw new PastLimit(TOO_INTRICATE);
     return null;
+  }
+
+  /** The parse of the spelling that leaves the least in error. One parse is held at a time, to bound the memory. */
+  function parseBestSpelling(source: string): { parsed: Tree; errors: Span[] } | null {
+    let text = respellAlways(source, respellings);
+    let best = { text, weight: Infinity };
+    for (let round = 0; ; round++) {
+      const stepsBefore = fileStepsLeft;
+      const parsed = parseWithinLimits(text);
+      if (!parsed) break;
+      const errors = findErrors(parsed.rootNode);
+      if (errors.length === 0) return { parsed, errors };
+      const weight = errors.reduce((sum, { start, end }) => sum + 1 + end - start, 0);
+      if (weight < best.weight) best = { text, weight };
+
+      let next = text;
+      if (round < MAX_RESPELLINGS && fileStepsLeft > 4 * (stepsBefore - fileStepsLeft)) {
+        const comments = parsed.rootNode
+          .descendantsOfType(commentTypes)
+          .map(({ startIndex, endIndex }) => ({ start: startIndex, end: endIndex }));
+        next = respellErrors(text, respellings, errors, comments);
+      }
+      if (next === text && text === best.text) return { parsed, errors };
+      parsed.delete();
+      if (next === text) break;
+      text = next;
+    }
+    const parsed = best.weight === Infinity ? null : parseWithinLimits(best.text);
+    return parsed && { parsed, errors: findErrors(parsed.rootNode) };
   }
 
   function copy(parsed: Tree, tree: SyntaxTree, root: Node, offset: number, embedding: number): void {
@@ -119,9 +157,11 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
     const [start, end] = [offset + cursor.startIndex, offset + cursor.endIndex];
     const inside = tree.source.slice(start + 1, end - 1);
     const verdict = syntax.embedded?.holdsCode(tree, node, inside);
-    const parsed = verdict === 'no' ? null : parseWithinLimits(inside);
+    const { parsed, errors = [] } = (verdict === 'no' ? null : parseBestSpelling(inside)) ?? {};
     try {
-      if (!parsed || (verdict === 'maybe' && parsed.rootNode.hasError)) return false;
+      if (!parsed || (verdict === 'maybe' && errors.length > 0)) return false;
+      for (const error of errors)
+        tree.errors.push({ start: start + 1 + error.start, end: start + 1 + error.end });
       tree.addToken(tree.open('"{"', null, node), start, start + 1);
       copy(parsed, tree, node, start + 1, embedding + 1);
       tree.addToken(tree.open('"}"', null, node), end - 1, end);
@@ -133,12 +173,13 @@ export async function loadParser(language: Language, syntax: Syntax): Promise<Pa
 
   return (source) => {
     fileStepsLeft = MAX_PARSER_STEPS;
-    const parsed = parseWithinLimits(source);
+    const { parsed, errors = [] } = parseBestSpelling(source) ?? {};
     if (!parsed) throw new PastLimit(TOO_INTRICATE);
     try {
       const tree = new SyntaxTree(source);
-      tree.errors = findErrors(parsed.rootNode);
+      tree.errors = errors;
       copy(parsed, tree, NONE, 0, 0);
+      tree.errors.sort((a, b) => a.start - b.start);
       return tree;
     } finally {
       parsed.delete();

@@ -24,7 +24,7 @@ export class SyntaxTree {
   /** The leaves. */
   readonly tokens: Node[] = [];
   /** In order. */
-  errors: readonly Span[] = [];
+  errors: Span[] = [];
   /** Punctuation and keywords are in double quotes, as in a tree-sitter query. */
   private readonly types: string[] = [];
   private readonly fields: (string | null)[] = [];

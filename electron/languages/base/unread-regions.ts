@@ -1,10 +1,11 @@
-import type { Lines } from '../../facts/source-facts.ts';
+import type { Import, Lines } from '../../facts/source-facts.ts';
 import type { Collector } from './collector.ts';
 import type { Span, SyntaxTree } from './syntax-tree.ts';
 
 const WORD = /(#?)([\p{ID_Start}_$][\p{ID_Continue}$]*)/gu;
 /** A line that starts so belongs to the one above it, although it is no deeper. */
 const CONTINUES = /^([{)\]}>]|where\b)/;
+const LOADS: readonly Import['kind'][] = ['static', 'deferred'];
 
 /** A line on which a token starts. */
 interface CodeLine {
@@ -13,41 +14,55 @@ interface CodeLine {
   continues: boolean;
 }
 
-/**
- * Takes back what syntax errors make doubtful, and gives the lines of that. Every word there may name a function, a
- * function there may have lost the word that exports it, and an import may have lost its `type` or its condition.
- */
-export function doubtErrors(tree: SyntaxTree, facts: Collector): Lines[] {
-  if (tree.errors.length === 0) return [];
-  const regions = regionsOf(tree);
-  const unread = regions.map(({ start, end }) => ({
-    line: facts.lineAt(start),
-    endLine: facts.lineAt(start + tree.source.slice(start, end).trimEnd().length - 1),
-  }));
+/** The parts of a file that its syntax errors make doubtful. */
+export class UnreadRegions {
+  readonly lines: Lines[];
+  private readonly texts: string[];
   /** For each line, how many of those up to it are unread. */
-  const unreadUpTo = new Uint32Array(facts.lineAt(tree.source.length) + 1);
-  for (const { line, endLine } of unread) unreadUpTo.fill(1, line, endLine + 1);
-  unreadUpTo.forEach((count, line) => (unreadUpTo[line] = count + (unreadUpTo[line - 1] ?? 0)));
-  const touches = (line: number, endLine = line): boolean => unreadUpTo[endLine] !== unreadUpTo[line - 1];
+  private readonly upTo: Uint32Array;
 
-  const innermost = new Int32Array(unreadUpTo.length).fill(-1);
-  facts.symbols.forEach((symbol, index) => {
-    if (!touches(symbol.line, symbol.endLine)) return;
-    if (symbol.exposure === 'private') symbol.exposure = 'unknown';
-    innermost.fill(index, symbol.line, symbol.endLine + 1);
-  });
-  for (const { start, end } of regions)
-    for (const { 0: whole, 2: word = '', index } of tree.source.slice(start, end).matchAll(WORD)) {
-      const line = facts.lineAt(start + index);
-      for (const name of new Set([whole, word]))
-        facts.referAt({ from: innermost[line] ?? -1, name, line, via: 'text' });
-    }
+  constructor(tree: SyntaxTree, lineAt: (offset: number) => number) {
+    const regions = tree.errors.length === 0 ? [] : regionsOf(tree);
+    this.texts = regions.map(({ start, end }) => tree.source.slice(start, end).trimEnd());
+    this.lines = regions.map(({ start }, at) => ({
+      line: lineAt(start),
+      endLine: lineAt(start + (this.texts[at]?.length ?? 0)),
+    }));
+    const upTo = new Uint32Array(regions.length === 0 ? 0 : lineAt(tree.source.length) + 1);
+    for (const { line, endLine } of this.lines) upTo.fill(1, line, endLine + 1);
+    upTo.forEach((count, line) => (upTo[line] = count + (upTo[line - 1] ?? 0)));
+    this.upTo = upTo;
+  }
 
-  // Rust's `mod x;` makes no cycle, and the module's own imports are resolved through it.
-  const certain = facts.imports.filter(({ line, kind }) => kind === 'module' || !touches(line));
-  facts.imports.length = 0;
-  for (const each of certain) facts.imports.push(each);
-  return unread;
+  touches(line: number, endLine = line): boolean {
+    return this.upTo.length > 0 && this.upTo[endLine] !== this.upTo[line - 1];
+  }
+
+  /**
+   * Every word here may name a function, a function may have lost the word that exports it, and an import may have lost
+   * its `type` or its condition.
+   */
+  doubt(facts: Collector): void {
+    if (this.lines.length === 0) return;
+    const innermost = new Int32Array(this.upTo.length).fill(-1);
+    facts.symbols.forEach((symbol, index) => {
+      if (!this.touches(symbol.line, symbol.endLine)) return;
+      if (symbol.exposure === 'private') symbol.exposure = 'unknown';
+      innermost.fill(index, symbol.line, symbol.endLine + 1);
+    });
+    for (const [at, region] of this.lines.entries())
+      for (const [below, text] of (this.texts[at] ?? '').split('\n').entries()) {
+        const line = region.line + below;
+        const names = [...text.matchAll(WORD)].flatMap(([whole, , word = '']) => [whole, word]);
+        for (const name of new Set(names))
+          facts.referAt({ from: innermost[line] ?? -1, name, line, via: 'text' });
+      }
+
+    // The other kinds make no cycle, and other imports are resolved through them.
+    const certain = facts.imports.filter(({ line, kind }) => !LOADS.includes(kind) || !this.touches(line));
+    facts.imports.length = 0;
+    for (const each of certain) facts.imports.push(each);
+  }
 }
 
 /**

@@ -2,13 +2,15 @@ import type { Family } from '../base/family.ts';
 import { extractor } from './extractor.ts';
 import { goMod } from './go-mod.ts';
 import { goResolver } from './imports.ts';
+import { respellings } from './respellings.ts';
 
 export const go: Family = {
   name: 'go',
   endings: { '.go': 'go' },
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
+  respellings,
   extractor,
-  extractorVersion: 3,
+  extractorVersion: 4,
   createResolver: goResolver,
   manifests: [goMod],
   manifestsVersion: 2,

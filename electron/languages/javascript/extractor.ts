@@ -132,7 +132,14 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     );
   }
 
-  const saysType = (node: Node): boolean => tree.child(node, '"type"') !== NONE;
+  /** A word after `import` or `export` that was respelt for the parser. */
+  function hiddenWord(statement: Node): string | undefined {
+    const second = tree.next(tree.first(statement));
+    return second === NONE ? undefined : /^\s*(\w+)/.exec(tree.textBefore(second))?.[1];
+  }
+
+  const saysType = (node: Node): boolean =>
+    tree.child(node, '"type"') !== NONE || hiddenWord(node) === 'type';
 
   /** `const { a, b: c } = require('./x')`, or the same with `await import`. */
   function bindRequired(call: Node, source: Node): string[] {
@@ -170,6 +177,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     /^(require|import)$/.test(tree.text(tree.first(node)));
 
   function referByName(node: Node): undefined {
+    // Respelt for the parser: the `import('./a')` of a type.
+    const [, specifier] = /^import\(['"]([^'"]*)/.exec(tree.text(node)) ?? [];
+    if (specifier !== undefined)
+      return void facts.imports.push({ specifier, line: facts.line(node), kind: 'type', names: ['*'] });
     const isTag = tree.type(tree.parent(node)).startsWith('jsx_');
     const isNamespace = tree.role(node) === 'object' && facts.origins.has(tree.text(node));
     if (tree.role(node) === 'name' && !isTag) return;
@@ -221,7 +232,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       });
       const fact = addImport(
         source,
-        saysType(node) ? 'type' : 'static',
+        saysType(node) ? 'type' : hiddenWord(node) ? 'deferred' : 'static',
         bindings.map(({ name }) => name),
       );
       // `import './setup'` is there for its effects alone.

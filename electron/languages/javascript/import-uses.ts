@@ -56,7 +56,8 @@ export class ImportUses {
   }
 
   noteName(node: Node, name: string): void {
-    if (node < this.typesUntil) this.types.add(name);
+    // Where the parser lost its way, a type may look like a value.
+    if (node < this.typesUntil || this.facts.unread.touches(this.facts.line(node))) this.types.add(name);
     else if (!this.facts.local(name, node)) this.values.add(name);
   }
 

@@ -4,6 +4,7 @@ import { extractor } from './extractor.ts';
 import { javascriptResolver } from './imports.ts';
 import { packageJson } from './package-json.ts';
 import { tsconfig } from './tsconfig.ts';
+import { respellings } from './respellings.ts';
 
 /** TypeScript's grammars extend JavaScript's, so one extractor reads all three. */
 export const javascript: Family = {
@@ -19,8 +20,9 @@ export const javascript: Family = {
     '.jsx': 'javascript',
   },
   reads: ['functions', 'tokens', 'imports', 'calls'],
+  respellings,
   extractor,
-  extractorVersion: 3,
+  extractorVersion: 4,
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
   manifests: [packageJson, tsconfig],
   manifestsVersion: 3,

@@ -151,7 +151,8 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     },
     assignment: bindTargets,
     for_statement: bindTargets,
-    type: (node) => tree.after(node),
+    // `Annotated[Db, Depends(_open)]` names a function.
+    type: (node) => (tree.descendants(node, 'call').length > 0 ? undefined : tree.after(node)),
     identifier(node) {
       const name = tree.text(node);
       const role = tree.role(node);

@@ -2,13 +2,15 @@ import type { Family } from '../base/family.ts';
 import { extractor } from './extractor.ts';
 import { pythonResolver } from './imports.ts';
 import { pyproject } from './pyproject.ts';
+import { respellings } from './respellings.ts';
 
 export const python: Family = {
   name: 'python',
   endings: { '.py': 'python', '.pyi': 'python' },
   reads: ['functions', 'tokens', 'imports', 'calls'],
+  respellings,
   extractor,
-  extractorVersion: 3,
+  extractorVersion: 4,
   createResolver: pythonResolver,
   manifests: [pyproject],
   manifestsVersion: 2,

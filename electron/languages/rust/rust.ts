@@ -2,13 +2,15 @@ import type { Family } from '../base/family.ts';
 import { cargoToml } from './cargo-toml.ts';
 import { extractor } from './extractor.ts';
 import { rustResolver } from './imports.ts';
+import { respellings } from './respellings.ts';
 
 export const rust: Family = {
   name: 'rust',
   endings: { '.rs': 'rust' },
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
+  respellings,
   extractor,
-  extractorVersion: 3,
+  extractorVersion: 4,
   createResolver: rustResolver,
   manifests: [cargoToml],
   manifestsVersion: 2,

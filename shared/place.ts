@@ -3,6 +3,21 @@ import { z } from 'zod';
 export const pane = z.enum(['ledger', 'jera', 'status', 'lenses', 'coderoom', 'lag', 'snapshots', 'alerts']);
 export type Pane = z.infer<typeof pane>;
 
+/** What a line of the Coderoom is, in terms that outlast a push. */
+const anchor = z.object({
+  /** Of the function round it, if any. */
+  name: z.string().nullable(),
+  owner: z.string().nullable(),
+  /** No other function had that name and owner. */
+  alone: z.boolean(),
+  /** The function's first line, or else the line itself; and how many namesakes before it read the same. */
+  text: z.string(),
+  nth: z.int(),
+  /** From that line to this one. */
+  offset: z.int(),
+});
+export type Anchor = z.infer<typeof anchor>;
+
 /** A spot in the window. Links, notifications and the menu all navigate with one. */
 export const place = z.object({
   pane,
@@ -11,6 +26,8 @@ export const place = z.object({
   name: z.string().optional(),
   path: z.string().optional(),
   line: z.int().optional(),
+  /** The Coderoom adds it to `line`, and from then on goes by it. */
+  anchor: anchor.optional(),
   /** A job, a snapshot or an alert, by pane. */
   id: z.int().optional(),
 });

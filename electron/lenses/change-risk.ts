@@ -35,7 +35,7 @@ export const changeRisk = defineLens({
   per: 'commit',
   problem: {
     means: 'recent commits with a score of 50 or more',
-    threshold: { column: 'score', from: 50, severeFrom: 75 },
+    threshold: { column: 'score', from: 50, severeFrom: 50 },
     among: 'recent',
   },
   fold({ history }, { window, fixtures }, earlier) {

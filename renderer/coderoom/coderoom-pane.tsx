@@ -36,7 +36,7 @@ function NoFile({ repo }: { repo: string | undefined }): ReactNode {
 }
 
 export function CoderoomPane(): ReactNode {
-  const { repo: wanted, path, line } = usePlace();
+  const { repo: wanted, path } = usePlace();
   const repo = useLedger((ledger) => ledger.members.find(({ name }) => name === wanted)?.name);
   return (
     <div className={styles.pane}>
@@ -44,7 +44,7 @@ export function CoderoomPane(): ReactNode {
       {repo === undefined || path === undefined ? (
         <NoFile repo={repo} />
       ) : (
-        <FileView key={`${repo}/${path}`} repo={repo} path={path} line={line} />
+        <FileView key={`${repo}/${path}`} repo={repo} path={path} />
       )}
     </div>
   );

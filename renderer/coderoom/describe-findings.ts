@@ -1,7 +1,9 @@
-import type { Finding } from '../../shared/contract/coderoom.ts';
-import type { Row } from '../../shared/contract/lenses.ts';
+import type { Finding, Import } from '../../shared/contract/coderoom.ts';
+import type { Row, Threshold } from '../../shared/contract/lenses.ts';
 import { plural } from '../../shared/describe.ts';
-import { formatNumber, splitPath, titleOf } from '../lenses/wording.ts';
+import { gradeOf } from '../lenses/graded.tsx';
+import { shortNames } from '../lenses/short-names.ts';
+import { formatNumber, titleOf } from '../lenses/wording.ts';
 import type { Tone } from '../ui/index.ts';
 
 /** One row of a lens in words. With a `path` or a `line`, it leads there. */
@@ -10,6 +12,8 @@ export interface Statement {
   text: string;
   path?: string;
   line?: number;
+  /** The text is a sentence, and no figure. */
+  wraps?: boolean;
 }
 
 const count = (row: Row, column: string, noun: string): string => plural(Number(row[column]), noun);
@@ -21,13 +25,13 @@ const inFunction = (row: Row, text: string): Statement => ({
   text,
 });
 
-const STATEMENTS: Record<string, (row: Row, path: string) => Statement> = {
+const STATEMENTS: Record<string, (row: Row, path: string, nameOf: (path: string) => string) => Statement> = {
   hotspots: (row) => ({
     text: `Score ${figure(row, 'score')}: ${count(row, 'recent_revisions', 'recent revision')} of ${figure(row, 'revisions')}, complexity ${figure(row, 'complexity')}`,
   }),
-  change_coupling(row, path) {
+  change_coupling(row, path, nameOf) {
     const other = String(row.path_a === path ? row.path_b : row.path_a);
-    return { subject: splitPath(other).name, path: other, text: `degree ${figure(row, 'degree')}` };
+    return { subject: nameOf(other), path: other, text: `degree ${figure(row, 'degree')}` };
   },
   ownership: (row) => ({
     text:
@@ -50,47 +54,81 @@ const STATEMENTS: Record<string, (row: Row, path: string) => Statement> = {
   dead_code: (row) => inFunction(row, count(row, 'lines', 'line')),
   test_gaps: (row) => inFunction(row, `score ${figure(row, 'score')}`),
   version_skew: (row) => ({
-    text: `${String(row.dependency)} ${String(row.requirement)} conflicts with ${list(row, 'conflicts_with').join(', ')}`,
+    subject: `${String(row.dependency)} ${String(row.requirement)}`,
+    ...(typeof row.line === 'number' && { line: row.line }),
+    text: `but ${list(row, 'conflicts_with').join(', ')}`,
+    wraps: true,
   }),
   generic_cost: (row) => inFunction(row, `cost ${figure(row, 'cost')}`),
 };
 
 /** A lens without wording of its own is told by its figures. */
-export function stateRow(lens: string, row: Row, path: string): Statement {
-  const figures = Object.entries(row).filter(([, value]) => typeof value === 'number');
-  return (
-    STATEMENTS[lens]?.(row, path) ?? {
-      text: figures.map(([name, value]) => `${titleOf(name)} ${String(value)}`).join(', '),
-    }
-  );
+export function stateRows(lens: string, rows: readonly Row[], path: string): Statement[] {
+  const nameOf = shortNames([
+    path,
+    ...rows.flatMap(({ path_a, path_b }) => [path_a, path_b].filter((one) => typeof one === 'string')),
+  ]);
+  return rows.map((row) => {
+    const figures = Object.entries(row).filter(([, value]) => typeof value === 'number');
+    return (
+      STATEMENTS[lens]?.(row, path, nameOf) ?? {
+        text: figures.map(([name, value]) => `${titleOf(name)} ${String(value)}`).join(', '),
+      }
+    );
+  });
 }
 
 export interface LineNote {
   text: string;
   tone: Tone;
+  onPick?(): void;
 }
 
-const NOTED_CCN = 11;
+/** What the notes of a file's lines need, besides the lenses' rows. */
+export interface NoteContext {
+  ccn: Threshold | undefined;
+  /** The imports that lead from this file back to itself. */
+  cycle: readonly Import[];
+  onCompare(line: number): void;
+  onFollow(next: Import): void;
+}
 
-const NOTES: Record<string, (row: Row) => LineNote | null> = {
-  complexity: (row) =>
-    Number(row.ccn) < NOTED_CCN ? null : { text: `CCN ${figure(row, 'ccn')}`, tone: 'warn' },
-  duplicates: (row) => ({ text: `${count(row, 'lines', 'line')} copied`, tone: 'neutral' }),
+const NOTES: Record<string, (row: Row, context: NoteContext) => LineNote | undefined> = {
+  complexity(row, { ccn }) {
+    const tone = gradeOf(Number(row.ccn), ccn);
+    return tone && { text: `CCN ${figure(row, 'ccn')}`, tone };
+  },
+  duplicates: (row, { onCompare }) => ({
+    text: `${count(row, 'lines', 'line')} copied: compare`,
+    tone: 'busy',
+    onPick: () => onCompare(Number(row.line)),
+  }),
   dead_code: () => ({ text: 'unused', tone: 'bad' }),
   test_gaps: () => ({ text: 'no test found', tone: 'neutral' }),
+  version_skew: (row) => ({ text: list(row, 'conflicts_with').slice(0, 2).join(', '), tone: 'warn' }),
 };
 
 /** What is worth saying beside a line of the source, by line. */
-export function lineNotes(findings: readonly Finding[]): Map<number, LineNote[]> {
+export function lineNotes(findings: readonly Finding[], context: NoteContext): Map<number, LineNote[]> {
   const notes = new Map<number, LineNote[]>();
+  const add = (line: number, note: LineNote): unknown => notes.set(line, [...(notes.get(line) ?? []), note]);
   for (const { lens, rows } of findings) {
     const noted = new Set<number>();
     for (const row of rows) {
-      const [line, note] = [Number(row.line), NOTES[lens]?.(row)];
+      const [line, note] = [Number(row.line), NOTES[lens]?.(row, context)];
       if (!note || noted.has(line)) continue;
       noted.add(line);
-      notes.set(line, [...(notes.get(line) ?? []), note]);
+      add(line, note);
     }
+  }
+  const [own, next] = context.cycle;
+  if (own && next && findings.some(({ lens }) => lens === 'import_cycles')) {
+    const name = shortNames(context.cycle.map(({ path }) => path))(next.path);
+    add(own.line, {
+      text: `cycle: on to ${name}:${next.line}`,
+      tone: 'warn',
+      onPick: () => context.onFollow(next),
+    });
   }
   return notes;
 }

@@ -1,19 +1,23 @@
 import { Copy, FileQuestion, FileX } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { useShallow } from 'zustand/shallow';
 import type { SourceFile } from '../../shared/contract/coderoom.ts';
+import type { Threshold } from '../../shared/contract/lenses.ts';
 import { plural, shortCommit } from '../../shared/describe.ts';
 import { rowsVersion } from '../lenses/freshness.ts';
 import { PathLabel } from '../lenses/path-label.tsx';
 import { act, navigate, useLedger, useRequest } from '../store/index.ts';
-import { Await, Badge, EmptyState, IconButton, Segmented } from '../ui/index.ts';
+import { Await, Badge, EmptyState, IconButton, LoadingState, Segmented } from '../ui/index.ts';
+import { functionAt } from './anchor.ts';
 import styles from './coderoom.module.css';
+import { CopiesDialog, type RunAddress } from './copies-dialog.tsx';
 import { lineNotes } from './describe-findings.ts';
 import { FindingsList } from './findings-list.tsx';
 import { FunctionList } from './function-list.tsx';
 import { useRawVersion } from './raw-version.ts';
 import { SourceView } from './source-view.tsx';
+import { useFollowedPlace } from './use-followed-place.ts';
 
 const WHY_SKIPPED: Record<NonNullable<SourceFile['skipped']>, string> = {
   excluded: 'The member’s exclude patterns match it, so the lenses leave it out.',
@@ -33,35 +37,37 @@ const TABS = [
   { value: 'lenses' as const, label: 'Lenses' },
 ];
 
-export function FileView({
-  repo,
-  path,
-  line,
-}: {
-  repo: string;
-  path: string;
-  line: number | undefined;
-}): ReactNode {
+export function FileView({ repo, path }: { repo: string; path: string }): ReactNode {
   const head = useLedger(({ members }) => members.find(({ name }) => name === repo)?.publishedHead ?? null);
   const cells = useLedger(
     useShallow((ledger) => ledger.cells.filter((cell) => cell.repo === repo && cell.kind === 'lens')),
   );
   const file = useRequest('coderoom.file', { repo, path }, { version: useRawVersion(repo) });
   const findings = useRequest('coderoom.findings', { repo, path }, { version: rowsVersion(cells) });
+  const isTangled = findings.data?.some(({ lens, total }) => lens === 'import_cycles' && total > 0);
+  const cycle =
+    useRequest('coderoom.cycle', isTangled ? { repo, path } : null, { version: rowsVersion(cells) }).data ??
+    [];
+  const folds = useRequest('lenses.list', {}, { timeless: true }).data;
+  const thresholdOf = (lens: string): Threshold | undefined =>
+    folds?.find(({ name }) => name === lens)?.problem?.threshold;
+  const [compared, setCompared] = useState<RunAddress>();
   // A stale lens's lines may have moved, so only current ones write in the source.
-  const notes = useMemo(
-    () =>
-      lineNotes(
-        (findings.data ?? []).filter(({ lens }) =>
-          cells.some(({ name, state }) => name === lens && state === 'current'),
-        ),
-      ),
-    [findings.data, cells],
+  const notes = lineNotes(
+    (findings.data ?? []).filter(({ lens }) =>
+      cells.some(({ name, state }) => name === lens && state === 'current'),
+    ),
+    {
+      ccn: thresholdOf('complexity'),
+      cycle,
+      onCompare: (first) => setCompared({ repo, path, line: first }),
+      onFollow: (next) => navigate({ pane: 'coderoom', repo, path: next.path, line: next.line }),
+    },
   );
   const source = file.data ?? null;
   const functions = source?.functions ?? [];
-  const round = functions.filter((one) => line !== undefined && one.line <= line && line <= one.endLine);
-  const current = round.find((one) => one.line === line) ?? round.at(-1);
+  const { line, lostFunction, isLooking } = useFollowedPlace(repo, path, file.data);
+  const current = line === undefined ? undefined : functionAt(functions, line);
   const chosen = useTab((state) => state.tab);
   const tab = source !== null && functions.length === 0 ? 'lenses' : chosen;
 
@@ -80,6 +86,11 @@ export function FileView({
         {remark !== null && (
           <p className={styles.remark} data-tone={skipped === null ? 'warn' : 'neutral'}>
             {remark}
+          </p>
+        )}
+        {lostFunction !== undefined && (
+          <p className={styles.remark} data-tone="neutral" role="status">
+            The function <code>{lostFunction}</code>, which was selected, is no longer found in this file.
           </p>
         )}
         {text === '' ? (
@@ -111,9 +122,11 @@ export function FileView({
         </div>
         <Await on={file}>
           {(found) =>
-            found === null ? (
+            isLooking ? (
+              <LoadingState />
+            ) : found === null ? (
               <EmptyState icon={FileQuestion} title={`${repo} has no such file`}>
-                It may have been renamed or deleted since the lens that named it was folded.
+                It may have been deleted, or moved and rewritten at once.
               </EmptyState>
             ) : (
               body(found)
@@ -132,14 +145,33 @@ export function FileView({
             />
           </div>
           {tab === 'functions' ? (
-            source && <FunctionList repo={repo} path={path} functions={functions} current={current} />
+            source && (
+              <FunctionList
+                repo={repo}
+                path={path}
+                functions={functions}
+                current={current}
+                ccn={thresholdOf('complexity')}
+              />
+            )
           ) : (
             <Await on={findings}>
-              {(all) => <FindingsList repo={repo} path={path} findings={all} cells={cells} />}
+              {(all) => (
+                <FindingsList
+                  repo={repo}
+                  path={path}
+                  findings={all}
+                  cells={cells}
+                  cycle={cycle}
+                  thresholdOf={thresholdOf}
+                  onCompare={setCompared}
+                />
+              )}
             </Await>
           )}
         </aside>
       )}
+      {compared && <CopiesDialog run={compared} onClose={() => setCompared(undefined)} />}
     </>
   );
 }

@@ -1,11 +1,18 @@
 import type { ReactNode } from 'react';
-import type { Finding } from '../../shared/contract/coderoom.ts';
+import type { Finding, Import } from '../../shared/contract/coderoom.ts';
 import type { Cell } from '../../shared/contract/ledger.ts';
+import type { Threshold } from '../../shared/contract/lenses.ts';
+import { exactly } from '../lenses/focus.ts';
+import { rowsVersion } from '../lenses/freshness.ts';
+import { Graded } from '../lenses/graded.tsx';
 import { showLens } from '../lenses/lens-view-state.ts';
 import { splitPath, titleOf } from '../lenses/wording.ts';
+import { useRequest } from '../store/index.ts';
 import { Button, Link, Scroll, Section, StateBadge } from '../ui/index.ts';
 import styles from './coderoom.module.css';
-import { stateRow } from './describe-findings.ts';
+import type { RunAddress } from './copies-dialog.tsx';
+import { stateRows } from './describe-findings.ts';
+import { CopiedRuns, CycleSteps } from './leads.tsx';
 
 const SHOWN_ROWS = 4;
 
@@ -15,17 +22,56 @@ interface FindingsListProps {
   findings: Finding[];
   /** The member's. */
   cells: Cell[];
+  cycle: Import[];
+  thresholdOf(lens: string): Threshold | undefined;
+  onCompare(run: RunAddress): void;
+}
+
+interface StatementsProps extends Pick<FindingsListProps, 'repo' | 'path'> {
+  finding: Finding;
+  threshold: Threshold | undefined;
+}
+
+function Statements({ repo, path, finding, threshold }: StatementsProps): ReactNode {
+  const rows = finding.rows.slice(0, SHOWN_ROWS);
+  return stateRows(finding.lens, rows, path).map(({ subject, text, wraps, ...to }, index) => {
+    if (subject === undefined) return <li key={index}>{text}</li>;
+    const link = (
+      <Link className="truncate" title={to.path ?? subject} to={{ pane: 'coderoom', repo, path, ...to }}>
+        {subject}
+      </Link>
+    );
+    return wraps ? (
+      <li key={index}>
+        {link} <span className="muted">{text}</span>
+      </li>
+    ) : (
+      <li key={index} className="inline">
+        {link}
+        <span className={styles.aside}>
+          <Graded figure={Number(rows[index]?.[threshold?.column ?? ''])} threshold={threshold}>
+            {text}
+          </Graded>
+        </span>
+      </li>
+    );
+  });
 }
 
 /** What each lens says of a file. A lens that is not current is never counted among those with nothing to say. */
-export function FindingsList({ repo, path, findings, cells }: FindingsListProps): ReactNode {
+export function FindingsList(props: FindingsListProps): ReactNode {
+  const { repo, path, findings, cells, cycle, thresholdOf, onCompare } = props;
+  const isCopied = findings.some(({ lens, total }) => lens === 'duplicates' && total > 0);
+  const runs = useRequest('coderoom.copies', isCopied ? { repo, path } : null, {
+    version: rowsVersion(cells),
+  }).data;
   const stateOf = (lens: string): Cell['state'] =>
     cells.find(({ name }) => name === lens)?.state ?? 'missing';
   const silent = findings.filter(({ lens, total }) => total === 0 && stateOf(lens) === 'current');
 
   function open({ lens, rows }: Finding): void {
-    const focus = { label: splitPath(path).name, range: { column: 'path', from: path, to: path } };
-    showLens(lens, repo, rows[0]?.path === path ? { focus } : { filter: path });
+    const focus = { label: splitPath(path).name, range: exactly('path', path) };
+    showLens(lens, repo, rows[0]?.path === path ? { focuses: [focus] } : { filter: path });
   }
 
   return (
@@ -33,7 +79,7 @@ export function FindingsList({ repo, path, findings, cells }: FindingsListProps)
       {findings
         .filter((finding) => !silent.includes(finding))
         .map((finding) => {
-          const { lens, total, rows } = finding;
+          const { lens, total } = finding;
           const actions = (
             <>
               {stateOf(lens) !== 'current' && <StateBadge state={stateOf(lens)} />}
@@ -51,23 +97,17 @@ export function FindingsList({ repo, path, findings, cells }: FindingsListProps)
             <Section key={lens} title={titleOf(lens)} actions={actions}>
               <ul className={styles.statements}>
                 {total === 0 && <li className="muted">No stored row names this file</li>}
-                {rows.slice(0, SHOWN_ROWS).map((row, index) => {
-                  const { subject, text, ...to } = stateRow(lens, row, path);
-                  return subject === undefined ? (
-                    <li key={index}>{text}</li>
-                  ) : (
-                    <li key={index} className="inline">
-                      <Link
-                        className="truncate"
-                        title={to.path ?? subject}
-                        to={{ pane: 'coderoom', repo, path, ...to }}
-                      >
-                        {subject}
-                      </Link>
-                      <span className={styles.aside}>{text}</span>
-                    </li>
-                  );
-                })}
+                {lens === 'duplicates' && runs !== undefined ? (
+                  <CopiedRuns
+                    repo={repo}
+                    path={path}
+                    runs={runs.slice(0, SHOWN_ROWS)}
+                    onCompare={onCompare}
+                  />
+                ) : (
+                  <Statements repo={repo} path={path} finding={finding} threshold={thresholdOf(lens)} />
+                )}
+                {lens === 'import_cycles' && <CycleSteps repo={repo} steps={cycle} />}
               </ul>
             </Section>
           );

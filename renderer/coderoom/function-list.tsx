@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Call, SourceFunction } from '../../shared/contract/coderoom.ts';
+import type { Threshold } from '../../shared/contract/lenses.ts';
 import { formatCount } from '../../shared/describe.ts';
-import { splitPath } from '../lenses/wording.ts';
+import { Graded } from '../lenses/graded.tsx';
+import { shortNames } from '../lenses/short-names.ts';
 import { navigate, useRequest } from '../store/index.ts';
 import { Await, Link, Scroll, Section } from '../ui/index.ts';
 import styles from './coderoom.module.css';
@@ -17,6 +19,7 @@ function CallList({
   repo: string;
   calls: { total: number; items: Call[] };
 }): ReactNode {
+  const nameOf = shortNames(calls.items.map(({ path }) => path));
   return (
     <Section title={title} actions={<span className={styles.aside}>{formatCount(calls.total)}</span>}>
       <ul className={styles.statements}>
@@ -32,7 +35,7 @@ function CallList({
             </Link>
             {ambiguous && <span className={styles.maybe}>maybe</span>}
             <span className={`${styles.aside} ${styles.where} truncate`}>
-              {splitPath(path).name}:{line}
+              {nameOf(path)}:{line}
             </span>
           </li>
         ))}
@@ -75,9 +78,16 @@ interface FunctionListProps {
   path: string;
   functions: SourceFunction[];
   current: SourceFunction | undefined;
+  ccn: Threshold | undefined;
 }
 
-export function FunctionList({ repo, path, functions, current }: FunctionListProps): ReactNode {
+export function FunctionList({
+  repo,
+  path,
+  functions,
+  current,
+  ccn: threshold,
+}: FunctionListProps): ReactNode {
   return (
     <>
       <VirtualList
@@ -95,7 +105,9 @@ export function FunctionList({ repo, path, functions, current }: FunctionListPro
               <code>{name}</code> <small className="muted">{owner}</small>
             </span>
             <span className={styles.aside} title="Cyclomatic complexity">
-              CCN {ccn}
+              <Graded figure={ccn} threshold={threshold}>
+                CCN {ccn}
+              </Graded>
             </span>
           </>
         )}

@@ -1,17 +1,16 @@
-import type { Tree } from '@lezer/common';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type CSSProperties, type ReactNode, memo, useEffect, useMemo, useRef, useState } from 'react';
+import { ArrowRight } from 'lucide-react';
+import { type CSSProperties, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { SourceFunction } from '../../shared/contract/coderoom.ts';
-import { formatCount } from '../../shared/describe.ts';
 import { Badge } from '../ui/index.ts';
+import { CodeLine, useSyntax } from './code-line.tsx';
 import type { LineNote } from './describe-findings.ts';
 import styles from './source-view.module.css';
-import { type LineSpan, lineSpans, parseSyntax, tokensOf } from './syntax.ts';
+import { type LineSpan, lineSpans } from './syntax.ts';
 
 const LINE_HEIGHT = 20;
 const PADDING = 8;
 const LINES_ABOVE = 4;
-const MAX_LINE_LENGTH = 4000;
 
 interface SourceViewProps {
   path: string;
@@ -23,38 +22,26 @@ interface SourceViewProps {
   onPickLine(line: number): void;
 }
 
-const Code = memo(function Code({
-  text,
-  tree,
-  span,
-}: {
-  text: string;
-  tree: Tree | null;
-  span: LineSpan;
-}): ReactNode {
-  const to = Math.min(span.to, span.from + MAX_LINE_LENGTH);
+function Note({ note: { text, tone, onPick } }: { note: LineNote }): ReactNode {
+  if (onPick === undefined)
+    return (
+      <span className={styles.note}>
+        <Badge tone={tone}>{text}</Badge>
+      </span>
+    );
   return (
-    <code>
-      {tokensOf(text, tree, { ...span, to }).map((token, index) =>
-        token.kind === null ? (
-          token.text
-        ) : (
-          <span key={index} data-token={token.kind}>
-            {token.text}
-          </span>
-        ),
-      )}
-      {to < span.to && <span data-token="comment"> … {formatCount(span.to - to)} more characters</span>}
-    </code>
+    <button type="button" className={styles.note} onClick={(event) => (event.stopPropagation(), onPick())}>
+      <Badge tone={tone} icon={ArrowRight}>
+        {text}
+      </Badge>
+    </button>
   );
-});
+}
 
-/** The text is drawn at once, and takes its colours when the parse is done. */
 export function SourceView({ path, text, line, current, notes, onPickLine }: SourceViewProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const spans = useMemo(() => lineSpans(text), [text]);
-  const [parsed, setParsed] = useState<{ text: string; tree: Tree }>();
-  const tree = parsed?.text === text ? parsed.tree : null;
+  const tree = useSyntax(path, text);
   const virtualizer = useVirtualizer({
     count: spans.length,
     getScrollElement: () => scroller.current,
@@ -63,12 +50,6 @@ export function SourceView({ path, text, line, current, notes, onPickLine }: Sou
     paddingEnd: 24,
     overscan: 20,
   });
-
-  useEffect(() => {
-    const abort = new AbortController();
-    void parseSyntax(path, text, abort.signal).then((done) => done && setParsed({ text, tree: done }));
-    return () => abort.abort();
-  }, [path, text]);
 
   useEffect(() => {
     const element = scroller.current;
@@ -104,11 +85,9 @@ export function SourceView({ path, text, line, current, notes, onPickLine }: Sou
               onClick={() => getSelection()?.isCollapsed && onPickLine(number)}
             >
               <span className={styles.number}>{number}</span>
-              <Code text={text} tree={tree} span={spans[index] as LineSpan} />
+              <CodeLine text={text} tree={tree} span={spans[index] as LineSpan} />
               {notes.get(number)?.map((note) => (
-                <span key={note.text} className={styles.note}>
-                  <Badge tone={note.tone}>{note.text}</Badge>
-                </span>
+                <Note key={note.text} note={note} />
               ))}
             </div>
           );

@@ -1,29 +1,41 @@
-import { Copy } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Copy, Maximize2, Minimize2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { Row } from '../../shared/contract/lenses.ts';
 import { plural, shortCommit } from '../../shared/describe.ts';
 import { act, useRequest } from '../store/index.ts';
-import { Await, Button, Facts, Link, Section, SidePanel, Time } from '../ui/index.ts';
+import { Await, Button, Callout, Facts, Link, Section, SidePanel, Time } from '../ui/index.ts';
+import { CommitFileDiff } from './commit-diff.tsx';
 import styles from './lenses.module.css';
 import { PathLabel } from './path-label.tsx';
 import { formatNumber } from './wording.ts';
 
-/** A row of change_risk: why it scored so, and the way to the files that it changed. */
+/** A row of change_risk: why it scored so, its message, and what it changed. */
 export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): ReactNode {
   const [repo, commit, at] = [String(row.repo), String(row.commit), String(row.committed_at)];
   const changes = useRequest('coderoom.commit', { repo, commit });
+  const diff = useRequest('coderoom.diff', { repo, commit }, { timeless: true });
+  const [isFull, setFull] = useState(false);
   const copy = (): void => void act('desktop.copy', { text: commit }, 'Copied the commit id');
   return (
     <SidePanel
       title={`Commit ${shortCommit(commit)}`}
+      width={isFull ? 'full' : 'wide'}
       onClose={onClose}
       actions={
-        <Button small icon={Copy} onClick={copy}>
-          Copy id
-        </Button>
+        <>
+          <Button small icon={Copy} onClick={copy}>
+            Copy id
+          </Button>
+          <Button small icon={isFull ? Minimize2 : Maximize2} onClick={() => setFull(!isFull)}>
+            {isFull ? 'Narrow' : 'Widen'}
+          </Button>
+        </>
       }
     >
-      <strong className={styles.subject}>{row.subject}</strong>
+      <div>
+        <strong className={styles.subject}>{row.subject}</strong>
+        {diff.data?.body && <pre className={styles.body}>{diff.data.body}</pre>}
+      </div>
       <Facts
         facts={{
           Member: repo,
@@ -72,6 +84,23 @@ export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): Re
           </Section>
         )}
       </Await>
+      <Section title="Diff">
+        {diff.error !== null && diff.data === undefined ? (
+          <Callout title="The message and the diff could not be read">{diff.error}</Callout>
+        ) : (
+          <Await on={diff}>
+            {({ files, moreFiles }) => (
+              <>
+                {files.map((file) => (
+                  <CommitFileDiff key={file.path} repo={repo} commit={commit} file={file} />
+                ))}
+                {files.length === 0 && <p className="muted">It changes no file.</p>}
+                {moreFiles && <p className="muted">The first {files.length} files are shown.</p>}
+              </>
+            )}
+          </Await>
+        )}
+      </Section>
     </SidePanel>
   );
 }

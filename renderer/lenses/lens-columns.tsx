@@ -1,11 +1,15 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { FoldInfo, Row, Value } from '../../shared/contract/lenses.ts';
 import { shortCommit } from '../../shared/describe.ts';
-import { type Column, Link, Time } from '../ui/index.ts';
+import type { RunAddress } from '../coderoom/copies-dialog.tsx';
+import { Button, type Column, Link, Time } from '../ui/index.ts';
+import { Graded } from './graded.tsx';
 import styles from './lenses.module.css';
+import { openImport } from './open-import.ts';
 import { PathLabel } from './path-label.tsx';
 import { placeIn } from './row-places.ts';
-import { formatNumber, splitPath, titleOf } from './wording.ts';
+import { shortNames } from './short-names.ts';
+import { formatNumber, titleOf } from './wording.ts';
 
 type Width = Pick<Column<Row>, 'width' | 'grow'>;
 
@@ -65,18 +69,66 @@ const OPTIONAL = [
   'type_parameters',
 ];
 
-function listCell(name: string, items: string[]): ReactNode {
-  if (name !== 'cycle' && name !== 'paths') return items.join(name === 'authors' ? ', ' : ' · ');
-  const names = items.slice(0, 20).map((path) => splitPath(path).name);
-  return <span title={items.slice(0, 40).join('\n')}>{names.join(name === 'cycle' ? ' → ' : ', ')}</span>;
+const MAX_LISTED_PATHS = 20;
+
+function listCell(name: string, items: string[], row: Row): ReactNode {
+  if (name !== 'cycle' && name !== 'paths') return items.join(/author/.test(name) ? ', ' : ' · ');
+  const nameOf = shortNames(items);
+  return (
+    <span title={items.slice(0, 2 * MAX_LISTED_PATHS).join('\n')}>
+      {items.slice(0, MAX_LISTED_PATHS).map((path, index) => (
+        <Fragment key={index}>
+          {index > 0 && (name === 'cycle' ? ' → ' : ', ')}
+          <button
+            type="button"
+            role="link"
+            tabIndex={-1}
+            className={styles.step}
+            onClick={() => openImport(String(row.repo), path)}
+          >
+            {nameOf(path)}
+          </button>
+        </Fragment>
+      ))}
+    </span>
+  );
+}
+
+function compareColumn(onCompare: (run: RunAddress) => void): Column<Row> {
+  return {
+    id: 'compare',
+    header: 'Copies',
+    width: 92,
+    cell: ({ repo, path, line, tokens }) => (
+      <Button
+        small
+        tabIndex={-1}
+        onClick={() =>
+          onCompare({ repo: String(repo), path: String(path), line: Number(line), tokens: Number(tokens) })
+        }
+      >
+        Compare
+      </Button>
+    ),
+  };
 }
 
 function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row: Row): ReactNode {
   const value: Value = row[name] ?? null;
   if (value === null) return <span className="muted">–</span>;
-  if (Array.isArray(value)) return listCell(name, value);
-  if (typeof value === 'boolean') return value ? 'yes' : <span className="muted">no</span>;
-  if (typeof value === 'number') return name === 'group' ? `#${value}` : formatNumber(value);
+  if (Array.isArray(value)) return listCell(name, value, row);
+  if (value === false) return <span className="muted">no</span>;
+  if (typeof value !== 'string') {
+    const text = value === true ? 'yes' : name === 'group' ? `#${value}` : formatNumber(value);
+    const threshold = fold.problem?.threshold;
+    return threshold?.column === name ? (
+      <Graded figure={value} threshold={threshold}>
+        {text}
+      </Graded>
+    ) : (
+      text
+    );
+  }
   const place = type === 'path' ? placeIn(fold.columns, row, name) : null;
   if (place !== null) {
     return (
@@ -96,16 +148,19 @@ function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row
 }
 
 /** A lens's table. A line is shown with its path, and the member only when there are several. */
-export function lensColumns(fold: FoldInfo, withMember: boolean): Column<Row>[] {
+export function lensColumns(
+  fold: FoldInfo,
+  withMember: boolean,
+  onCompare: (run: RunAddress) => void,
+): Column<Row>[] {
   const leading = LEADING[fold.name] ?? [];
   const placeOf = (name: string): number => (leading.includes(name) ? leading.indexOf(name) : leading.length);
+  const toldElsewhere = ['owner', ...(fold.memberColumns ?? []), ...(TOLD_ELSEWHERE[fold.name] ?? [])];
   const shown = fold.columns
-    .filter(
-      ({ name, type }) => type !== 'line' && name !== 'owner' && !TOLD_ELSEWHERE[fold.name]?.includes(name),
-    )
+    .filter(({ name, type }) => type !== 'line' && !toldElsewhere.includes(name))
     .sort((a, b) => placeOf(a.name) - placeOf(b.name));
   if (withMember) shown.unshift({ name: 'repo', type: 'text' });
-  return shown.map((column) => {
+  const columns = shown.map((column): Column<Row> => {
     const header = titleOf(column.name);
     const fitsHeader = Math.max(64, Math.ceil(header.length * 6.2) + 30);
     const numeric = column.type === 'integer' || column.type === 'real';
@@ -126,4 +181,5 @@ export function lensColumns(fold: FoldInfo, withMember: boolean): Column<Row>[] 
       cell: (row) => cellOf(fold, column, row),
     };
   });
+  return fold.name === 'duplicates' ? [...columns, compareColumn(onCompare)] : columns;
 }

@@ -57,12 +57,24 @@ export function FreshnessLine({ cells, children }: { cells: Cell[]; children: Re
   );
 }
 
-/** Why a lens has no rows to show. `onClear` is given when a filter may be hiding them. */
-export function NoRows({ cells, onClear }: { cells: Cell[]; onClear: (() => void) | undefined }): ReactNode {
+interface NoRowsProps {
+  cells: Cell[];
+  /** Given when a filter may be hiding rows. */
+  onClear: (() => void) | undefined;
+  /** What may be mistyped in it. */
+  remark: string | undefined;
+}
+
+/** Why a lens has no rows to show. */
+export function NoRows({ cells, onClear, remark }: NoRowsProps): ReactNode {
   const [worst] = freshnessOf(cells).behind;
   if (onClear !== undefined && cells.some((cell) => (cell.rows ?? 0) > 0)) {
     const action = <Button onClick={onClear}>Clear the filter</Button>;
-    return <EmptyState icon={FilterX} title="No row matches" action={action} />;
+    return (
+      <EmptyState icon={FilterX} title="No row matches" action={action}>
+        {remark}
+      </EmptyState>
+    );
   }
   if (worst !== undefined && (worst.state === 'failed' || worst.foldedAt === null)) {
     const title = worst.state === 'failed' ? `The fold failed for ${worst.repo}` : 'Not folded yet';

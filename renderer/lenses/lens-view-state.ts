@@ -1,16 +1,19 @@
 import { create } from 'zustand';
-import type { Range, Sort } from '../../shared/contract/lenses.ts';
+import type { Row, Sort } from '../../shared/contract/lenses.ts';
 import { navigate } from '../store/index.ts';
+import type { Focus } from './focus.ts';
 
 /** How the rows of one lens are narrowed and ordered. */
 export interface ViewState {
   filter: string;
+  focuses: Focus[];
+  problemsOnly: boolean;
   sort?: Sort | undefined;
-  /** Set by a click in a picture or on a week, and shown as a chip. */
-  focus?: { label: string; range: Range } | undefined;
+  /** The row whose panel is open. */
+  commit?: Row | undefined;
 }
 
-const UNTOUCHED: ViewState = { filter: '' };
+const UNTOUCHED: ViewState = { filter: '', focuses: [], problemsOnly: false };
 
 // Kept outside the pane, so that Back from the Coderoom finds the table as it was left.
 const useViews = create<Record<string, ViewState>>(() => ({}));

@@ -1,8 +1,9 @@
-import { ChartNoAxesColumn, Download, Hourglass, X } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { ChartNoAxesColumn, Download, Hourglass, TriangleAlert, X } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { type FoldInfo, MAX_FILTER_LENGTH, type Row, type Selection } from '../../shared/contract/lenses.ts';
 import { plural } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { CopiesDialog, type RunAddress } from '../coderoom/copies-dialog.tsx';
 import { navigate, request, useLedger, usePages } from '../store/index.ts';
 import {
   Badge,
@@ -19,12 +20,14 @@ import {
 } from '../ui/index.ts';
 import { CommitPanel } from './commit-panel.tsx';
 import { exportCsv } from './export-csv.ts';
+import { rangesOf } from './focus.ts';
 import { cellsOf, rowsVersion } from './freshness.ts';
 import { lensColumns } from './lens-columns.tsx';
 import { FreshnessBadge, FreshnessLine, NoRows } from './lens-state.tsx';
 import { type ViewState, showLens, useViewState } from './lens-view-state.ts';
 import styles from './lenses.module.css';
-import { showCommitsOf } from './pictures/periods.ts';
+import { periodFocus } from './pictures/periods.ts';
+import { PictureBand } from './pictures/picture-band.tsx';
 import { RELOAD_GAP_MS, subjectOf } from './pictures/picture-data.ts';
 import { PICTURES } from './pictures/pictures.ts';
 import { placeOf } from './row-places.ts';
@@ -33,23 +36,32 @@ import { titleOf } from './wording.ts';
 
 const HIDE_PICTURE_KEY = 'lenses.hidePicture';
 
+const FILTER_HELP = `Each word must stand in the row. Also:
+"a phrase", file.go:905, ccn>20, author:kim, product=yes`;
+
+interface LensViewProps {
+  fold: FoldInfo;
+  repo: string | undefined;
+  problems: number | undefined;
+}
+
 /** One feed or lens, for one member or for all. */
-export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefined }): ReactNode {
+export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
   const { name } = fold;
   const ledger = useLedger();
   const cells = cellsOf(ledger, name, repo);
   const version = rowsVersion(cells);
   const view = useViewState(name, repo);
-  const { sort, focus } = view;
+  const { sort, focuses, problemsOnly, commit } = view;
   const filter = useSettled(view.filter.trim());
   const change = (changed: Partial<ViewState>): void => showLens(name, repo, { ...view, ...changed });
-  const [commit, setCommit] = useState<Row>();
+  const [compared, setCompared] = useState<RunAddress>();
   const [exporting, setExporting] = useState(false);
   const [hidePicture, setHidePicture] = useState(() => localStorage.getItem(HIDE_PICTURE_KEY) === 'true');
 
   const selection: Selection = useMemo(
-    () => ({ name, repo, filter, ranges: focus && [focus.range] }),
-    [name, repo, filter, focus],
+    () => ({ name, repo, filter, ranges: rangesOf(focuses), problems: problemsOnly }),
+    [name, repo, filter, focuses, problemsOnly],
   );
   const query = JSON.stringify([selection, sort]);
   const pages = usePages(
@@ -61,21 +73,18 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
       subject: subjectOf(selection),
     },
   );
-  const table = useRef<HTMLDivElement>(null);
-  // Other rows start at the top. The table is not made anew, as a sorting header would lose the focus.
-  useEffect(() => {
-    table.current?.querySelector('[role=grid]')?.scrollTo({ top: 0 });
-  }, [query]);
-  const columns = useMemo(() => lensColumns(fold, repo === undefined), [fold, repo]);
-  const narrowed = filter !== '' || focus !== undefined;
-  const Picture = PICTURES[name];
+  const columns = useMemo(() => lensColumns(fold, repo === undefined, setCompared), [fold, repo]);
+  const narrowed = filter !== '' || focuses.length > 0 || problemsOnly;
+  const hasPicture = name in PICTURES;
 
   function open(row: Row): void {
     const place = placeOf(fold.columns, row);
     if (place !== null) navigate(place);
-    else if (typeof row.commit === 'string') setCommit(row);
+    else if (typeof row.commit === 'string') change({ commit: row });
     else if (typeof row.week_start === 'string')
-      showCommitsOf(String(row.repo), 'week', new Date(row.week_start));
+      showLens('change_risk', String(row.repo), {
+        focuses: [periodFocus('committed_at', 'week', new Date(row.week_start))],
+      });
   }
 
   function save(): void {
@@ -92,7 +101,17 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
   }
 
   return (
-    <Pane panel={commit && <CommitPanel row={commit} onClose={() => setCommit(undefined)} />}>
+    <Pane
+      panel={
+        commit && (
+          <CommitPanel
+            key={`${String(commit.repo)} ${String(commit.commit)}`}
+            row={commit}
+            onClose={() => change({ commit: undefined })}
+          />
+        )
+      }
+    >
       <PaneHeader title={titleOf(name)} summary={fold.question}>
         {fold.estimate && (
           <Badge title="Estimated from the source and its history: nothing was built or run">Estimate</Badge>
@@ -105,29 +124,48 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
           label="Member"
           value={repo ?? ''}
           options={[{ value: '', label: 'All members' }, ...ledger.members.map((member) => member.name)]}
-          onChange={(member) => showLens(name, member === '' ? undefined : member, view)}
+          onChange={(member) =>
+            showLens(name, member === '' ? undefined : member, {
+              ...view,
+              focuses: focuses.filter((focus) => focus.repo === undefined),
+              commit: undefined,
+            })
+          }
         />
         <span className={styles.filter}>
           <SearchField
             label="Filter rows"
+            title={FILTER_HELP}
             value={view.filter}
             maxLength={MAX_FILTER_LENGTH}
             onChange={(text) => change({ filter: text })}
           />
         </span>
-        {focus && (
+        {fold.problem && (
+          <Button
+            icon={TriangleAlert}
+            className={styles.problems}
+            aria-pressed={problemsOnly}
+            title={`List only the ${fold.problem.means}`}
+            onClick={() => change({ problemsOnly: !problemsOnly })}
+          >
+            {problems ? plural(problems, 'problem') : 'Problems'}
+          </Button>
+        )}
+        {focuses.map((focus) => (
           <button
+            key={focus.label}
             type="button"
             className={styles.chip}
             aria-label={`Remove the filter ${focus.label}`}
-            onClick={() => change({ focus: undefined })}
+            onClick={() => change({ focuses: focuses.filter((other) => other !== focus) })}
           >
             <span className="truncate">{focus.label}</span>
             <X aria-hidden />
           </button>
-        )}
+        ))}
         <span className="spacer" />
-        {Picture && (
+        {hasPicture && (
           <Button
             variant="ghost"
             icon={ChartNoAxesColumn}
@@ -150,19 +188,28 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
         </Button>
       </Toolbar>
       {/* Only after the first rows, which would otherwise wait behind its slower query. */}
-      {Picture && !hidePicture && (pages.total ?? 0) > 0 && (
-        <Picture selection={selection} version={version} />
+      {hasPicture && !hidePicture && pages.total !== undefined && pages.total > 0 && (
+        <PictureBand
+          fold={fold}
+          selection={selection}
+          total={pages.total}
+          version={version}
+          focuses={focuses}
+          onFocuses={(next) => change({ focuses: next })}
+        />
       )}
       {pages.error !== null ? (
         <ErrorState error={pages.error} onRetry={pages.reload} />
       ) : pages.total === undefined ? (
         <LoadingState />
       ) : (
-        <div ref={table} className={styles.table}>
+        <div className={styles.table}>
           <VirtualTable
             {...pages.source}
             label={titleOf(name)}
             columns={columns}
+            rowsKey={JSON.stringify([{ ...selection, filter: view.filter.trim() }, sort])}
+            isOutdated={pages.loading || filter !== view.filter.trim()}
             sort={sort}
             onSort={(next) => change({ sort: next })}
             onOpen={open}
@@ -170,7 +217,11 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
               commit !== undefined && row.commit === commit.commit && row.repo === commit.repo
             }
             empty={
-              <NoRows cells={cells} onClear={narrowed ? () => showLens(name, repo, { sort }) : undefined} />
+              <NoRows
+                cells={cells}
+                remark={pages.remark}
+                onClear={narrowed ? () => showLens(name, repo, { sort }) : undefined}
+              />
             }
           />
         </div>
@@ -178,8 +229,10 @@ export function LensView({ fold, repo }: { fold: FoldInfo; repo: string | undefi
       <FreshnessLine cells={cells}>
         <span role="status" className="numeric">
           {pages.total !== undefined && `${plural(pages.total, narrowed ? 'matching row' : 'row')}`}
+          {problemsOnly && ` · ${fold.problem?.means}`}
         </span>
       </FreshnessLine>
+      {compared && <CopiesDialog run={compared} onClose={() => setCompared(undefined)} />}
     </Pane>
   );
 }

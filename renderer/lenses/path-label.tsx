@@ -2,12 +2,14 @@ import type { ReactNode } from 'react';
 import styles from './lenses.module.css';
 import { splitPath } from './wording.ts';
 
-/** A path whose folder gives way before its name does. */
+/** A path whose folder gives way, from its start, before its name does. */
 export function PathLabel({ path, line }: { path: string; line?: number | undefined }): ReactNode {
   const { folder, name } = splitPath(path);
   return (
     <span className={styles.path} title={line === undefined ? path : `${path}:${line}`}>
-      <span className={styles.folder}>{folder}</span>
+      <span className={styles.folder}>
+        <bdi dir="ltr">{folder}</bdi>
+      </span>
       <span className="truncate">{name}</span>
       {line !== undefined && <span className="muted numeric">:{line}</span>}
     </span>

@@ -3,9 +3,17 @@ import { useLoad, type LoadOptions, type Loaded } from './use-request.ts';
 
 const STEP_ROWS = 100;
 
+interface Page<Row> {
+  total: number;
+  rows: Row[];
+  /** Of why there are none. */
+  remark?: string | undefined;
+}
+
 interface Pages<Row> extends Omit<Loaded<unknown>, 'data'> {
   /** Undefined until the first answer. */
   total: number | undefined;
+  remark: string | undefined;
   /** To spread on a VirtualTable. */
   source: {
     rowCount: number;
@@ -17,7 +25,7 @@ interface Pages<Row> extends Omit<Loaded<unknown>, 'data'> {
 /** Holds the rows around those in view, read by offset. `key` names the query: a new one starts at the top. */
 export function usePages<Row>(
   key: string,
-  readPage: (offset: number, limit: number) => Promise<{ total: number; rows: Row[] }>,
+  readPage: (offset: number, limit: number) => Promise<Page<Row>>,
   options?: LoadOptions,
 ): Pages<Row> {
   const [view, setView] = useState({ key, step: 0 });
@@ -37,6 +45,7 @@ export function usePages<Row>(
   return {
     ...status,
     total: page?.total,
+    remark: page?.remark,
     source: { rowCount: page?.total ?? 0, rowAt: (index) => page?.rows[index - page.offset], onRange },
   };
 }

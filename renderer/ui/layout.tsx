@@ -90,12 +90,14 @@ interface SidePanelProps {
   badge?: ReactNode;
   /** Buttons, in a row under the title. */
   actions?: ReactNode;
+  /** For code, which needs the room. `full` covers the pane. */
+  width?: 'wide' | 'full';
   onClose(): void;
   children: ReactNode;
 }
 
 /** The detail of what is selected. It leaves the focus where it is; Escape closes it. */
-export function SidePanel({ title, badge, actions, onClose, children }: SidePanelProps): ReactNode {
+export function SidePanel({ title, badge, actions, width, onClose, children }: SidePanelProps): ReactNode {
   const panel = useRef<HTMLElement>(null);
 
   function close(): void {
@@ -113,7 +115,7 @@ export function SidePanel({ title, badge, actions, onClose, children }: SidePane
   }, []);
 
   return (
-    <aside ref={panel} className={styles.panel} aria-label={title}>
+    <aside ref={panel} className={styles.panel} data-width={width} aria-label={title}>
       <div className={styles.header}>
         <h2 className="truncate" title={title}>
           {title}

@@ -1,6 +1,17 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+  type FocusEvent,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
 import { rowAfterKey } from './row-after-key.ts';
 import { useSize } from './use-size.ts';
 import styles from './virtual-table.module.css';
@@ -49,9 +60,16 @@ interface VirtualTableProps<Row> extends CommonProps<Row> {
   onRange?(first: number, last: number): void;
   /** Scrolls to this row whenever the number changes. */
   revealIndex?: number;
+  /** Names the rows and their order. Other rows start at the top; the same ones are found as the table was left. */
+  rowsKey?: string;
+  /** The rows on show are not yet those of `rowsKey`, so Enter waits. */
+  isOutdated?: boolean;
   sort?: Sort | undefined;
   onSort?(sort: Sort | undefined): void;
 }
+
+/** Where each table with a `rowsKey` was last, by label. */
+const positions = new Map<string, { rowsKey: string; cursor: number; top: number }>();
 
 /** Numbers sort largest first, text from A; the third press restores the rows' own order. */
 function nextSort<Row>(column: Column<Row>, sort: Sort | undefined): Sort | undefined {
@@ -73,13 +91,16 @@ function columnsThatFit<Row>(columns: Column<Row>[], width: number): Column<Row>
 /** Draws only the rows in view. It takes the height that is left in a flex column. */
 export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
   const { label, rowHeight = 30, rowCount, rowAt, onRange, onOpen, isSelected, sort, onSort } = props;
-  const { revealIndex = -1 } = props;
+  const { revealIndex = -1, rowsKey, isOutdated = false } = props;
   const [measure, { width }] = useSize();
   const columns = columnsThatFit(props.columns, width);
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const [wantedCursor, setCursor] = useState(0);
-  const cursor = Math.min(wantedCursor, rowCount - 1);
+  const [left] = useState(() => [positions.get(label)].find((position) => position?.rowsKey === rowsKey));
+  const [wanted, setWanted] = useState({ rowsKey, cursor: left?.cursor ?? 0 });
+  if (wanted.rowsKey !== rowsKey) setWanted({ rowsKey, cursor: 0 });
+  const cursor = Math.max(0, Math.min(wanted.cursor, rowCount - 1));
+  const setCursor = (next: number): void => setWanted({ rowsKey, cursor: next });
   const virtualizer = useVirtualizer({
     count: rowCount,
     getScrollElement: () => scroller.current,
@@ -87,6 +108,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
     paddingStart: HEADER_HEIGHT,
     scrollPaddingStart: HEADER_HEIGHT,
     overscan: 8,
+    initialOffset: left?.top ?? 0,
   });
   const items = virtualizer.getVirtualItems();
   const first = items[0]?.index ?? 0;
@@ -94,11 +116,46 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
   useEffect(() => onRange?.(first, last), [onRange, first, last]);
   useEffect(() => {
     if (revealIndex === -1) return;
-    setCursor(revealIndex);
+    setWanted((old) => ({ ...old, cursor: revealIndex }));
     virtualizer.scrollToIndex(revealIndex);
   }, [revealIndex, virtualizer]);
 
+  const shownKey = useRef(rowsKey);
+  useLayoutEffect(() => {
+    if (shownKey.current !== rowsKey) scroller.current?.scrollTo({ top: 0 });
+    shownKey.current = rowsKey;
+  }, [rowsKey]);
+  const remember = useEffectEvent(() => {
+    const top = scroller.current?.scrollTop;
+    if (rowsKey !== undefined && top !== undefined) positions.set(label, { rowsKey, cursor, top });
+  });
+  // A layout effect is cleaned up while the table is still in the page.
+  useLayoutEffect(() => () => remember(), []);
+  // After Back, the link that had the focus is gone.
+  useEffect(() => {
+    if (left !== undefined && document.activeElement === document.body) scroller.current?.focus();
+  }, [left]);
+
+  /** The rows that Enter was pressed for, before they had come. */
+  const awaited = useRef<{ rowsKey: string | undefined }>(null);
+  const openAwaited = useEffectEvent(() => {
+    const row = rowAt(cursor);
+    if (awaited.current && awaited.current.rowsKey === rowsKey && row !== undefined) onOpen?.(row);
+    awaited.current = null;
+  });
+  useEffect(() => {
+    if (!isOutdated) openAwaited();
+  }, [isOutdated]);
+
   if (rowCount === 0 && props.empty) return props.empty;
+
+  /** The keyboard starts from a row in view, wherever the wheel has taken the table. */
+  function onFocus({ target, currentTarget }: FocusEvent<HTMLElement>): void {
+    const { scrollTop, clientHeight } = currentTarget;
+    const below = cursor * rowHeight - scrollTop;
+    if (target === currentTarget && (below <= -rowHeight || below >= clientHeight - HEADER_HEIGHT))
+      setCursor(Math.ceil(scrollTop / rowHeight));
+  }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.target !== event.currentTarget || event.altKey) return;
@@ -108,7 +165,8 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
     if (next !== undefined) {
       setCursor(next);
       virtualizer.scrollToIndex(next);
-    } else if (event.key === 'Enter' && row !== undefined) onOpen?.(row);
+    } else if (event.key === 'Enter' && isOutdated) awaited.current = { rowsKey };
+    else if (event.key === 'Enter' && row !== undefined) onOpen?.(row);
     else return;
     event.preventDefault();
   }
@@ -128,6 +186,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
       aria-activedescendant={items.length > 0 && cursor >= first && cursor <= last ? id + cursor : undefined}
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onFocus={onFocus}
     >
       <div ref={measure} />
       <div role="rowgroup" className={styles.rows} style={{ height: virtualizer.getTotalSize(), minWidth }}>

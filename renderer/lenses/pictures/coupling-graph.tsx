@@ -3,17 +3,32 @@ import type { Row } from '../../../shared/contract/lenses.ts';
 import { plural } from '../../../shared/describe.ts';
 import { navigate } from '../../store/index.ts';
 import { CHART_COLORS, type Size } from '../../ui/index.ts';
+import { shortNames } from '../short-names.ts';
 import { shorten, splitPath } from '../wording.ts';
 import { type FileNode, clusterPairs } from './clusters.ts';
-import { Figure, Figures } from './figure.tsx';
+import { Figure } from './figure.tsx';
 import { type PictureProps, useTopRows } from './picture-data.ts';
 import styles from './pictures.module.css';
 
 const MAX_PAIRS = 120;
-const NODE_GAP = 24;
-const LABEL_HEIGHT = 78;
-const MARGIN_LEFT = 70;
+const NODE_GAP = 36;
+const LABEL_HEIGHT = 96;
+const MARGIN_LEFT = 90;
+const LABEL_LETTERS = 19;
 const MARGIN_RIGHT = 16;
+
+/** The file's name, and under it as much of its folder as tells it apart. */
+function NodeLabel({ shortName }: { shortName: string }): ReactNode {
+  const { folder, name } = splitPath(shortName);
+  return (
+    <text transform="translate(-3,13) rotate(-40)" textAnchor="end">
+      <tspan className={styles.name}>{shorten(name, LABEL_LETTERS)}</tspan>
+      <tspan x={0} dy={11}>
+        {shorten(folder.slice(0, -1), LABEL_LETTERS)}
+      </tspan>
+    </text>
+  );
+}
 
 function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
   const span = size.width - MARGIN_LEFT - MARGIN_RIGHT;
@@ -22,6 +37,12 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
   const left = MARGIN_LEFT + (span - step * (nodes.length - 1)) / 2;
   const xOf = (node: FileNode): number => left + step * nodes.indexOf(node);
   const colorOf = ({ cluster }: FileNode): string | undefined => CHART_COLORS[cluster % CHART_COLORS.length];
+  const namers = new Map(
+    [...Map.groupBy(nodes, ({ repo }) => repo)].map(([repo, own]) => [
+      repo,
+      shortNames(own.map(({ path }) => path)),
+    ]),
+  );
   const base = size.height - LABEL_HEIGHT;
   const widest = Math.max(...links.map(({ a, b }) => Math.abs(xOf(a) - xOf(b))));
   return (
@@ -65,9 +86,7 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
           onClick={() => navigate({ pane: 'coderoom', repo: node.repo, path: node.path })}
         >
           <circle r={4.5} fill={colorOf(node)} />
-          <text transform="translate(1,14) rotate(-40)" textAnchor="end">
-            {shorten(splitPath(node.path).name, 17)}
-          </text>
+          <NodeLabel shortName={namers.get(node.repo)?.(node.path) ?? node.path} />
         </g>
       ))}
     </svg>
@@ -76,13 +95,11 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
 
 export function CouplingPicture(props: PictureProps): ReactNode {
   return (
-    <Figures>
-      <Figure
-        caption="The strongest pairs: a colour is a cluster, a thicker arc a higher degree"
-        on={useTopRows(props, MAX_PAIRS)}
-      >
-        {({ rows }, size) => <Arcs rows={rows} size={size} />}
-      </Figure>
-    </Figures>
+    <Figure
+      caption="The strongest pairs: a colour is a cluster, a thicker arc a higher degree"
+      on={useTopRows(props, MAX_PAIRS)}
+    >
+      {({ rows }, size) => <Arcs rows={rows} size={size} />}
+    </Figure>
   );
 }

@@ -1,14 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Row } from '../../../shared/contract/lenses.ts';
 import { plural } from '../../../shared/describe.ts';
-import { navigate } from '../../store/index.ts';
 import type { Size } from '../../ui/index.ts';
+import { openImport } from '../open-import.ts';
+import { shortNames } from '../short-names.ts';
 import { shorten } from '../wording.ts';
-import { Figure, Figures } from './figure.tsx';
+import { Figure } from './figure.tsx';
 import { type PictureProps, useTopRows } from './picture-data.ts';
 import styles from './pictures.module.css';
 
-const MAX_CYCLES = 12;
+const MAX_CYCLES = 36;
+const CARD_HEIGHT = 190;
+const GAP = 10;
 const CARD_WIDTH = 230;
 const HEADING_HEIGHT = 34;
 const LEAST_STEP = 24;
@@ -18,6 +21,7 @@ const DOT_X = 40;
 function Cycle({ row, size }: { row: Row; size: Size }): ReactNode {
   const repo = String(row.repo);
   const cycle = [...new Set(row.cycle as string[])];
+  const nameOf = shortNames(cycle);
   const room = size.height - HEADING_HEIGHT - 8;
   const fitting = Math.max(2, Math.floor(room / LEAST_STEP));
   const stops = cycle.length > fitting ? [...cycle.slice(0, fitting - 1), null] : cycle;
@@ -49,12 +53,12 @@ function Cycle({ row, size }: { row: Row; size: Size }): ReactNode {
           ) : (
             <g
               className={styles.node}
-              data-tip={`${path}\nimports ${cycle[(index + 1) % cycle.length]}`}
-              onClick={() => navigate({ pane: 'coderoom', repo, path })}
+              data-tip={`${path}\nimports ${cycle[(index + 1) % cycle.length]}\nClick to open that import`}
+              onClick={() => openImport(repo, path)}
             >
               <circle r={4.5} fill="var(--chart-1)" />
               <text x={12} y={4}>
-                {shorten(path.split('/').slice(-2).join('/'), letters)}
+                {shorten(nameOf(path), letters)}
               </text>
             </g>
           )}
@@ -66,23 +70,25 @@ function Cycle({ row, size }: { row: Row; size: Size }): ReactNode {
 
 export function CyclesPicture(props: PictureProps): ReactNode {
   return (
-    <Figures>
-      <Figure
-        caption="A shortest cycle of each of the largest tangles: an arrow is an import"
-        on={useTopRows(props, MAX_CYCLES)}
-      >
-        {({ rows }, { width, height }) => {
-          const count = Math.max(1, Math.floor(width / CARD_WIDTH));
-          const size = { width: Math.floor((width + 10) / count) - 10, height };
-          return (
-            <div className={styles.cards}>
-              {rows.slice(0, count).map((row, index) => (
-                <Cycle key={index} row={row} size={size} />
-              ))}
-            </div>
-          );
-        }}
-      </Figure>
-    </Figures>
+    <Figure
+      caption="A shortest cycle of each of the largest tangles: an arrow is an import"
+      on={useTopRows(props, MAX_CYCLES)}
+    >
+      {({ rows }, { width, height }) => {
+        const count = Math.max(1, Math.floor(width / CARD_WIDTH));
+        const tiers = Math.max(1, Math.min(Math.floor(height / CARD_HEIGHT), Math.ceil(rows.length / count)));
+        const size = {
+          width: Math.floor((width + GAP) / count) - GAP,
+          height: Math.floor((height + GAP) / tiers) - GAP,
+        };
+        return (
+          <div className={styles.cards}>
+            {rows.slice(0, count * tiers).map((row, index) => (
+              <Cycle key={index} row={row} size={size} />
+            ))}
+          </div>
+        );
+      }}
+    </Figure>
   );
 }

@@ -3,11 +3,6 @@ import type { Loaded } from '../../store/index.ts';
 import { Await, Legend, type Size, useSize } from '../../ui/index.ts';
 import styles from './pictures.module.css';
 
-/** The band above a lens's table, which holds one figure or two. */
-export function Figures({ children }: { children: ReactNode }): ReactNode {
-  return <div className={styles.figures}>{children}</div>;
-}
-
 interface FigureProps<T> {
   caption: string;
   legend?: { label: string; color: string }[];

@@ -1,5 +1,5 @@
 import type { Period } from '../../../shared/contract/lenses.ts';
-import { showLens } from '../lens-view-state.ts';
+import type { Focus } from '../focus.ts';
 
 const FORMATS: Record<Period, Intl.DateTimeFormatOptions> = {
   week: { day: 'numeric', month: 'short', year: 'numeric' },
@@ -24,12 +24,11 @@ export function periodEnd(period: Period, start: Date): Date {
   return end;
 }
 
-/** Lists the commits of a week, month or year, the riskiest first. */
-export function showCommitsOf(repo: string | undefined, period: Period, start: Date, filter = ''): void {
+/** The rows whose time in `column` lies in a week, month or year. */
+export function periodFocus(column: string, period: Period, start: Date): Focus {
   // Times are compared as text, and a bare date sorts before every time of its day.
   const [from = '', to = ''] = [start, periodEnd(period, start)].map((date) =>
     date.toISOString().slice(0, 10),
   );
-  const focus = { label: periodLabel(period, start), range: { column: 'committed_at', from, to } };
-  showLens('change_risk', repo, { filter, focus });
+  return { label: periodLabel(period, start), range: { column, from, to } };
 }

@@ -30,3 +30,6 @@ export const PICTURES: Record<string, ComponentType<PictureProps>> = {
   version_skew: SkewPicture,
   generic_cost: GenericCostPicture,
 };
+
+/** By lens: the column that its picture's time axis draws. */
+export const TIME_AXES: Record<string, string> = { change_risk: 'committed_at', churn: 'week_start' };

@@ -1,15 +1,17 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../../shared/describe.ts';
 import { navigate } from '../../store/index.ts';
+import { exactly } from '../focus.ts';
+import { gradeOf } from '../graded.tsx';
 import { showLens } from '../lens-view-state.ts';
-import { PathLabel } from '../path-label.tsx';
-import { formatNumber, splitPath } from '../wording.ts';
+import { shortNames } from '../short-names.ts';
+import { formatNumber } from '../wording.ts';
 import { type Bar, Bars } from './bars.tsx';
-import { Figure, Figures } from './figure.tsx';
+import { Figure } from './figure.tsx';
 import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
 import styles from './pictures.module.css';
 
-const MAX_BARS = 40;
+const MAX_BARS = 100;
 
 interface FileTotalsProps extends PictureProps {
   caption: string;
@@ -29,29 +31,35 @@ function FileTotals({ caption, column, noun, ...props }: FileTotalsProps): React
   return (
     <Figure caption={caption} on={files}>
       {({ groups }, size) => {
+        const nameOf = shortNames(groups.map(({ keys }) => keys.join('/')));
+        const amongMembers = props.selection.repo === undefined;
         const bars = groups.map(({ keys, values: [value = 0, count = 0] }): Bar => {
           const [repo = '', path = ''] = keys.map(String);
-          const range = { column: 'path', from: path, to: path };
+          const name = nameOf(`${repo}/${path}`);
           return {
-            label: <PathLabel path={props.selection.repo === undefined ? `${repo}/${path}` : path} />,
+            label: (
+              <span className="truncate">
+                {name} {amongMembers && <span className="muted">{repo}</span>}
+              </span>
+            ),
             value,
             tip: `${path}\n${repo} · ${plural(count, noun)}\nClick to list them`,
             onPick: () =>
-              showLens(props.selection.name, repo, { focus: { label: splitPath(path).name, range } }),
+              props.onList({
+                label: name,
+                range: exactly('path', path),
+                repo: amongMembers ? repo : undefined,
+              }),
           };
         });
-        return <Bars bars={bars} size={size} />;
+        return <Bars bars={bars} size={size} columnWidth={400} labelWidth={240} />;
       }}
     </Figure>
   );
 }
 
 function fileTotals(caption: string, noun: string, column?: string): (props: PictureProps) => ReactNode {
-  return (props) => (
-    <Figures>
-      <FileTotals {...props} caption={caption} column={column} noun={noun} />
-    </Figures>
-  );
+  return (props) => <FileTotals {...props} caption={caption} column={column} noun={noun} />;
 }
 
 export const DuplicatesPicture = fileTotals('Files with the most copied runs', 'copied run');
@@ -71,14 +79,13 @@ const CCN_BANDS = [
 ];
 
 export function ComplexityPicture(props: PictureProps): ReactNode {
-  const { name, repo, filter } = props.selection;
   const counts = useGroups(props, {
     by: [{ column: 'ccn' }],
     measures: [{ take: 'count', column: 'ccn' }],
     limit: 5000,
   });
   return (
-    <Figures>
+    <>
       <Figure caption="Functions by cyclomatic complexity (CCN)" on={counts}>
         {({ groups }, size) => {
           const bars = CCN_BANDS.map(({ label, from, to, color }): Bar => {
@@ -86,45 +93,43 @@ export function ComplexityPicture(props: PictureProps): ReactNode {
             const value = inBand.reduce((sum, { values: [count = 0] }) => sum + count, 0);
             const focus = { label: `CCN ${label}`, range: { column: 'ccn', from, to } };
             const tip = `CCN ${label}\n${plural(value, 'function')}\nClick to list them`;
-            return { label, value, color, tip, onPick: () => showLens(name, repo, { filter, focus }) };
+            return { label, value, color, tip, onPick: () => props.onList(focus) };
           });
           return <Bars bars={bars} size={size} labelWidth={56} />;
         }}
       </Figure>
       <FileTotals {...props} caption="Files by summed CCN" column="ccn" noun="function" />
-    </Figures>
+    </>
   );
 }
 
 export function GenericCostPicture(props: PictureProps): ReactNode {
   return (
-    <Figures>
-      <Figure
-        caption="Functions by estimated cost: size times instantiations"
-        on={useTopRows(props, MAX_BARS)}
-      >
-        {({ rows }, size) => {
-          const bars = rows.map((row): Bar => {
-            const [repo, path] = [String(row.repo), String(row.path)];
-            const product = `size ${formatNumber(Number(row.size))} × ${plural(Number(row.instantiations), 'instantiation')}`;
-            return {
-              label: (
-                <span className="truncate">
-                  <code>{row.function}</code>{' '}
-                  <span className="muted">
-                    {repo} · {splitPath(path).name}
-                  </span>
+    <Figure caption="Functions by estimated cost: size times instantiations" on={useTopRows(props, MAX_BARS)}>
+      {({ rows }, size) => {
+        const nameOf = shortNames(rows.map((row) => `${String(row.repo)}/${String(row.path)}`));
+        const bars = rows.map((row): Bar => {
+          const grade = gradeOf(Number(row.cost), props.fold.problem?.threshold);
+          const [repo, path] = [String(row.repo), String(row.path)];
+          const product = `size ${formatNumber(Number(row.size))} × ${plural(Number(row.instantiations), 'instantiation')}`;
+          return {
+            label: (
+              <span className="truncate">
+                <code>{row.function}</code>{' '}
+                <span className="muted">
+                  {nameOf(`${repo}/${path}`)}:{row.line} {props.selection.repo === undefined && `· ${repo}`}
                 </span>
-              ),
-              value: Number(row.cost),
-              tip: `${String(row.function)}\n${repo} · ${path}\n${product}`,
-              onPick: () => navigate({ pane: 'coderoom', repo, path, line: Number(row.line) }),
-            };
-          });
-          return <Bars bars={bars} size={size} />;
-        }}
-      </Figure>
-    </Figures>
+              </span>
+            ),
+            value: Number(row.cost),
+            ...(grade && { color: grade === 'bad' ? 'var(--bad)' : 'var(--chart-2)' }),
+            tip: `${String(row.function)}\n${repo} · ${path}\n${product}`,
+            onPick: () => navigate({ pane: 'coderoom', repo, path, line: Number(row.line) }),
+          };
+        });
+        return <Bars bars={bars} size={size} />;
+      }}
+    </Figure>
   );
 }
 
@@ -180,7 +185,8 @@ function KeyPeople(props: PictureProps): ReactNode {
 }
 
 export function OwnershipPicture(props: PictureProps): ReactNode {
-  const { name, repo, filter } = props.selection;
+  // The truck factor counts every file.
+  const ofAllFiles = { ...props, selection: props.whole };
   const authors = useGroups(props, {
     by: [{ column: 'main_author' }],
     measures: [{ take: 'count', column: 'path' }],
@@ -188,20 +194,20 @@ export function OwnershipPicture(props: PictureProps): ReactNode {
   });
 
   return (
-    <Figures>
+    <>
       <Figure caption="Main authors, by number of files" on={authors}>
         {({ groups }, size) => {
           const bars = groups.flatMap(({ keys: [author], values: [value = 0] }): Bar[] => {
             if (typeof author !== 'string') return [];
-            const focus = { label: author, range: { column: 'main_author', from: author, to: author } };
+            const focus = { label: author, range: exactly('main_author', author) };
             const tip = `${author}\nMain author of ${plural(value, 'file')}\nClick to list them`;
             const label = <span className="truncate">{author}</span>;
-            return [{ label, value, tip, onPick: () => showLens(name, repo, { filter, focus }) }];
+            return [{ label, value, tip, onPick: () => props.onList(focus) }];
           });
           return <Bars bars={bars} size={size} labelWidth={150} />;
         }}
       </Figure>
-      {repo === undefined ? <TruckFactors {...props} /> : <KeyPeople {...props} />}
-    </Figures>
+      {props.selection.repo === undefined ? <TruckFactors {...ofAllFiles} /> : <KeyPeople {...ofAllFiles} />}
+    </>
   );
 }

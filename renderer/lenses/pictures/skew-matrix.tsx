@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Row } from '../../../shared/contract/lenses.ts';
+import type { Row, Selection } from '../../../shared/contract/lenses.ts';
+import { plural } from '../../../shared/describe.ts';
 import { navigate, useLedger } from '../../store/index.ts';
+import { exactly } from '../focus.ts';
 import { cellsOf, rowsVersion } from '../freshness.ts';
-import { Figure, Figures } from './figure.tsx';
+import { showLens } from '../lens-view-state.ts';
+import { Figure } from './figure.tsx';
 import { type PictureProps, useTopRows } from './picture-data.ts';
 import styles from './pictures.module.css';
 
@@ -13,26 +16,44 @@ const MAX_MEMBERS = 24;
 const largestFirst = <K,>(groups: Iterable<[K, Row[]]>): [K, Row[]][] =>
   [...groups].sort(([, a], [, b]) => b.length - a.length);
 
-function Requirement({ rows }: { rows: Row[] }): ReactNode {
+/** What one member requires of one dependency. It leads to the manifest's line or, if there are several, lists them. */
+function Requirement({ rows, selection }: { rows: Row[]; selection: Selection }): ReactNode {
   const [first] = rows;
   if (first === undefined) return null;
   const requirements = [...new Set(rows.map((row) => String(row.requirement)))].join(', ');
   const [repo, path] = [String(first.repo), String(first.path)];
   const conflicts = (first.conflicts_with as string[]).slice(0, 6).join(', ');
+  const where = rows.length === 1 ? path : plural(rows.length, 'requirement');
+
+  function open({ dependency, ecosystem, line }: Row): void {
+    if (rows.length === 1)
+      return navigate({ pane: 'coderoom', repo, path, line: typeof line === 'number' ? line : undefined });
+    const focuses = Object.entries({ ecosystem, dependency }).map(([column, value]) => ({
+      label: String(value),
+      range: exactly(column, String(value)),
+    }));
+    showLens(selection.name, repo, {
+      filter: selection.filter ?? '',
+      problemsOnly: selection.problems ?? false,
+      focuses,
+    });
+  }
+
   return (
     <button
       type="button"
       tabIndex={-1}
       className="truncate mono"
-      data-tip={`${String(first.dependency)} ${requirements}\n${repo} · ${path}\nConflicts with ${conflicts}`}
-      onClick={() => navigate({ pane: 'coderoom', repo, path })}
+      data-tip={`${String(first.dependency)} ${requirements}\n${repo} · ${where}\nConflicts with ${conflicts}`}
+      onClick={() => open(first)}
     >
       {requirements}
     </button>
   );
 }
 
-function Matrix({ rows, repo }: { rows: Row[]; repo: string | undefined }): ReactNode {
+function Matrix({ rows, selection }: { rows: Row[]; selection: Selection }): ReactNode {
+  const { repo } = selection;
   const dependencies = largestFirst(
     Map.groupBy(rows, (row) => `${String(row.ecosystem)} ${String(row.dependency)}`),
   )
@@ -73,7 +94,7 @@ function Matrix({ rows, repo }: { rows: Row[]; repo: string | undefined }): Reac
               </th>
               {members.map((member) => (
                 <td key={member}>
-                  <Requirement rows={ofIt.filter((row) => row.repo === member)} />
+                  <Requirement selection={selection} rows={ofIt.filter((row) => row.repo === member)} />
                 </td>
               ))}
             </tr>
@@ -89,10 +110,8 @@ export function SkewPicture({ selection }: PictureProps): ReactNode {
   const version = useLedger((ledger) => rowsVersion(cellsOf(ledger, selection.name, undefined)));
   const skew = useTopRows({ selection: { ...selection, repo: undefined }, version }, MAX_ROWS);
   return (
-    <Figures>
-      <Figure caption="What each member requires, the most disputed dependencies first" on={skew}>
-        {({ rows }) => <Matrix rows={rows} repo={selection.repo} />}
-      </Figure>
-    </Figures>
+    <Figure caption="What each member requires, the most disputed dependencies first" on={skew}>
+      {({ rows }) => <Matrix rows={rows} selection={selection} />}
+    </Figure>
   );
 }

@@ -5,8 +5,8 @@ import type { Group, Period } from '../../../shared/contract/lenses.ts';
 import { plural } from '../../../shared/describe.ts';
 import { Chart } from '../../ui/index.ts';
 import { formatCompact } from '../wording.ts';
-import { Figure, Figures } from './figure.tsx';
-import { periodEnd, periodLabel, showCommitsOf } from './periods.ts';
+import { Figure } from './figure.tsx';
+import { periodEnd, periodFocus, periodLabel } from './periods.ts';
 import { type PictureProps, useGroups } from './picture-data.ts';
 
 /** One layer of the stacked bars. Negative amounts hang below the axis. */
@@ -125,7 +125,6 @@ const RISK_SERIES: Series[] = [
 ];
 
 export function ChangeRiskPicture(props: PictureProps): ReactNode {
-  const { repo, filter } = props.selection;
   const commits = useGroups(props, {
     by: [
       { column: 'committed_at', bucket: 'period' },
@@ -136,19 +135,17 @@ export function ChangeRiskPicture(props: PictureProps): ReactNode {
   });
   const caption = `Commits per ${commits.data?.period ?? 'week'}, by risk`;
   return (
-    <Figures>
-      <Figure caption={caption} legend={RISK_SERIES} on={commits}>
-        {(data) => (
-          <Timeline
-            label={caption}
-            data={data}
-            series={RISK_SERIES}
-            unit="commit"
-            onPick={(period, start) => showCommitsOf(repo, period, start, filter)}
-          />
-        )}
-      </Figure>
-    </Figures>
+    <Figure caption={caption} legend={RISK_SERIES} on={commits}>
+      {(data) => (
+        <Timeline
+          label={caption}
+          data={data}
+          series={RISK_SERIES}
+          unit="commit"
+          onPick={(period, start) => props.onList(periodFocus('committed_at', period, start))}
+        />
+      )}
+    </Figure>
   );
 }
 
@@ -168,19 +165,17 @@ export function ChurnPicture(props: PictureProps): ReactNode {
   });
   const caption = `Lines added and deleted per ${lines.data?.period ?? 'week'}; an arrowhead marks a bar cut short`;
   return (
-    <Figures>
-      <Figure caption={caption} legend={CHURN_SERIES} on={lines}>
-        {(data) => (
-          <Timeline
-            label={caption}
-            data={data}
-            series={CHURN_SERIES}
-            unit="line"
-            cutsOutliers
-            onPick={(period, start) => showCommitsOf(props.selection.repo, period, start)}
-          />
-        )}
-      </Figure>
-    </Figures>
+    <Figure caption={caption} legend={CHURN_SERIES} on={lines}>
+      {(data) => (
+        <Timeline
+          label={caption}
+          data={data}
+          series={CHURN_SERIES}
+          unit="line"
+          cutsOutliers
+          onPick={(period, start) => props.onList(periodFocus('week_start', period, start))}
+        />
+      )}
+    </Figure>
   );
 }

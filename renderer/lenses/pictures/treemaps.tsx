@@ -3,15 +3,18 @@ import type { ReactNode } from 'react';
 import { plural } from '../../../shared/describe.ts';
 import { navigate } from '../../store/index.ts';
 import { HEAT_COLORS, type Size } from '../../ui/index.ts';
+import { exactly } from '../focus.ts';
 import { showLens } from '../lens-view-state.ts';
+import { shortNames } from '../short-names.ts';
 import { formatNumber, splitPath } from '../wording.ts';
-import { Figure, Figures } from './figure.tsx';
+import { Figure } from './figure.tsx';
 import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
 import styles from './pictures.module.css';
 
 interface Tile {
   group: string;
-  label: string;
+  /** It is labelled with as much of this as tells it from the others of its group. */
+  path: string;
   area: number;
   /** Index into HEAT_COLORS. */
   heat: number;
@@ -39,11 +42,24 @@ const boxStyle = ({ x0, x1, y0, y1 }: Box): object => ({
   height: y1 - y0,
 });
 
+/** Where it has the height, it breaks after a folder, so that the name at its end is not cut off. */
+function TileLabel({ label, wraps }: { label: string; wraps: boolean }): ReactNode {
+  return (
+    <p>
+      {(wraps ? label.split(/(?<=\/)(?!…)/) : [label]).map((part, index) => (
+        <span key={index} className="truncate">
+          {part}
+        </span>
+      ))}
+    </p>
+  );
+}
+
 function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: Size }): ReactNode {
-  const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => ({
-    label: group,
-    children: ofGroup.map((tile) => ({ label: tile.label, tile })),
-  }));
+  const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => {
+    const nameOf = shortNames(ofGroup.map(({ path }) => path));
+    return { label: group, children: ofGroup.map((tile) => ({ label: nameOf(tile.path), tile })) };
+  });
   const tree = hierarchy<Branch>({ label, children: groups })
     .sum(({ tile }) => (tile === undefined ? 0 : Math.max(1, tile.area)))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
@@ -64,7 +80,7 @@ function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: S
         </p>
       ))}
       {root.leaves().map(
-        ({ data: { tile }, ...box }, index) =>
+        ({ data: { tile, label: name }, ...box }, index) =>
           tile && (
             <div
               key={index}
@@ -72,8 +88,8 @@ function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: S
               data-tip={tile.tip}
               onClick={tile.onPick}
             >
-              {fits(box, Math.min(50, 8 + 5.5 * tile.label.length), 18) && (
-                <span className="truncate">{tile.label}</span>
+              {fits(box, Math.min(50, 8 + 5.5 * name.length), 18) && (
+                <TileLabel label={name} wraps={fits(box, 0, 16 * name.split('/').length)} />
               )}
             </div>
           ),
@@ -85,8 +101,11 @@ function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: S
 const legendOf = (labels: string[]): { label: string; color: string }[] =>
   HEAT_COLORS.map((color, heat) => ({ color, label: labels[heat] ?? '' }));
 
-/** The last two folders: enough to tell groups apart in a narrow label. */
-const folderLabel = (folder: string): string => folder.split('/').slice(-3, -1).join('/') || 'top level';
+/** Names each of these folders, which end in a slash, apart from the others. */
+function folderNames(folders: string[]): (folder: string) => string {
+  const nameOf = shortNames(folders.map((folder) => folder.slice(0, -1)));
+  return (folder) => nameOf(folder.slice(0, -1)) || 'top level';
+}
 
 export function HotspotsPicture(props: PictureProps): ReactNode {
   const top = useTopRows(props, MAX_TILES);
@@ -95,13 +114,13 @@ export function HotspotsPicture(props: PictureProps): ReactNode {
   const most = Math.max(25, ...rows.map((row) => Number(row.score)));
   const steps = HEAT_COLORS.map((_, heat) => Number(Math.round(most * (heat / 5) ** 2).toPrecision(2)));
   const which = (top.data?.total ?? 0) > MAX_TILES ? `The top ${MAX_TILES} files` : 'Files';
+  const folderName = folderNames(rows.map((row) => splitPath(String(row.path)).folder));
   const tiles = rows.map((row): Tile => {
     const [repo, path] = [String(row.repo), String(row.path)];
-    const { folder, name } = splitPath(path);
     const product = `${plural(Number(row.recent_revisions), 'recent revision')} × complexity ${formatNumber(Number(row.complexity))}`;
     return {
-      group: props.selection.repo === undefined ? repo : folderLabel(folder),
-      label: name,
+      group: props.selection.repo === undefined ? repo : folderName(splitPath(path).folder),
+      path,
       area: Number(row.lines),
       heat: steps.findLastIndex((step) => Number(row.score) >= step),
       tip: `${path}\n${repo} · ${plural(Number(row.lines), 'line')}\nScore ${formatNumber(Number(row.score))}: ${product}`,
@@ -110,11 +129,9 @@ export function HotspotsPicture(props: PictureProps): ReactNode {
   });
   const caption = `${which}: area is lines, colour is score`;
   return (
-    <Figures>
-      <Figure caption={caption} legend={legendOf(steps.map((step) => `${formatNumber(step)}+`))} on={top}>
-        {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
-      </Figure>
-    </Figures>
+    <Figure caption={caption} legend={legendOf(steps.map((step) => `${formatNumber(step)}+`))} on={top}>
+      {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
+    </Figure>
   );
 }
 
@@ -122,7 +139,8 @@ const AGE_STEPS_DAYS = [0, 30, 182, 365, 3 * 365];
 const AGE_LEGEND = legendOf(['new', '1 month+', '6 months+', '1 year+', '3 years+']);
 
 export function CodeAgePicture(props: PictureProps): ReactNode {
-  const byFolder = props.selection.repo === undefined;
+  const { selection, fold } = props;
+  const byFolder = selection.repo === undefined && !selection.ranges?.some(({ column }) => column === 'repo');
   const parts = useGroups(props, {
     by: [{ column: 'repo' }, { column: 'path', bucket: byFolder ? 'folder' : undefined }],
     measures: [
@@ -132,7 +150,20 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
     ],
     limit: MAX_TILES,
   });
-  const tiles = (parts.data?.groups ?? []).map(({ keys, values: [area = 0, days = 0] }): Tile => {
+  const groups = parts.data?.groups ?? [];
+  const folderName = folderNames(groups.map(({ keys: [, path] }) => splitPath(String(path)).folder));
+
+  function listFolder(repo: string, folder: string): void {
+    // Release 0.2 cannot choose rows by their folder.
+    if (fold.memberColumns === undefined) return showLens(fold.name, repo, { filter: folder });
+    props.onList({
+      label: `${repo}/${folder}`,
+      repo,
+      range: { ...exactly('path', folder), bucket: 'folder' },
+    });
+  }
+
+  const tiles = groups.map(({ keys, values: [area = 0, days = 0] }): Tile => {
     const [repo = '', path = ''] = keys.map(String);
     const { folder, name } = splitPath(path);
     const age = plural(Math.round(days), 'day');
@@ -141,14 +172,14 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
       ? {
           ...common,
           group: repo,
-          label: folderLabel(folder),
-          tip: `${repo}/${folder}\n${plural(area, 'file')}\nUntouched for ${age} on average`,
-          onPick: () => showLens(props.selection.name, repo, { filter: folder }),
+          path: folder.slice(0, -1) || 'top level',
+          tip: `${repo}/${folder}\n${plural(area, 'file')}\nUntouched for ${age} on average\nClick to list them`,
+          onPick: () => listFolder(repo, folder),
         }
       : {
           ...common,
-          group: folderLabel(folder),
-          label: name,
+          group: folderName(folder),
+          path,
           tip: `${path}\n${plural(area, 'line')}\nUntouched for ${age}`,
           onPick: () => navigate({ pane: 'coderoom', repo, path }),
         };
@@ -157,10 +188,8 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
   const which = (parts.data?.total ?? 0) > MAX_TILES ? `The ${MAX_TILES} largest ${noun}` : `All ${noun}`;
   const caption = `${which}: area is ${byFolder ? 'files' : 'lines'}, colour is age`;
   return (
-    <Figures>
-      <Figure caption={caption} legend={AGE_LEGEND} on={parts}>
-        {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
-      </Figure>
-    </Figures>
+    <Figure caption={caption} legend={AGE_LEGEND} on={parts}>
+      {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
+    </Figure>
   );
 }

@@ -1,0 +1,191 @@
+import { join } from 'node:path';
+import type { Locator, Page } from '@playwright/test';
+import { createRepository } from '../electron/git/repository.fixture.ts';
+import {
+  expect,
+  expectAccessible,
+  expectAccessibleInBothThemes,
+  expectAllCurrent,
+  test,
+  writeWorkspace,
+} from './console.fixture.ts';
+
+const rowsOf = (page: Page): Locator =>
+  page
+    .getByRole('grid')
+    .getByRole('row')
+    .filter({ has: page.getByRole('gridcell', { name: /./ }) });
+const selectedLine = (page: Page): Locator =>
+  page.getByRole('region', { name: /^Source of/ }).locator('[aria-current]');
+const branchy = (name: string, branches: number): string =>
+  `def ${name}(x):\n${Array.from({ length: branches }, (_, at) => `    if x == ${at}:\n        return "${name}"\n`).join('')}    pass\n`;
+
+test('the table keeps its place, and a picture lists the rows that it counts', async ({ folder, launch }) => {
+  const repository = createRepository(join(folder, 'app'));
+  const many = Array.from({ length: 700 }, (_, index) => `def plain_${index}():\n    pass\n`).join('');
+  repository.commit(
+    'Start',
+    { 'src/many.py': many, 'src/net/mod.py': branchy('route', 12) },
+    { date: '2020-01-01T12:00:00Z' },
+  );
+  repository.commit('Go on', {
+    'src/db/mod.py': branchy('query', 25) + branchy('close', 1),
+    'src/test_all.py': branchy('test_all', 40),
+    'src/one.py': 'ONE = 1\n',
+  });
+  const app = await launch({ workspaceFile: writeWorkspace(folder, [repository.dir]) });
+  const { page } = app;
+  const [rows, filter, grid] = [rowsOf(page), page.getByRole('searchbox'), page.getByRole('grid')];
+  const bars = page.getByRole('figure').filter({ hasText: 'summed CCN' }).getByRole('button');
+  await expectAllCurrent(page);
+  await app.navigate({ pane: 'lenses', name: 'complexity' });
+
+  await test.step('problems are counted, marked and listed', async () => {
+    await expect(page.getByRole('button', { name: /^Complexity/ })).toHaveAccessibleName(
+      /Complexity 2 problems/,
+    );
+    await expect(grid.locator('mark[data-tone=bad]')).toHaveText('26');
+    await expect(grid.locator('mark[data-tone=warn]')).toHaveText('13');
+    await page.getByRole('button', { name: '2 problems', exact: true }).click();
+    await expect(rows).toHaveText([/query/, /route/]);
+    await expectAccessibleInBothThemes(app);
+    await page.getByRole('button', { name: '2 problems', exact: true }).click();
+  });
+
+  await test.step('Back finds the row that was opened, and the keys go on from it', async () => {
+    await expect(rows.nth(5)).toBeVisible();
+    await grid.press('End');
+    await expect(rows.last()).toContainText('test_all');
+    await grid.press('ArrowUp');
+    await grid.press('Enter');
+    await expect(selectedLine(page)).toContainText('plain_699');
+    await page.keyboard.press('Alt+ArrowLeft');
+    await expect(rows.filter({ hasText: 'plain_699' })).toBeInViewport();
+    await page.keyboard.press('ArrowUp');
+    await page.keyboard.press('Enter');
+    await expect(selectedLine(page)).toContainText('plain_698');
+    await page.keyboard.press('Alt+ArrowLeft');
+  });
+
+  await test.step('after a new filter, Down and Enter open its first row, however quickly they come', async () => {
+    await filter.fill('plain_1');
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await expect(selectedLine(page)).toContainText('def plain_1()');
+    await page.keyboard.press('Alt+ArrowLeft');
+    await filter.fill('net/mod.py:1');
+    await expect(rows).toHaveText([/route/]);
+    await filter.fill('cnn>20');
+    await expect(page.getByText(/has no column "cnn"/)).toBeVisible();
+  });
+
+  await test.step('the picture leads with product code, tells namesakes apart, and keeps the filter', async () => {
+    await filter.fill('ccn>5');
+    await expect(bars).toHaveText([/^db\/mod\.py/, /^net\/mod\.py/]);
+    await page.getByRole('radio', { name: 'All rows' }).click();
+    await expect(bars.first()).toContainText('test_all.py');
+    await page.getByRole('radio', { name: 'Without tests' }).click();
+    await bars.filter({ hasText: 'db/mod.py' }).click();
+    await expect(rows).toHaveText([/query/]);
+  });
+
+  await test.step('a folder lists its own files, and the picture can be enlarged', async () => {
+    await app.navigate({ pane: 'lenses', name: 'code_age' });
+    const height = async (): Promise<number> => (await page.getByRole('figure').boundingBox())!.height;
+    const before = await height();
+    await page.getByRole('button', { name: 'Enlarge picture' }).click();
+    await expect.poll(height).toBeGreaterThan(before);
+    await page.locator('[data-tip^="app/src/\\a 2 files"]').click();
+    await expect(page.getByText('2 matching rows')).toBeVisible();
+    await expect(rows).toHaveText([/many\.py/, /one\.py/]);
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Shrink picture' }).click();
+  });
+
+  await test.step('a time range counts back from the newest row', async () => {
+    await app.navigate({ pane: 'lenses', name: 'change_risk' });
+    await page.getByRole('radio', { name: '1 year' }).click();
+    await expect(rows).toHaveText([/Go on/]);
+    await page.getByRole('radio', { name: 'All time' }).click();
+    await expect(rows).toHaveCount(2);
+  });
+});
+
+const pasted = (name: string): string =>
+  `export function ${name}(items: number[]) {\n${Array.from({ length: 8 }, (_, at) => `  items.push(items[${at}]! * ${at} + items.length);\n`).join('')}}\n`;
+
+test('a finding leads to its other files, and the Coderoom stays on its function through pushes', async ({
+  folder,
+  launch,
+}) => {
+  const repository = createRepository(join(folder, 'app'));
+  const first = `import { second } from '../b/index.ts';\nexport const run = () => second([]);\n${pasted('first')}`;
+  repository.commit('Start', {
+    'a/index.ts': first,
+    'b/index.ts': `// One\n// Two\nimport { first } from '../a/index.ts';\n${pasted('second')}first([]);\n`,
+  });
+  repository.commit('Take notes\n\nBecause <b>nobody</b> remembers.', {
+    'notes.txt': 'note\n'.repeat(450) + 'last\n',
+  });
+  const app = await launch({ workspaceFile: writeWorkspace(folder, [repository.dir]) });
+  const { page } = app;
+  await expectAllCurrent(page);
+
+  await test.step("a commit's panel has its body and its diff, and outlasts a visit to the Coderoom", async () => {
+    await app.navigate({ pane: 'lenses', name: 'change_risk' });
+    await rowsOf(page).filter({ hasText: 'Take notes' }).click();
+    await expect(page.getByText('Because <b>nobody</b> remembers.')).toBeVisible();
+    const diff = page.getByRole('group', { name: 'Diff of notes.txt' });
+    await expectAccessibleInBothThemes(app);
+    await diff.getByRole('button', { name: 'Show more' }).click();
+    await expect(diff.locator('[data-sign]').last()).toHaveText('451+last');
+    await diff.getByRole('link').click();
+    await expect(page.getByRole('region', { name: 'Source of notes.txt' })).toBeVisible();
+    await page.keyboard.press('Alt+ArrowLeft');
+    await expect(diff).toBeAttached();
+  });
+
+  await test.step('each file of a cycle leads to the import of the next', async () => {
+    await app.navigate({ pane: 'lenses', name: 'import_cycles' });
+    await expect(rowsOf(page)).toContainText('a/index.ts → b/index.ts');
+    await rowsOf(page).getByRole('link', { name: 'b/index.ts' }).first().click();
+    await expect(selectedLine(page)).toContainText('import { first }');
+    await page.getByRole('button', { name: 'cycle: on to a/index.ts:1' }).click();
+    await expect(selectedLine(page)).toContainText('import { second }');
+  });
+
+  await test.step('a copy is shown beside the other, and leads to it', async () => {
+    await page.getByRole('radio', { name: 'Lenses' }).click();
+    await expect(page.getByRole('link', { name: 'b/index.ts:4' })).toBeVisible();
+    await page.getByRole('button', { name: /lines copied/ }).click();
+    const copies = page.getByRole('dialog').getByRole('group');
+    await expect(copies).toHaveText([/function first/, /function second/]);
+    await expectAccessibleInBothThemes(app);
+    await page
+      .getByRole('dialog')
+      .getByRole('link', { name: /b\/.*index\.ts/ })
+      .click();
+    await expect(selectedLine(page)).toContainText('function second');
+    await expectAccessible(page);
+  });
+
+  await test.step('the selected function is followed down its file and through a rename, until it is deleted', async () => {
+    await app.navigate({ pane: 'coderoom', repo: 'app', path: 'a/index.ts', line: 3 });
+    await page.getByRole('radio', { name: 'Functions' }).click();
+    const selected = page.getByRole('listbox', { name: 'Functions' }).getByRole('option', { selected: true });
+    await expect(selected).toContainText('first');
+    const newcomer = 'function newcomer() {\n  return [\n    1,\n  ];\n}\n';
+    repository.commit('Add one above', { 'a/index.ts': newcomer + first });
+    await expect(page.getByRole('option', { name: /newcomer/ })).toBeVisible();
+    await expect(selected).toContainText('first');
+
+    repository.rename('a/index.ts', 'a/start.ts');
+    repository.commit('Rename');
+    await expect(page.getByRole('region', { name: 'Source of a/start.ts' })).toBeVisible();
+    await expect(selectedLine(page)).toContainText('function first');
+
+    repository.commit('Delete it', { 'a/start.ts': newcomer + newcomer.replace('newcomer', 'other') });
+    await expect(page.getByText(/first, which was selected, is no longer/)).toBeVisible();
+    await expect(selected).toHaveCount(0);
+  });
+});

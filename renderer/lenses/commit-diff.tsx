@@ -1,0 +1,44 @@
+import { type ReactNode, useState } from 'react';
+import type { FileDiff } from '../../shared/contract/diff.ts';
+import { FileDiffView } from '../diff/file-diff-view.tsx';
+import { useRequest } from '../store/index.ts';
+import { Button, Link } from '../ui/index.ts';
+import styles from './lenses.module.css';
+import { PathLabel } from './path-label.tsx';
+
+/** One file of a commit's diff. If it came cut short, more of it can be asked for. */
+export function CommitFileDiff({
+  repo,
+  commit,
+  file,
+}: {
+  repo: string;
+  commit: string;
+  file: FileDiff;
+}): ReactNode {
+  const { path, renamedFrom, status } = file;
+  const [wantsMore, setWantsMore] = useState(false);
+  const paths = renamedFrom === null ? [path] : [path, renamedFrom];
+  const longer = useRequest('coderoom.diff', wantsMore ? { repo, commit, paths } : null, { timeless: true });
+  const label = <PathLabel path={path} />;
+  const more = (
+    <Button small aria-busy={longer.loading} onClick={() => setWantsMore(true)}>
+      Show more
+    </Button>
+  );
+  return (
+    <FileDiffView
+      file={longer.data?.files.find((one) => one.path === path) ?? file}
+      title={
+        status === 'deleted' ? (
+          label
+        ) : (
+          <Link to={{ pane: 'coderoom', repo, path }} className={styles.pathLink}>
+            {label}
+          </Link>
+        )
+      }
+      more={longer.error ?? (longer.data === undefined && more)}
+    />
+  );
+}

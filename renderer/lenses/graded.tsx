@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import type { Threshold } from '../../shared/contract/lenses.ts';
+import styles from './lenses.module.css';
+import { formatNumber } from './wording.ts';
+
+export function gradeOf(figure: number, threshold: Threshold | undefined): 'warn' | 'bad' | undefined {
+  if (threshold === undefined || !(figure >= threshold.from)) return undefined;
+  return figure >= (threshold.severeFrom ?? Infinity) ? 'bad' : 'warn';
+}
+
+interface GradedProps {
+  figure: number | boolean;
+  threshold: Threshold | undefined;
+  children: ReactNode;
+}
+
+/** A figure past its threshold stands on a tint, and one far past it in a frame too. */
+export function Graded({ figure, threshold, children }: GradedProps): ReactNode {
+  const tone = gradeOf(Number(figure), threshold);
+  if (tone === undefined) return children;
+  const passed = formatNumber((tone === 'bad' ? threshold?.severeFrom : threshold?.from) ?? 0);
+  return (
+    <mark
+      className={styles.graded}
+      data-tone={tone}
+      title={figure === true ? undefined : `${passed} or more`}
+    >
+      {children}
+    </mark>
+  );
+}

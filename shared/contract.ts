@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { alertEvents, alertRequests } from './contract/alerts.ts';
 import { coderoomRequests } from './contract/coderoom.ts';
+import { coverageRequests } from './contract/coverage.ts';
 import { handoverRequests } from './contract/handover.ts';
 import { chainRequests, jobEvents, jobRequests } from './contract/jobs.ts';
 import { ledgerEvents, ledgerRequests } from './contract/ledger.ts';
@@ -15,6 +16,7 @@ export const queryRequests = {
   ...jobRequests,
   ...memberRequests,
   ...lensRequests,
+  ...coverageRequests,
   ...coderoomRequests,
   ...pastRequests,
   ...handoverRequests,

@@ -1,6 +1,9 @@
 import type { Cell } from '../../shared/contract/ledger.ts';
 import { shortCommit } from '../../shared/describe.ts';
 import { type Basis, generationOf } from '../folding/generation.ts';
+import type { Stamp } from '../folding/stamps.ts';
+import { coverageOf, qualifyEmpty } from '../lenses/coverage.ts';
+import type { Publication } from '../warehouse/publication.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, readsFeed } from './cells.ts';
 import { sourceOf } from './member-status.ts';
@@ -37,7 +40,7 @@ export function freshnessOf(standing: Standing, member: WorkspaceMember): Freshn
       if (!standing.isConfirmed(cell))
         return ['stale', cancellation ?? 'Its inputs moved while it was being folded.'];
       if (whyWaiting !== null) return ['stale', whyWaiting];
-      return ['current', published.head === null ? 'The repository has no commits yet.' : stamp.whyEmpty];
+      return ['current', describeEmpty(cell, published, stamp)];
     };
     const [state, reason] = judge();
     if (state !== 'current') notCurrent.add(cell.fold.name);
@@ -52,6 +55,15 @@ export function withAwaitedFeeds(standing: Standing, cell: CellRef): CellRef[] {
     .filter((feed) => feed.state !== 'current' && readsFeed(cell.fold, feed.cell.fold))
     .map((feed) => feed.cell);
   return [...feeds, cell];
+}
+
+function describeEmpty({ fold }: CellRef, published: Publication, { whyEmpty, summary }: Stamp): string | null {
+  const { head, census } = published;
+  if (head === null) return 'The repository has no commits yet.';
+  if (whyEmpty === null) return null;
+  return census === null
+    ? 'It has no rows. How much of the member it read is known after the next republish.'
+    : qualifyEmpty(whyEmpty, coverageOf(fold, { ...published, census }, summary));
 }
 
 function describeUnpublished(standing: Standing, repo: string): string {

@@ -193,7 +193,8 @@ export class Rig {
           fingerprint: fingerprintOf(member, mirror),
           partialHistory: false,
           sequence: 1,
-          rewrittenAt: 1,
+          census: {},
+ rewrittenAt: 1,
           contents,
         };
         writePublication(warehouse, publication);

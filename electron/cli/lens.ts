@@ -1,8 +1,10 @@
 import { Option } from 'commander';
 import type { Connection } from '../../shared/contract.ts';
+import type { Coverage } from '../../shared/contract/coverage.ts';
 import type { Cell, Ledger } from '../../shared/contract/ledger.ts';
 import { MAX_PATH_LENGTH } from '../../shared/contract/lenses.ts';
 import { toCsv } from '../../shared/csv.ts';
+import { describeCoverage, hasGaps } from '../../shared/describe-coverage.ts';
 import { formatCount, plural } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { readAllRows } from '../../shared/read-all-rows.ts';
@@ -49,6 +51,20 @@ function describeNotCurrent(notCurrent: NotCurrent[]): string {
   return `Not current: ${named.join(', ')}${more > 0 ? ` and ${formatCount(more)} more` : ''}.`;
 }
 
+/** Null from an engine of release 0.2, which refuses the request. */
+function readCoverage(engine: Connection, name: string, repo: string | undefined): Promise<Coverage[] | null> {
+  return engine.request('lenses.coverage', { name, repo }).catch((error: unknown) => {
+    if (error instanceof ConsoleError && error.code === 'usage') return null;
+    throw error;
+  });
+}
+
+function coverageText(coverage: Coverage[] | null, name: string): string {
+  if (coverage === null) return 'The engine is of an older release, and does not say how much it read.';
+  const hasFiles = coverage.some(({ notRead, brokenManifests }) => notRead.length + brokenManifests > 0);
+  return `${printable(describeCoverage(coverage))}${hasFiles ? ` \`nornir-console skipped ${name}\` lists the files.` : ''}`;
+}
+
 async function printRows(engine: Connection, options: Options, name: string): Promise<void> {
   const { repo, path, limit } = options;
   // Read before the rows, which can then only be newer than it says.
@@ -58,20 +74,23 @@ async function printRows(engine: Connection, options: Options, name: string): Pr
   if (fold === undefined) throw new Error(`The engine does not list ${name}.`);
   const cells = ledger.cells.filter((cell) => cell.name === name && cell.repo === (repo ?? cell.repo));
   const notCurrent = listNotCurrent(cells, ledger);
+  const coverage = await readCoverage(engine, name, repo);
 
   if (ledger.members.length === 0) warn('The workspace has no members.');
   for (const { repo, state, reason } of notCurrent) warn(`${repo}: ${state}. ${printable(reason ?? '')}`);
   for (const { repo, state, reason } of cells)
     if (state === 'current' && total === 0 && reason !== null) warn(`${repo}: ${reason}`);
+  if (options.csv && coverage?.some(hasGaps)) warn(coverageText(coverage, name));
   if (options.csv)
     return void process.stdout.write(toCsv(['repo', ...fold.columns.map(({ name }) => name)], rows));
-  report(options, { lens: name, notCurrent, total, rows }, () =>
+  report(options, { lens: name, notCurrent, coverage, total, rows }, () =>
     [
       fold.estimate && 'These figures are static estimates.',
       total === 0 && path !== undefined
         ? `No stored row names ${path}, or a file under it.`
         : lensTable(fold, rows, repo === undefined),
       rows.length < total && `The first ${formatCount(rows.length)} of ${plural(total, 'row')}.`,
+      coverageText(coverage, name),
       // Last, where a long table does not scroll it away.
       notCurrent.length > 0 && describeNotCurrent(notCurrent),
     ]

@@ -18,6 +18,7 @@ import { resumeVerb } from './resume.ts';
 import { retryVerb } from './retry.ts';
 import { scheduleVerb } from './schedule.ts';
 import { serveVerb } from './serve.ts';
+import { skippedVerb } from './skipped.ts';
 import { snapshotsVerb } from './snapshots.ts';
 import { statusVerb } from './status.ts';
 import { syncVerb } from './sync.ts';
@@ -35,6 +36,7 @@ const VERBS = [
   jobsVerb,
   lagVerb,
   lensVerb,
+  skippedVerb,
   repopulateVerb,
   exportVerb,
   snapshotsVerb,

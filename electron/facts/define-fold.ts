@@ -26,7 +26,7 @@ export interface Folded<R, Memory = unknown> {
   rows: Iterable<R>;
   /** Why there are none; shown only then. */
   whyEmpty: string;
-  /** What holds for all the member's rows. It is kept once, as JSON, for `whenRead`. */
+  /** What holds for all the member's rows. It is kept once, as JSON, for `whenRead`. Its `passedOver` counts, by reason, what the fold could not judge. */
   summary?: object;
   /** With `per`: further keys whose stored rows go, unless `rows` has them. */
   alsoReplaces?: Iterable<Key>;
@@ -60,7 +60,7 @@ export type MemberParams = {
   fixturesByMember?: readonly (readonly [repo: string, fixtures: Fixtures])[];
 };
 
-type FeedShape = { name: string; columns: Columns };
+type FeedShape = { name: string; columns: Columns; inputs: readonly RawTable[] };
 
 type Tables<Table extends RawTable, P extends Per | undefined> = P extends Per
   ? Pick<RawTables, Exclude<Table, HistoryTable>> & ('commits' extends Table ? { history: History } : unknown)
@@ -93,7 +93,15 @@ export interface Problem {
   oneFor?: string;
 }
 
+/** A kind of fact that a parse may give. `generics` are type parameters, and the types at each call. */
+export type FactKind = 'functions' | 'tokens' | 'imports' | 'calls' | 'generics';
+
+/** What a fold must have of a file to have read it. */
+export type Subject = FactKind | 'manifests' | 'history';
+
 interface Description {
+  /** By default it follows from its tables (`lenses/coverage.ts`). */
+  reads?: Subject;
   /** Raise it with every change that gives other rows. */
   version: number;
   question: string;

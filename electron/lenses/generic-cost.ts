@@ -10,6 +10,7 @@ export const genericCost = defineLens({
   howToRead:
     "An estimate: cost is a generic function's size in tokens times the distinct sets of types that this member, its tests included, seems to use it with. Moving the body of a costly one into a plain function shortens the build.",
   estimate: true,
+  reads: 'generics',
   inputs: ['symbol_facts', 'call_edges'],
   columns: {
     path: 'path',

@@ -3,10 +3,10 @@ import type { Handlers } from '../../shared/contract/define.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { isDamage } from '../sqlite/database.ts';
 import { coderoomQueries } from './coderoom.ts';
+import { coverageQueries } from './coverage.ts';
 import { handoverQueries } from './handover.ts';
 import { jobQueries } from './jobs.ts';
 import { lensQueries } from './lenses.ts';
-import { memberQueries } from './members.ts';
 import { pastQueries } from './past.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -14,7 +14,7 @@ export type QueryMethod = keyof typeof queryRequests;
 
 const queries: Handlers<typeof queryRequests, QueryContext> = {
   ...jobQueries,
-  ...memberQueries,
+  ...coverageQueries,
   ...lensQueries,
   ...coderoomQueries,
   ...pastQueries,

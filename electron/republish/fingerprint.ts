@@ -1,4 +1,5 @@
 import { digest } from '../facts/digest.ts';
+import { CENSUS_VERSION } from '../languages/census.ts';
 import { FAMILIES } from '../languages/languages.ts';
 import type { Mirror } from '../workspace/mirror-state.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
@@ -17,7 +18,7 @@ const READERS = FAMILIES.map(({ endings, extractorVersion, manifestsVersion }) =
 export function fingerprintOf(member: WorkspaceMember, mirror: Mirror): string {
   const history = [HISTORY_VERSION, mirror.boundary];
   const skipping = [SKIP_RULES_VERSION, member.exclude];
-  return [history, skipping, READERS].map((part) => digest(JSON.stringify(part))).join('-');
+  return [history, skipping, [CENSUS_VERSION, READERS]].map((part) => digest(JSON.stringify(part))).join('-');
 }
 
 /** Which of the rows published under one fingerprint can be built on under another. */

@@ -3,6 +3,7 @@ import { digest } from '../facts/digest.ts';
 import type { RawTable } from '../facts/raw-tables.ts';
 import { ObjectReader } from '../git/read-blobs.ts';
 import { GitError } from '../git/run-git.ts';
+import { recount } from '../languages/census.ts';
 import type { Database } from '../sqlite/database.ts';
 import { type Publication, readPublication, writePublication } from '../warehouse/publication.ts';
 import { clearStagedCommits, writeStagedCommits } from '../warehouse/staged-commits.ts';
@@ -108,6 +109,9 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
         partialHistory: boundary.some((id) => findCommit(db, repo, id) !== undefined),
         sequence,
         rewrittenAt: before && isAppended ? before.rewrittenAt : sequence,
+        census: compared.isWhole
+          ? recount({}, [], files.values())
+          : recount(before?.census ?? {}, compared.stored.values(), files.values()),
         contents: Object.fromEntries(contents),
       };
       writePublication(db, publication);

@@ -4,6 +4,8 @@ export const incrementalSchema = `
 ALTER TABLE publications ADD COLUMN sequence INTEGER NOT NULL DEFAULT 0;
 -- That of the last one which did more to the history than append to it.
 ALTER TABLE publications ADD COLUMN rewritten_at INTEGER NOT NULL DEFAULT 0;
+-- JSON: how many of its files were read, by kind.
+ALTER TABLE publications ADD COLUMN census TEXT NOT NULL DEFAULT 'null';
 -- JSON: what .gitattributes says of the file, so that an edit of it need not ask git again.
 ALTER TABLE files ADD COLUMN linguist TEXT NOT NULL DEFAULT '{}';
 CREATE INDEX commits_by_id ON commits (repo, id);

@@ -1,3 +1,4 @@
+import type { Census } from '../facts/census.ts';
 import type { Database } from '../sqlite/database.ts';
 import { deleteParses } from './stored-parses.ts';
 import { statement } from '../sqlite/statement.ts';
@@ -20,11 +21,14 @@ export interface Publication {
   sequence: number;
   /** The `sequence` of the last republish that did more to the history than append to it. */
   rewrittenAt: number;
+  /** Null if it was published in format 1. */
+  census: Census | null;
   /** By raw table. */
   contents: Record<string, TableContent>;
 }
 
-interface PublicationRow extends Omit<Publication, 'partialHistory' | 'rewrittenAt' | 'contents'> {
+interface PublicationRow extends Omit<Publication, 'partialHistory' | 'rewrittenAt' | 'census' | 'contents'> {
+  census: string;
   rewritten_at: number;
   partial_history: number;
   /** `contents`, under the name that the column was released with. */
@@ -41,11 +45,12 @@ const MEMBER_TABLES = [
   'parse_holds',
 ];
 
-function decode({ partial_history, rewritten_at, snapshots, ...rest }: PublicationRow): Publication {
+function decode({ partial_history, rewritten_at, census, snapshots, ...rest }: PublicationRow): Publication {
   return {
     ...rest,
     partialHistory: partial_history === 1,
     rewrittenAt: rewritten_at,
+    census: JSON.parse(census) as Publication['census'],
     contents: JSON.parse(snapshots) as Publication['contents'],
   };
 }
@@ -61,8 +66,8 @@ export function readPublication(db: Database, repo: string): Publication | null 
 }
 
 export function writePublication(db: Database, publication: Publication): void {
-  const { repo, head, fingerprint, partialHistory, contents, sequence, rewrittenAt } = publication;
-  statement(db, 'REPLACE INTO publications VALUES (?, ?, ?, ?, ?, ?, ?)').run(
+  const { repo, head, fingerprint, partialHistory, contents, sequence, rewrittenAt, census } = publication;
+  statement(db, 'REPLACE INTO publications VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(
     repo,
     head,
     fingerprint,
@@ -70,6 +75,7 @@ export function writePublication(db: Database, publication: Publication): void {
     JSON.stringify(contents),
     sequence,
     rewrittenAt,
+    JSON.stringify(census),
   );
 }
 

@@ -6,6 +6,8 @@ import { Ago, Button, EmptyState, Link, STATE_LOOKS, Since, StateBadge } from '.
 import { freshnessOf } from './freshness.ts';
 import styles from './lenses.module.css';
 
+const MOST_REASONS = 4;
+
 function LedgerLink({ cell }: { cell: Cell }): ReactNode {
   return <Link to={{ pane: 'ledger', repo: cell.repo, name: cell.name }}>Show in the Ledger</Link>;
 }
@@ -88,12 +90,18 @@ export function NoRows({ cells, onClear, remark }: NoRowsProps): ReactNode {
     const action = <Link to={{ pane: 'status' }}>Add a member</Link>;
     return <EmptyState title="This workspace has no members" action={action} />;
   }
-  const reasons = new Set(cells.flatMap((cell) => (cell.state === 'current' ? (cell.reason ?? []) : [])));
+  const explained = cells.filter(({ state, reason }) => state === 'current' && reason !== null);
+  // The rarest first: a member that was not read must not be hidden behind the many that have nothing.
+  const reasons = [...Map.groupBy(explained, ({ reason }) => reason)].sort(([, a], [, b]) => a.length - b.length);
   return (
-    <EmptyState title={worst === undefined ? 'Nothing to report' : 'The last fold had nothing to report'}>
-      {[...reasons].slice(0, 4).map((reason) => (
-        <p key={reason}>{reason}</p>
+    <EmptyState title={worst === undefined ? 'No rows' : 'The last fold had no rows'}>
+      {reasons.slice(0, MOST_REASONS).map(([reason, same]) => (
+        <p key={reason}>
+          {cells.length > 1 && <b>{same.length === 1 ? same[0]?.repo : plural(same.length, 'member')}: </b>}
+          {reason}
+        </p>
       ))}
+      {reasons.length > MOST_REASONS && <p>Choose a member to see the reason for the others.</p>}
     </EmptyState>
   );
 }

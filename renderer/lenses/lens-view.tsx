@@ -19,6 +19,7 @@ import {
   toast,
 } from '../ui/index.ts';
 import { CommitPanel } from './commit-panel.tsx';
+import { CoverageLine } from './coverage.tsx';
 import { exportCsv } from './export-csv.ts';
 import { rangesOf } from './focus.ts';
 import { cellsOf, rowsVersion } from './freshness.ts';
@@ -226,6 +227,7 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
           />
         </div>
       )}
+      <CoverageLine name={name} repo={repo} cells={cells} />
       <FreshnessLine cells={cells}>
         <span role="status" className="numeric">
           {pages.total !== undefined && `${plural(pages.total, narrowed ? 'matching row' : 'row')}`}

@@ -1,3 +1,4 @@
+import type { FactKind } from '../../facts/define-fold.ts';
 import type { Language } from '../../facts/raw-tables.ts';
 import type { Extractor } from './collector.ts';
 import type { Format } from './manifest-format.ts';
@@ -32,9 +33,6 @@ export interface Traits {
   /** A generated file may use the private names of the files in its folder and in those above. */
   generatedSeesParents: boolean;
 }
-
-/** A kind of fact that a parse may give. `generics` are type parameters, and the types at each call. */
-export type FactKind = 'functions' | 'tokens' | 'imports' | 'calls' | 'generics';
 
 /** Languages that call and import each other, such as TypeScript and JavaScript: all that is particular to them. */
 export interface Family {

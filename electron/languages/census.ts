@@ -1,0 +1,49 @@
+import { posix } from 'node:path';
+import type { Census, FileKind, Reading } from '../facts/census.ts';
+import type { File } from '../facts/raw-tables.ts';
+import { languageOf } from './languages.ts';
+import { isManifest } from './manifests.ts';
+
+/** Raise it with every change to these lists. */
+export const CENSUS_VERSION = 1;
+
+/** Programs in languages that no family reads. They are known only so that a lens can say that it did not read them. */
+const UNREAD_ENDINGS = new Set(
+  `.ada .adb .asm .astro .bash .bat .cbl .cjsx .clj .cljc .cljs .cob .coffee .cr .cshtml .cu .cuh .dart .el .elm .erl
+   .ex .exs .f .f03 .f90 .f95 .fish .fs .fsx .gd .gleam .groovy .hrl .hs .hx .ipynb .jl .kt .kts .lisp .lua .m .ml .mli
+   .mm .mojo .nim .odin .pas .php .pl .pm .ps1 .psm1 .purs .pyx .r .razor .rb .res .rkt .s .scala .scm .sh .sol .sv
+   .swift .tcl .v .vala .vb .vhd .vhdl .zig .zsh`.split(/\s+/),
+);
+
+const UNREAD_MANIFEST =
+  /^(pom\.xml|build\.gradle(\.kts)?|build\.sbt|libs\.versions\.toml|Gemfile|.+\.gemspec|composer\.json|.+\.(cs|fs|vb)proj|Directory\.Packages\.props|packages\.config|Package\.swift|Podfile|pubspec\.yaml|mix\.exs|.+\.cabal|conanfile\.txt|vcpkg\.json|Pipfile|environment\.ya?ml|deno\.jsonc?)$/;
+
+export type Counted = Pick<File, 'path' | 'skipped' | 'problem'>;
+
+/** A manifest that is also a program in a language that is read, such as `vite.config.ts`, counts as source. */
+export function kindOf(path: string): FileKind {
+  const ending = posix.extname(path) as FileKind;
+  if (languageOf(path) !== null) return ending;
+  if (isManifest(path)) return 'manifest';
+  if (UNREAD_MANIFEST.test(posix.basename(path))) return 'unknown manifest';
+  return UNREAD_ENDINGS.has(ending.toLowerCase()) ? ending : 'other';
+}
+
+export function readingOf({ skipped, problem }: Counted): Reading {
+  return skipped ?? (problem === null ? 'whole' : 'partly');
+}
+
+/** The census once these files have gone, and those have come. */
+export function recount(before: Census, gone: Iterable<Counted>, come: Iterable<Counted>): Census {
+  const census = structuredClone(before);
+  const count = (file: Counted, step: number): void => {
+    const [kind, reading] = [kindOf(file.path), readingOf(file)];
+    const counts = (census[kind] ??= {});
+    counts[reading] = (counts[reading] ?? 0) + step;
+    if (counts[reading] === 0) delete counts[reading];
+    if (Object.keys(counts).length === 0) delete census[kind];
+  };
+  for (const file of gone) count(file, -1);
+  for (const file of come) count(file, 1);
+  return census;
+}

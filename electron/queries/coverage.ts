@@ -1,0 +1,62 @@
+import type { UnreadFile, coverageRequests } from '../../shared/contract/coverage.ts';
+import type { Handlers } from '../../shared/contract/define.ts';
+import type { memberRequests } from '../../shared/contract/workspace.ts';
+import type { Fold } from '../facts/define-fold.ts';
+import { readStamp } from '../folding/stamps.ts';
+import { kindOf, readingOf, recount } from '../languages/census.ts';
+import { coverageOf, judge } from '../lenses/coverage.ts';
+import { readPublication } from '../warehouse/publication.ts';
+import { readStoredFiles } from '../warehouse/stored-files.ts';
+import { requireMember } from '../workspace/workspace.ts';
+import { requireFold } from './lenses-selection.ts';
+import type { QueryContext } from './query-context.ts';
+
+/** Someone can mend the first, and a vendored tree would bury them. */
+const STATES: UnreadFile['state'][] = ['read in part', 'not read', 'left out'];
+
+function membersOf(repo: string | undefined, { workspace }: QueryContext): string[] {
+  if (repo !== undefined) requireMember(workspace, repo);
+  return repo === undefined ? workspace.members : [repo];
+}
+
+function listUnread(
+  fold: Fold | null,
+  { repo, limit }: { repo?: string; limit: number },
+  context: QueryContext,
+): { total: number; files: UnreadFile[] } {
+  const { warehouse } = context;
+  const unreadOf = (repo: string): UnreadFile[] =>
+    readStoredFiles(warehouse, repo).flatMap((file) => {
+      const verdict = judge(fold, kindOf(file.path), readingOf(file));
+      if (verdict === null || verdict.state === 'read') return [];
+      const reason = verdict.state === 'read in part' ? (file.problem as string) : verdict.reason;
+      return { repo, path: file.path, state: verdict.state, reason };
+    });
+  const files = warehouse.transaction(() => membersOf(repo, context).flatMap(unreadOf))();
+  files.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
+  return { total: files.length, files: files.slice(0, limit) };
+}
+
+export const coverageQueries: Handlers<typeof coverageRequests & typeof memberRequests, QueryContext> = {
+  'lenses.coverage'({ name, repo }, context) {
+    const { warehouse } = context;
+    const fold = requireFold(name);
+    return warehouse.transaction(() =>
+      membersOf(repo, context).flatMap((member) => {
+        const publication = readPublication(warehouse, member);
+        if (publication === null) return [];
+        const census = publication.census ?? recount({}, [], readStoredFiles(warehouse, member));
+        const summary = readStamp(warehouse, member, name)?.summary ?? null;
+        return coverageOf(fold, { ...publication, census }, summary);
+      }),
+    )();
+  },
+
+  'lenses.unread': ({ name, ...scope }, context) =>
+    listUnread(name === undefined ? null : requireFold(name), scope, context),
+
+  'members.skippedFiles'(scope, context) {
+    const { total, files } = listUnread(null, scope, context);
+    return { total, files: files.map(({ path, reason }) => ({ path, reason })) };
+  },
+};

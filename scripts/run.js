@@ -104,6 +104,7 @@ const tasks = {
     return onDisplay([join(root, 'bench', 'main.ts'), ...args], asTyped);
   },
   'check-lenses': (args) => run(node, [join(root, 'scripts', 'check-lenses', 'main.ts'), ...args], asTyped),
+  replay: (args) => run(node, [join(root, 'scripts', 'replay.ts'), ...args], asTyped),
   screenshot(args) {
     setUpElectron();
     build();

@@ -37,7 +37,8 @@ export function describeCoverage(members: readonly Coverage[]): string {
     total === 0 ? `There is no ${unit} to read.` : `Read ${formatCount(read)} of ${plural(total, unit)}.`,
     read < total && `Not read in full: ${list(all('notRead'))}.`,
     broken > 0 && `${plural(broken, 'manifest')} could not be read in full.`,
-    passedOver.length > 0 && `Passed over ${plural(totalOf(passedOver), 'requirement')}: ${list(passedOver)}.`,
+    passedOver.length > 0 &&
+      `Passed over ${plural(totalOf(passedOver), 'requirement')}: ${list(passedOver)}.`,
     shallow.length > 0 && `Only part of the history of ${shallow.join(', ')} is there.`,
     all('leftOut').length > 0 && `Left out: ${list(all('leftOut'))}.`,
   ]

@@ -57,7 +57,11 @@ export function withAwaitedFeeds(standing: Standing, cell: CellRef): CellRef[] {
   return [...feeds, cell];
 }
 
-function describeEmpty({ fold }: CellRef, published: Publication, { whyEmpty, summary }: Stamp): string | null {
+function describeEmpty(
+  { fold }: CellRef,
+  published: Publication,
+  { whyEmpty, summary }: Stamp,
+): string | null {
   const { head, census } = published;
   if (head === null) return 'The repository has no commits yet.';
   if (whyEmpty === null) return null;

@@ -194,7 +194,7 @@ export class Rig {
           partialHistory: false,
           sequence: 1,
           census: {},
- rewrittenAt: 1,
+          rewrittenAt: 1,
           contents,
         };
         writePublication(warehouse, publication);

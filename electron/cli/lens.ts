@@ -52,7 +52,11 @@ function describeNotCurrent(notCurrent: NotCurrent[]): string {
 }
 
 /** Null from an engine of release 0.2, which refuses the request. */
-function readCoverage(engine: Connection, name: string, repo: string | undefined): Promise<Coverage[] | null> {
+function readCoverage(
+  engine: Connection,
+  name: string,
+  repo: string | undefined,
+): Promise<Coverage[] | null> {
   return engine.request('lenses.coverage', { name, repo }).catch((error: unknown) => {
     if (error instanceof ConsoleError && error.code === 'usage') return null;
     throw error;

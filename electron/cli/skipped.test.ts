@@ -34,7 +34,9 @@ test('what was not read is named by skipped, and counted by each lens and its em
   });
   expect(ofLens.stdout.trim().split('\n').slice(1)).toEqual([expect.stringContaining('package.json')]);
   expect(JSON.parse(json.stdout).coverage).toMatchObject([{ repo: 'a', read: 1, total: 4 }]);
-  expect(text.stdout).toMatch(/Read 1 of 4 source files\..*`nornir-console skipped dead_code` lists the files/);
+  expect(text.stdout).toMatch(
+    /Read 1 of 4 source files\..*`nornir-console skipped dead_code` lists the files/,
+  );
 
   // A file that no lens reads refolds no code lens, and changes what it may say all the same.
   repos.a.commit('Add more', { 'More.kt': 'fun more() {}\n' });

@@ -37,13 +37,15 @@ export function readingOf({ skipped, problem }: Counted): Reading {
 export function recount(before: Census, gone: Iterable<Counted>, come: Iterable<Counted>): Census {
   const census = structuredClone(before);
   const count = (file: Counted, step: number): void => {
-    const [kind, reading] = [kindOf(file.path), readingOf(file)];
-    const counts = (census[kind] ??= {});
+    const [counts, reading] = [(census[kindOf(file.path)] ??= {}), readingOf(file)];
     counts[reading] = (counts[reading] ?? 0) + step;
-    if (counts[reading] === 0) delete counts[reading];
-    if (Object.keys(counts).length === 0) delete census[kind];
   };
   for (const file of gone) count(file, -1);
   for (const file of come) count(file, 1);
-  return census;
+  return Object.fromEntries(
+    Object.entries(census).flatMap(([kind, counts]) => {
+      const left = Object.entries(counts ?? {}).filter(([, files]) => files > 0);
+      return left.length === 0 ? [] : [[kind, Object.fromEntries(left)]];
+    }),
+  );
 }

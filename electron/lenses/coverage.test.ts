@@ -58,11 +58,15 @@ test('each lens counts the files that it is about', () => {
 test('"none" is said only of what was read', () => {
   const why = (...files) => qualifyEmpty('No copies.', coverage('duplicates', files));
   expect(why(file('a.py'), file('vendor/c.go', { skipped: 'vendored' }))).toBe('No copies.');
-  expect(why(file('a.py'), file('A.kt'))).toMatch(/^No copies\. That holds only for what was read\. Read 1 of 2/);
+  expect(why(file('a.py'), file('A.kt'))).toMatch(
+    /^No copies\. That holds only for what was read\. Read 1 of 2/,
+  );
   expect(why(file('A.kt'), file('B.kt'))).toBe(
     'Not known. Read 0 of 2 source files. Not read in full: 2 in another language (.kt).',
   );
-  expect(why(file('a.py', { skipped: 'excluded' }))).toBe('There is no source file to read. Left out: 1 excluded.');
+  expect(why(file('a.py', { skipped: 'excluded' }))).toBe(
+    'There is no source file to read. Left out: 1 excluded.',
+  );
 });
 
 test('a census that is kept up equals a fresh one', () => {

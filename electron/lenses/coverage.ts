@@ -67,7 +67,11 @@ interface Published {
 }
 
 /** `summary` is that of the cell's stamp. */
-export function coverageOf(fold: Fold, { repo, census, partialHistory }: Published, summary: object | null): Coverage {
+export function coverageOf(
+  fold: Fold,
+  { repo, census, partialHistory }: Published,
+  summary: object | null,
+): Coverage {
   const subject = subjectOf(fold);
   const verdicts = Object.entries(census).flatMap(([kind, counts]) =>
     Object.entries(counts ?? {}).flatMap(([reading, count]) => {
@@ -76,7 +80,8 @@ export function coverageOf(fold: Fold, { repo, census, partialHistory }: Publish
     }),
   );
   const own = verdicts.filter(({ isHelper }) => !isHelper);
-  const inState = (...states: Verdict['state'][]): Counts => own.filter(({ state }) => states.includes(state));
+  const inState = (...states: Verdict['state'][]): Counts =>
+    own.filter(({ state }) => states.includes(state));
   const sum = (counts: Counts): number => counts.reduce((total, { count }) => total + count, 0);
   const { passedOver = {} } = (summary ?? {}) as { passedOver?: Record<string, number> };
   return {
@@ -95,6 +100,7 @@ export function coverageOf(fold: Fold, { repo, census, partialHistory }: Publish
 /** A fold's own reason for having no rows speaks of what it read, and of nothing else. */
 export function qualifyEmpty(whyEmpty: string, coverage: Coverage): string {
   const extent = describeCoverage([coverage]);
-  if (coverage.read === 0 && coverage.unit !== 'file') return coverage.total > 0 ? `Not known. ${extent}` : extent;
+  if (coverage.read === 0 && coverage.unit !== 'file')
+    return coverage.total > 0 ? `Not known. ${extent}` : extent;
   return hasGaps(coverage) ? `${whyEmpty} That holds only for what was read. ${extent}` : whyEmpty;
 }

@@ -122,7 +122,7 @@ export function createIngest(folds: readonly Fold[] = FOLDS): Ingest {
         table,
         id,
       ]);
-      return Object.fromEntries([...cells, ...rawIds]);
+      return Object.fromEntries([...cells, ...rawIds, ['census', readPublication(db, repo)!.census]]);
     },
     restart() {
       folder = new Folder(connections, folds);

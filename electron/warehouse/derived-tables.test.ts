@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { Folder } from '../folding/fold-cell.ts';
-import { readStamps } from '../folding/stamps.ts';
-import { temporaryFolder } from '../git/repository.fixture.ts';
-import { FOLDS } from '../lenses/folds.ts';
+import { readStamp, readStamps } from '../folding/stamps.ts';
+import { createRepository, temporaryFolder } from '../git/repository.fixture.ts';
+import { complexity } from '../lenses/complexity.ts';
+import { FOLDS, findFold } from '../lenses/folds.ts';
 import { readContext } from '../queries/lenses.fixture.ts';
 import { runQuery } from '../queries/queries.ts';
+import { createIngest, memberOf } from '../republish/ingest.fixture.ts';
+import { readDerivedRows } from './derived-rows.ts';
 import { ensureDerivedTables } from './derived-tables.ts';
 import { openWarehouse, warehouseFile } from './warehouse.ts';
 
@@ -25,17 +28,23 @@ test('the rows of release 0.2 are readable at once, and the same after a fold: e
   const released = Object.entries(
     JSON.parse(thaw('rows.json').toString()) as Record<string, { repo: string }[]>,
   );
-  const expectReleasedRows = async () => {
-    for (const [name, rows] of released) {
+  const versions = new Map(readStamps(db).map(({ name, basis }) => [name, basis.version]));
+  const expectReleasedRows = async (tables: typeof released) => {
+    for (const [name, rows] of tables) {
       for (const repo of [undefined, ...MEMBERS]) {
         const page = await runQuery('lenses.rows', { name, repo, offset: 0, limit: 10_000 }, context);
         const expected = rows.filter((row) => repo === undefined || row.repo === repo);
-        expect(JSON.stringify((page as { rows: unknown }).rows), name).toBe(JSON.stringify(expected));
+        // Columns that came later may stand between the released ones.
+        const columns = Object.keys(rows[0]!);
+        const shown = (page as { rows: object[] }).rows.map((row) =>
+          Object.fromEntries(Object.entries(row).filter(([column]) => columns.includes(column))),
+        );
+        expect(JSON.stringify(shown), name).toBe(JSON.stringify(expected));
       }
     }
   };
   expect(released.filter(([, rows]) => rows.length > 0)).toHaveLength(16);
-  await expectReleasedRows();
+  await expectReleasedRows(released);
 
   // As after a push: no stamp matches, and the epoch is the same.
   db.exec(`UPDATE lens_runs SET generation = ''`);
@@ -52,5 +61,18 @@ test('the rows of release 0.2 are readable at once, and the same after a fold: e
       });
   }
   expect(readStamps(db).filter(({ sequence }) => sequence === null)).toEqual([]);
-  await expectReleasedRows();
+  // A fold of a higher version corrects its rows, and has tests of its own for that.
+  await expectReleasedRows(released.filter(([name]) => findFold(name)!.version === versions.get(name)));
+});
+
+test('a lens that gains a column keeps its rows, is no longer current, and is folded whole', async () => {
+  const ingest = createIngest();
+  const source = createRepository();
+  source.commit('Start', { 'a.py': 'def f(): pass\n' });
+  await ingest.publish(memberOf(source));
+  const [row] = ingest.fold().complexity!;
+  const wider = { ...complexity, columns: { ...complexity.columns, depth: 'integer?' } } as const;
+  ensureDerivedTables(ingest.db, [wider]);
+  expect(readDerivedRows(ingest.db, wider, 'app')).toEqual([{ ...row, depth: null }]);
+  expect(readStamp(ingest.db, 'app', 'complexity')).toMatchObject({ generation: '', sequence: null, rows: 1 });
 });

@@ -55,31 +55,45 @@ export function hasDerivedTables(db: Database, folds: readonly Shape[]): boolean
   });
 }
 
-/** Makes each fold's table and view match its columns. A table that does not is made anew, and its cells are folded again. */
+/**
+ * Makes each fold's table and view match its columns. Stored rows are carried over with the columns that they have, and
+ * are never built on: they stay readable until their cell is folded again.
+ */
 export function ensureDerivedTables(db: Database, folds: readonly Shape[]): void {
   for (const fold of folds.filter((each) => !hasDerivedTables(db, [each]))) {
     const { table, view } = definitionsOf(fold);
     db.transaction(() => {
+      // Format 1 had a table of the view's name.
       const isFormat1 = definitionOf(db, fold.name)?.startsWith('CREATE TABLE') ?? false;
-      if (definitionOf(db, `${fold.name}_rows`) !== table) {
-        db.exec(`DROP TABLE IF EXISTS ${tableOf(fold)}; ${table}`);
-        if (!(isFormat1 && carryOver(db, fold)))
-          db.prepare('DELETE FROM lens_runs WHERE name = ?').run(fold.name);
+      if (!isFormat1) db.exec(`DROP VIEW IF EXISTS "${fold.name}"`);
+      const stored = isFormat1 ? fold.name : `${fold.name}_rows`;
+ const before = definitionOf(db, stored);
+      if (before === undefined) {
+        db.exec(table);
+        db.prepare('DELETE FROM lens_runs WHERE name = ?').run(fold.name);
+      } else if (before !== table) {
+        db.exec(`CREATE TEMP TABLE carried AS SELECT * FROM "${stored}"; DROP TABLE "${stored}"; ${table}`);
+        carryOver(db, fold, isFormat1);
       }
-      db.exec(`DROP ${isFormat1 ? 'TABLE' : 'VIEW'} IF EXISTS "${fold.name}"; ${view}`);
+      db.exec(view);
     }).immediate();
   }
 }
 
-/** Format 1 had a table of the view's name, with each row's rank as `ord`. Its rows all go under one key, in that order. */
-function carryOver(db: Database, fold: Shape): boolean {
-  const had = db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(fold.name);
-  const names = Object.keys(fold.columns);
-  if (!names.every((name) => had.includes(name))) return false;
+/** Format 1 had each row's rank as `ord`. Its rows all go under one key, in that order. */
+function carryOver(db: Database, fold: Shape, isFormat1: boolean): void {
+  const had = db.prepare<[], string>("SELECT name FROM pragma_table_info('carried')").pluck().all();
+  const names = quoted(Object.keys({ ...fold.columns, ...fold.hidden }).filter((name) => had.includes(name)));
   db.exec(
-    `INSERT INTO ${tableOf(fold)} (repo, _key, _place, ${quoted(names)}) SELECT repo, '', ord, ${quoted(names)} FROM "${fold.name}"`,
+    `INSERT INTO ${tableOf(fold)} (repo, _key, _place, ${names})
+       SELECT repo, ${isFormat1 ? "'', ord" : '_key, _place'}, ${names} FROM carried;
+     DROP TABLE carried`,
   );
-  return true;
+  const isWhole = Object.keys(fold.columns).every((name) => had.includes(name));
+  db.prepare("UPDATE lens_runs SET sequence = NULL, generation = iif(?, generation, '') WHERE name = ?").run(
+    Number(isWhole),
+    fold.name,
+  );
 }
 
 /** The fold's own order, for ORDER BY. It leaves no tie, so that pages neither overlap nor miss a row. */

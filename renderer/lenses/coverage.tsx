@@ -4,7 +4,7 @@ import type { Cell } from '../../shared/contract/ledger.ts';
 import { describeCoverage } from '../../shared/describe-coverage.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { navigate, useLedger, useRequest } from '../store/index.ts';
-import { Await, Button, Dialog, EmptyState, Table } from '../ui/index.ts';
+import { Await, Button, type Column, Dialog, EmptyState, Table } from '../ui/index.ts';
 import styles from './coverage.module.css';
 import { rowsVersion } from './freshness.ts';
 import { titleOf } from './wording.ts';
@@ -23,7 +23,7 @@ function isPoorlyRead({ read, total, partialHistory }: Coverage): boolean {
 
 function UnreadDialog({ scope, text, onClose }: { scope: Scope; text: string; onClose(): void }): ReactNode {
   const unread = useRequest('lenses.unread', { ...scope, limit: MOST_LISTED });
-  const column = (id: keyof UnreadFile, header: string, width: number, grow = 0) => ({
+  const column = (id: keyof UnreadFile, header: string, width: number, grow = 0): Column<UnreadFile> => ({
     id,
     header,
     width,
@@ -35,7 +35,12 @@ function UnreadDialog({ scope, text, onClose }: { scope: Scope; text: string; on
     ),
   });
   return (
-    <Dialog title={`What ${titleOf(scope.name)} did not read`} description={text} width={860} onClose={onClose}>
+    <Dialog
+      title={`What ${titleOf(scope.name)} did not read`}
+      description={text}
+      width={860}
+      onClose={onClose}
+    >
       <Await on={unread}>
         {({ total, files }) => (
           <div className={styles.files}>
@@ -64,7 +69,9 @@ export function CoverageLine({ name, repo, cells }: Scope & { cells: Cell[] }): 
   const { members } = useLedger();
   const [isOpen, setOpen] = useState(false);
   // A file that no lens reads moves the head, and no cell.
-  const heads = members.filter((member) => member.name === (repo ?? member.name)).map((member) => member.publishedHead);
+  const heads = members
+    .filter((member) => member.name === (repo ?? member.name))
+    .map((member) => member.publishedHead);
   const { data, error } = useRequest(
     'lenses.coverage',
     { name, repo },

@@ -92,7 +92,9 @@ export function NoRows({ cells, onClear, remark }: NoRowsProps): ReactNode {
   }
   const explained = cells.filter(({ state, reason }) => state === 'current' && reason !== null);
   // The rarest first: a member that was not read must not be hidden behind the many that have nothing.
-  const reasons = [...Map.groupBy(explained, ({ reason }) => reason)].sort(([, a], [, b]) => a.length - b.length);
+  const reasons = [...Map.groupBy(explained, ({ reason }) => reason)].sort(
+    ([, a], [, b]) => a.length - b.length,
+  );
   return (
     <EmptyState title={worst === undefined ? 'No rows' : 'The last fold had no rows'}>
       {reasons.slice(0, MOST_REASONS).map(([reason, same]) => (

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
+import { ALL_CURRENT } from '../electron/lenses/counts.fixture.ts';
 import { App, type LaunchOptions } from './app.fixture.ts';
 import { healthOf } from './window.fixture.ts';
 
@@ -58,7 +59,7 @@ export function writeWorkspace(folder: string, paths: string[], settings = '[con
 }
 
 export async function expectAllCurrent(page: Page): Promise<void> {
-  await expect(healthOf(page)).toContainText('13 of 13 lenses current');
+  await expect(healthOf(page)).toContainText(`${ALL_CURRENT} lenses current`);
 }
 
 /** Fails on any serious or critical finding of axe in the page as it stands. */

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { ALL_CURRENT, LENSES } from '../electron/lenses/counts.fixture.ts';
 import { appArguments, startCli } from './app.fixture.ts';
 import { type App, expect, expectAllCurrent, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
@@ -9,7 +10,7 @@ import { createTeam } from './team.fixture.ts';
 const status = async (app: App) => JSON.parse((await app.cli('status', '--json')).stdout);
 const isVisible = (app: App) =>
   app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.isVisible());
-const caughtUp = (head: string) => ({ members: [{ publishedHead: head }, {}], lenses: { current: 13 } });
+const caughtUp = (head: string) => ({ members: [{ publishedHead: head }, {}], lenses: { current: LENSES } });
 
 test('the first run opens the demo; later ones the last workspace, size and theme', async ({
   folder,
@@ -98,7 +99,9 @@ test('a crashed page is loaded again while the chain runs on', async ({ folder, 
       ({ BrowserWindow }, code) => BrowserWindow.getAllWindows()[0]!.webContents.executeJavaScript(code),
       code,
     );
-  await expect.poll(() => inPage('document.body.innerText')).toMatch(/13 of 13\s+lenses current/);
+  await expect
+    .poll(() => inPage('document.body.innerText'))
+    .toMatch(new RegExp(String.raw`${ALL_CURRENT}\s+lenses current`));
   expect(await inPage('nornir.request("desktop.session", {})')).toMatchObject({ value: { serial: 1 } });
 });
 

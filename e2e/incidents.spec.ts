@@ -2,6 +2,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import Database from 'better-sqlite3';
+import { ALL_CURRENT } from '../electron/lenses/counts.fixture.ts';
 import { type App, expect, expectAccessible, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
 import { button, cellOf, healthOf, openPane, panelOf } from './window.fixture.ts';
@@ -22,7 +23,7 @@ const newFunction = (name: string) => ({ [`src/${name}.rs`]: `pub fn ${name}(x: 
 
 async function expectHealthy(page: Page): Promise<void> {
   await expect(healthOf(page).getByRole('img', { name: 'Healthy' })).toBeVisible();
-  await expect(healthOf(page)).toContainText('13 of 13 lenses current');
+  await expect(healthOf(page)).toContainText(`${ALL_CURRENT} lenses current`);
 }
 
 /** Exports the ledger, which also keeps it, and gives the snapshot's id. */

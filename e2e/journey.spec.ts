@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { CELLS, LENSES } from '../electron/lenses/counts.fixture.ts';
 import { ledger } from '../shared/contract/ledger.ts';
 import { expect, expectAllCurrent, test } from './console.fixture.ts';
 import { createTeam, TEAM_FUNCTIONS } from './team.fixture.ts';
@@ -79,7 +80,7 @@ test('from a push to an exported ledger, with Repopulate pressed during a fetch'
       .poll(() => app.request('ledger.get', {}))
       .toMatchObject({
         members: [{ publishedHead: head }, {}],
-        lenses: { current: 13 },
+        lenses: { current: LENSES },
         chain: { state: 'idle' },
       });
     await expectAllCurrent(page);
@@ -96,10 +97,10 @@ test('from a push to an exported ledger, with Repopulate pressed during a fetch'
     const exported = ledger.parse(JSON.parse(readFileSync(file, 'utf8')));
     expect(exported).toMatchObject({
       workspace: 'nordisk',
-      lenses: { current: 13, total: 13 },
+      lenses: { current: LENSES, total: LENSES },
       members: [{ name: 'alpha', head, error: null }, { name: 'beta' }],
     });
-    expect(exported.cells).toHaveLength(2 * 16);
+    expect(exported.cells).toHaveLength(2 * CELLS);
     expect(exported.cells).toEqual((await app.request('ledger.get', {})).cells);
   });
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LENSES } from '../electron/lenses/counts.fixture.ts';
 import { startCli } from './app.fixture.ts';
 import { expect, expectAllCurrent, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
@@ -27,7 +28,9 @@ test('two operators pause, and each press says what it did', async ({ folder, la
   await test.step('the headline counts the members too', async () => {
     alpha.commit('Push', { 'src/more.rs': 'pub fn more() {}\n' });
     await expect(cellOf(page, 'alpha', 'complexity')).toHaveAccessibleName(/stale/);
-    await expect(healthOf(page)).toContainText(/1 of 2 members current \d of 13 lenses current/);
+    await expect(healthOf(page)).toContainText(
+      new RegExp(String.raw`1 of 2 members current \d of ${LENSES} lenses current`),
+    );
   });
 
   await test.step("Resume ends one's own, and names the one that is left", async () => {

@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRepository } from '../electron/git/repository.fixture.ts';
+import { LENSES } from '../electron/lenses/counts.fixture.ts';
 import {
   expect,
   expectAccessibleInBothThemes,
@@ -30,7 +31,9 @@ test('a push counts from the moment that it is seen, however long its fetch take
   server.hold();
   const head = far.commit('More', { 'b.py': 'def more(): pass\n' });
   await expect(cellOf(page, 'far', 'complexity')).toHaveAccessibleName(/stale/);
-  await expect(healthOf(page)).toContainText(/1 of 2 members current.*0 of 13.*Fetching far/);
+  await expect(healthOf(page)).toContainText(
+    new RegExp(String.raw`1 of 2 members current.*0 of ${LENSES}.*Fetching far`),
+  );
   await expect
     .poll(() => app.request('alerts.list', {}))
     .toContainEqual(

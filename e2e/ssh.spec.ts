@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { ALL_CURRENT } from '../electron/lenses/counts.fixture.ts';
 import { startCli } from './app.fixture.ts';
 import { expect, expectAllCurrent, test } from './console.fixture.ts';
 import { startSshd } from './sshd.fixture.ts';
@@ -48,7 +49,7 @@ test('the window works through ssh, beside a second operator, and recovers from 
       sshd.cut();
       await expect(lost).toBeVisible();
       await expect(page.getByRole('gridcell', { name: /^hotspots of alpha/ })).toBeVisible();
-      await expect(page.getByText('13 of 13 lenses current')).toBeHidden();
+      await expect(page.getByText(`${ALL_CURRENT} lenses current`)).toBeHidden();
       await expect(app.request('repopulate.start', {})).rejects.toMatchObject({ code: 'refused' });
     });
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LENSES } from '../electron/lenses/counts.fixture.ts';
 import { startCli } from './app.fixture.ts';
 import { expect, expectAccessible, expectAllCurrent, test, writeWorkspace } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
@@ -100,5 +101,5 @@ test('a workspace without members is unknown, and is exported as that', async ({
   await openPane(page, 'Snapshots');
   await expect(page.getByRole('gridcell', { name: 'no members' })).toBeVisible();
   const status = await app.cli('status', '--check', '--json');
-  expect([status.status, JSON.parse(status.stdout).lenses]).toEqual([1, { current: 0, total: 13 }]);
+  expect([status.status, JSON.parse(status.stdout).lenses]).toEqual([1, { current: 0, total: LENSES }]);
 });

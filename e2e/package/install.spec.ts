@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { LENSES } from '../../electron/lenses/counts.fixture.ts';
 import { cliCommand } from '../app.fixture.ts';
 import { expect, test } from '../console.fixture.ts';
 import { createTeam, TEAM_FUNCTIONS } from '../team.fixture.ts';
@@ -32,7 +33,10 @@ function runAsUser(folder: string, program: string, ...args: string[]): string {
 
 async function expectToWork(folder: string, command: string): Promise<void> {
   const where = ['--workspace', createTeam(folder).workspaceFile, '--data', join(folder, 'data'), '--json'];
-  expect(JSON.parse(runAsUser(folder, command, 'sync', ...where)).lenses).toEqual({ current: 13, total: 13 });
+  expect(JSON.parse(runAsUser(folder, command, 'sync', ...where)).lenses).toEqual({
+    current: LENSES,
+    total: LENSES,
+  });
   const rows = runAsUser(folder, command, 'lens', 'complexity', ...where);
   for (const name of TEAM_FUNCTIONS) expect(rows).toContain(name);
   expect(spawnSync(command, ['lens', 'no_such_lens', ...where], asUser(folder)).status).toBe(2);

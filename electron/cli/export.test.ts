@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Handover } from '../../shared/contract/handover.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
+import { ALL_CURRENT } from '../lenses/counts.fixture.ts';
 
 test('export keeps each snapshot, and writes it now, as of a time, or again', async () => {
   const { cli, folder, start } = createWorkspace(['alpha']);
@@ -17,7 +18,7 @@ test('export keeps each snapshot, and writes it now, as of a time, or again', as
   const again = await cli('export', '--snapshot', '1', '--out', file, '--json');
   expect(JSON.parse(again.stdout)).toMatchObject({ snapshotId: 1, file });
   expect(readFileSync(file, 'utf8')).toMatch(
-    /^\*\*13 of 13 lenses current, 1 of 1 member current\*\*[^]*före/,
+    new RegExp(String.raw`^\*\*${ALL_CURRENT} lenses current, 1 of 1 member current\*\*[^]*före`),
   );
 
   expect(JSON.parse((await cli('export', '--at', synced.takenAt)).stdout)).toEqual(synced);

@@ -84,7 +84,7 @@ async function printRows(engine: Connection, options: Options, name: string): Pr
   for (const { repo, state, reason } of notCurrent) warn(`${repo}: ${state}. ${printable(reason ?? '')}`);
   for (const { repo, state, reason } of cells)
     if (state === 'current' && total === 0 && reason !== null) warn(`${repo}: ${reason}`);
-  if (options.csv && coverage?.some(hasGaps)) warn(coverageText(coverage, name));
+  if (total === 0 || (coverage?.some(hasGaps) ?? true)) warn(coverageText(coverage, name));
   if (options.csv)
     return void process.stdout.write(toCsv(['repo', ...fold.columns.map(({ name }) => name)], rows));
   report(options, { lens: name, notCurrent, coverage, total, rows }, () =>
@@ -94,7 +94,6 @@ async function printRows(engine: Connection, options: Options, name: string): Pr
         ? `No stored row names ${path}, or a file under it.`
         : lensTable(fold, rows, repo === undefined),
       rows.length < total && `The first ${formatCount(rows.length)} of ${plural(total, 'row')}.`,
-      coverageText(coverage, name),
       // Last, where a long table does not scroll it away.
       notCurrent.length > 0 && describeNotCurrent(notCurrent),
     ]

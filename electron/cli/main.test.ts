@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ledger } from '../../shared/contract/ledger.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
+import { ALL_CURRENT, CELLS, LENSES } from '../lenses/counts.fixture.ts';
 
 const json = ({ stdout }: { stdout: string }) => JSON.parse(stdout);
 
@@ -17,7 +18,7 @@ test('with no engine: sync hosts one, reading verbs read the files, and a pause 
     lenses: { current: 0 },
     members: [{ error: null }, { error: expect.stringContaining('gone') }],
   });
-  expect(json(sync).cells.filter(({ state }: { state: string }) => state === 'current')).toHaveLength(16);
+  expect(json(sync).cells.filter(({ state }: { state: string }) => state === 'current')).toHaveLength(CELLS);
   expect((await cli('status')).stdout).toMatch(
     /^gone \(never reached\): .* does not exist\. Correct its path/m,
   );
@@ -31,7 +32,7 @@ test('with no engine: sync hosts one, reading verbs read the files, and a pause 
   ]);
   expect([status.status, json(status)]).toMatchObject([
     0,
-    { lenses: { current: 13 }, chain: { state: 'offline' } },
+    { lenses: { current: LENSES }, chain: { state: 'offline' } },
   ]);
   expect(json(rows)).toMatchObject({
     lens: 'code_age',
@@ -50,7 +51,7 @@ test('with no engine: sync hosts one, reading verbs read the files, and a pause 
   await cli('resume');
   const repopulate = await cli('repopulate', '--json');
   expect([repopulate.status, json(repopulate)]).toEqual([0, { accepted: true, jobId: expect.any(Number) }]);
-  expect(repopulate.stderr).toContain('13 of 13');
+  expect(repopulate.stderr).toContain(ALL_CURRENT);
 });
 
 test('wrong usage or configuration exits 2 and names the cause', async () => {
@@ -94,7 +95,7 @@ test('before the first sync, the reading verbs say what there is and what to do'
   );
   const [lens, jobs, alerts] = await Promise.all([cli('lens'), cli('jobs'), cli('alerts')]);
   expect(alerts.stdout).toMatch(/^No `serve` or window is running.*unknown\.\n$/);
-  expect(lens.stdout.match(/^\w+ +(feed|lens) +\S/gm)).toHaveLength(16);
+  expect(lens.stdout.match(/^\w+ +(feed|lens) +\S/gm)).toHaveLength(CELLS);
   expect(jobs.stdout).toBe('There are no jobs yet.\n');
 });
 
@@ -102,7 +103,7 @@ test('with an engine: verbs go through its socket, and a holder of the gate outl
   const { folder, dataDir, serve, cli, spawnCli } = createWorkspace(['a']);
   const server = await serve();
   expect(json(await cli('sync', '--json'))).toMatchObject({
-    lenses: { current: 13 },
+    lenses: { current: LENSES },
     chain: { state: 'idle' },
   });
 
@@ -145,7 +146,7 @@ test('after a kill, no job is listed as live', async () => {
   await server.ended;
   const jobs = json(await cli('jobs', '--json', '--kind', 'lens'));
   expect(jobs).toEqual(
-    Array(13).fill(
+    Array(LENSES).fill(
       expect.objectContaining({ status: 'stopped', reason: expect.stringContaining('process is gone') }),
     ),
   );
@@ -162,7 +163,7 @@ test('serve --metrics listens on loopback, and promtool accepts the metrics and 
   const get = (path: string, method = 'GET') => fetch(`http://127.0.0.1:${port}${path}`, { method });
   const scrape = async () => (await get('/metrics')).text();
   await cli('sync');
-  expect(await scrape()).toContain('\nnornir_lenses_current 13\n');
+  expect(await scrape()).toContain(`\nnornir_lenses_current ${LENSES}\n`);
   write(['a', 'gone']);
   await expect.poll(scrape).toMatch(/nornir_fetch_errors_total\{member="gone"\} [1-9]/);
   expect([

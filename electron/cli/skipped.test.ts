@@ -34,7 +34,7 @@ test('what was not read is named by skipped, and counted by each lens and its em
   });
   expect(ofLens.stdout.trim().split('\n').slice(1)).toEqual([expect.stringContaining('package.json')]);
   expect(JSON.parse(json.stdout).coverage).toMatchObject([{ repo: 'a', read: 1, total: 4 }]);
-  expect(text.stdout).toMatch(
+  expect(text.stderr).toMatch(
     /Read 1 of 4 source files\..*`nornir-console skipped dead_code` lists the files/,
   );
 
@@ -49,5 +49,5 @@ test('skipped does not say "none" of a member that was never published', async (
   await (await start()).request('chain.sync', {});
   expect((await cli('skipped')).stdout).toBe('Not known yet for the latest head of gone.\n');
   expect((await cli('skipped', '--repo', 'a')).stdout).toBe('No file was skipped or read in part.\n');
-  expect(await cli('skipped', 'nonsense')).toMatchObject({ code: 2 });
+  expect(await cli('skipped', 'nonsense')).toMatchObject({ status: 2 });
 });

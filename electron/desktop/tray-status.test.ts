@@ -4,6 +4,7 @@ import { sampleCell, sampleLedger, sampleMember } from '../../shared/ledger.fixt
 import { toIso } from '../../shared/time.ts';
 import { VirtualClock } from '../../shared/virtual-clock.fixture.ts';
 import { createRepository, temporaryFolder } from '../git/repository.fixture.ts';
+import { ALL_CURRENT } from '../lenses/counts.fixture.ts';
 import { createWorkspaceFile } from '../workspace/edit-workspace-file.ts';
 import { openTarget } from './open-target.ts';
 import { keepSession, type SessionKeeper } from './session.ts';
@@ -66,7 +67,7 @@ test('the tray follows a real engine, and is told only of differences', async ()
   try {
     await expect
       .poll(() => shown.at(-1))
-      .toEqual({ icon: 'current', lines: ['nordisk: 13 of 13 lenses current, 1 of 1 member current'] });
+      .toEqual({ icon: 'current', lines: [`nordisk: ${ALL_CURRENT} lenses current, 1 of 1 member current`] });
     await session.request('jera.pause', { reason: '' });
     await expect.poll(() => shown.at(-1)!.lines).toContain('The chain is paused');
     expect(shown.at(-1)!.icon, 'a held chain gets no tick').toBe('stale');

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Job } from '../../shared/contract/jobs.ts';
 import { isHealthy } from '../../shared/describe.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
+import { LENSES } from '../lenses/counts.fixture.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { attach } from '../transport/link.ts';
 import { warehouseFile, WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
@@ -24,7 +25,7 @@ test('a push refolds its member, and version_skew if its manifests changed; an e
   const { request } = await start('sync');
   let seenId = 0;
   const sync = async (): Promise<Job[]> => {
-    expect((await request('chain.sync', {})).lenses).toEqual({ current: 13, total: 13 });
+    expect((await request('chain.sync', {})).lenses).toEqual({ current: LENSES, total: LENSES });
     const jobs = (await request('jobs.list', { limit: 1000 })).filter(({ id }) => id > seenId);
     seenId = jobs[0]?.id ?? seenId;
     return jobs;
@@ -59,7 +60,8 @@ test('an unreachable member shows its cause and keeps its rows while the others 
   renameSync(repos.a.dir, `${repos.a.dir}.away`);
   const head = repos.b.commit('More', { 'more.py': 'def more(): pass\n' });
   const ledger = await until(
-    ({ members: [a, b], lenses }) => a!.error !== null && b!.publishedHead === head && lenses.current === 13,
+    ({ members: [a, b], lenses }) =>
+      a!.error !== null && b!.publishedHead === head && lenses.current === LENSES,
   );
   expect(ledger.members[0]).toMatchObject({
     error: expect.stringContaining(repos.a.dir),
@@ -78,7 +80,7 @@ test('edits of the workspace file are picked up, and a broken one leaves the las
   appendFileSync(workspaceFile, '[console]\npoll = 60\n');
   const broken = await until(({ notices }) => notices.length > 0);
   expect(broken.notices[0]!.text).toMatch(/nornir-workspace\.toml.*console\.poll.*stays in force/s);
-  expect(broken.lenses.current).toBe(13);
+  expect(broken.lenses.current).toBe(LENSES);
   write(['a', 'b'], '[lenses.hotspots]\nwindow = "90d"\n');
   const mended = await until((ledger) => ledger.members.length === 2 && isHealthy(ledger));
   expect([mended.notices, mended.cells.map(({ key }) => key)]).toEqual([
@@ -96,7 +98,7 @@ test('a verb reaches a running sync, and an engine whose file has been broken, w
   expect(await attach({ workspaceFile, role: 'window' })).toBeNull();
   const line = (await attach({ workspaceFile, role: 'verb' }))!;
   const stopped = engine.stop();
-  expect((await line.connection.request('chain.sync', {})).lenses.current).toBe(13);
+  expect((await line.connection.request('chain.sync', {})).lenses.current).toBe(LENSES);
   await Promise.all([line.close(), stopped]);
 });
 
@@ -176,7 +178,7 @@ test("another workspace's data folder, or one of a newer format, is refused and 
     await expect(start()).rejects.toThrow(`${name} has format 99`);
     setFormat(length);
   }
-  expect((await start('verb')).engine.core.ledger().lenses.current).toBe(13);
+  expect((await start('verb')).engine.core.ledger().lenses.current).toBe(LENSES);
 });
 
 test.each([
@@ -212,7 +214,7 @@ test('a deleted mirror is cloned anew, and a damaged control.db is never overwri
   rmSync(join(dataDir, 'git'), { recursive: true });
   const head = repos.a.commit('More');
   expect(await first.request('chain.sync', {})).toMatchObject({
-    lenses: { current: 13 },
+    lenses: { current: LENSES },
     members: [{ head, error: null }],
   });
   await first.engine.stop();

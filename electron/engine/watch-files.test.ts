@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { isHealthy } from '../../shared/describe.ts';
 import { type Role, readOccupant } from '../control/data-folder.ts';
+import { LENSES } from '../lenses/counts.fixture.ts';
 import { attach } from '../transport/link.ts';
 import { attachOrHost } from './attach-or-host.ts';
 import { createWorkspace } from './engine.fixture.ts';
@@ -86,7 +87,7 @@ describe('under a running engine', () => {
     rmSync(join(dataDir, 'warehouse.db'));
     repos.a.commit('More', { 'more.py': 'def more(): pass\n' });
     expect(await request('chain.sync', {})).toMatchObject({
-      lenses: { current: 13 },
+      lenses: { current: LENSES },
       notices: [{ text: expect.stringContaining('was deleted') }],
     });
     expect((await request('lenses.rows', { name: 'complexity' })).total).toBe(2);

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { ObjectReader } from '../git/read-blobs.ts';
 import { createRepository } from '../git/repository.fixture.ts';
-import { memberQueries } from '../queries/members.ts';
+import { coverageQueries } from '../queries/coverage.ts';
 import type { QueryContext } from '../queries/query-context.ts';
 import {
   collectParses,
@@ -120,7 +120,7 @@ test('a broken manifest and a file with syntax errors are reported, and the rest
   expect(tables().manifest_deps).toContainEqual(expect.objectContaining({ path: 'Cargo.toml', name: 'log' }));
   expect(tables().symbol_facts[0]?.facts[0]?.name).toBe('a');
   const context = { warehouse: db, workspace: { members: ['app'] } } as QueryContext;
-  expect(memberQueries['members.skippedFiles']({ repo: 'app', limit: 2 }, context)).toEqual({
+  expect(coverageQueries['members.skippedFiles']({ repo: 'app', limit: 2 }, context)).toEqual({
     total: 3,
     files: [
       { path: 'lib.rs', reason: expect.stringMatching(/^syntax errors: read in part \(line \d+\)$/) },

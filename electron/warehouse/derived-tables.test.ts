@@ -74,5 +74,9 @@ test('a lens that gains a column keeps its rows, is no longer current, and is fo
   const wider = { ...complexity, columns: { ...complexity.columns, depth: 'integer?' } } as const;
   ensureDerivedTables(ingest.db, [wider]);
   expect(readDerivedRows(ingest.db, wider, 'app')).toEqual([{ ...row, depth: null }]);
-  expect(readStamp(ingest.db, 'app', 'complexity')).toMatchObject({ generation: '', sequence: null, rows: 1 });
+  expect(readStamp(ingest.db, 'app', 'complexity')).toMatchObject({
+    generation: '',
+    sequence: null,
+    rows: 1,
+  });
 });

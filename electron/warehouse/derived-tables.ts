@@ -67,7 +67,7 @@ export function ensureDerivedTables(db: Database, folds: readonly Shape[]): void
       const isFormat1 = definitionOf(db, fold.name)?.startsWith('CREATE TABLE') ?? false;
       if (!isFormat1) db.exec(`DROP VIEW IF EXISTS "${fold.name}"`);
       const stored = isFormat1 ? fold.name : `${fold.name}_rows`;
- const before = definitionOf(db, stored);
+      const before = definitionOf(db, stored);
       if (before === undefined) {
         db.exec(table);
         db.prepare('DELETE FROM lens_runs WHERE name = ?').run(fold.name);

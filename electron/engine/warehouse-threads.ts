@@ -1,5 +1,5 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { MINUTE_MS } from '../../shared/time.ts';
+import { MINUTE_MS, SECOND_MS } from '../../shared/time.ts';
 import type { Derived } from '../chain/chain.ts';
 import { pinFile } from '../control/pin-file.ts';
 import type { FoldOutcome, FoldTask } from '../folding/fold-cell.ts';
@@ -12,7 +12,8 @@ import { type ThreadPool, openThreadPool } from '../threads/thread-pool.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { warehouseFile } from '../warehouse/warehouse.ts';
 
-const PARSER_IDLE_MS = 2 * MINUTE_MS;
+/** One stays warm for the next push. Each other holds on to the memory of its largest parse, so it goes soon. */
+const PARSER_IDLE_MS = { oldest: 2 * MINUTE_MS, others: 3 * SECOND_MS };
 
 interface Pools {
   fold: ThreadPool<FoldTasks>;

@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openThreadPool } from './thread-pool.ts';
 
-function poolOf(entry: string, idleMs?: number) {
+function poolOf(entry: string, idleMs?: { oldest: number; others: number }, threads = 1) {
   const pool = openThreadPool<Record<string, (input: null) => unknown>>({
     entry,
     dataDir: '',
-    threads: 1,
+    threads,
     tasksPerThread: 1,
     idleMs,
   });
@@ -26,13 +26,16 @@ test('a thread that dies, or is ended for spinning, fails that task only', async
   expect(await after).toBe(42);
 });
 
-test('an idle thread is given back', async () => {
+test('an idle thread is given back, the oldest last', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
-  const pool = poolOf('threads/unruly-thread.fixture', 1000);
-  const first = await pool.run('threadId', null);
+  const pool = poolOf('threads/unruly-thread.fixture', { oldest: 1000, others: 10 }, 2);
+  const both = () => Promise.all([pool.run('threadId', null), pool.run('threadId', null)]);
+  const [first, second] = await both();
+  vi.advanceTimersByTime(9);
+  expect(await both()).toEqual([first, second]);
   vi.advanceTimersByTime(999);
-  expect(await pool.run('threadId', null)).toBe(first);
+  expect(await both()).toEqual([first, Number(second) + 1]);
   vi.advanceTimersByTime(1000);
   expect(await pool.run('threadId', null)).not.toBe(first);
 });

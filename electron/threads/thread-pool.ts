@@ -20,8 +20,8 @@ export interface PoolOptions {
   dataDir: string;
   threads: number;
   tasksPerThread: number;
-  /** A thread ends after this long without work; by default it stays. */
-  idleMs?: number;
+  /** A thread ends after this long without work: the oldest, which is asked first, and any other. By default they stay. */
+  idleMs?: { oldest: number; others: number };
   onDamage?(message: string): void;
 }
 
@@ -93,8 +93,9 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
     } finally {
       signal?.removeEventListener('abort', abort);
       thread.tasks.delete(id);
+      const [oldest] = threads;
       if (idleMs !== undefined && thread.tasks.size === 0)
-        thread.idleTimer = setTimeout(abort, idleMs).unref();
+        thread.idleTimer = setTimeout(abort, thread === oldest ? idleMs.oldest : idleMs.others).unref();
     }
   }
 

@@ -148,3 +148,117 @@ describe('Rust', () => {
     expect(await edges(circle, 'a.rs')).toEqual(['b.rs nested']);
   });
 });
+
+describe('aliases', () => {
+  const sources = { ...empty('web/src/a.ts', 'web/src/lib/a.ts', 'web/a.ts', 'shared/a.ts') };
+  const targets = (files: Record<string, string>, specifier: string) =>
+    edges({ ...sources, ...files, 'web/src/main.ts': `import '${specifier}';` }, 'web/src/main.ts');
+
+  it.each([
+    `export default { resolve: { alias: { '@': '/src' } } }`,
+    `export default defineConfig({ resolve: { alias: { '@': path.resolve(__dirname, './src') } } })`,
+    `export default defineConfig(({ mode }) => { const env = loadEnv(mode); return { resolve: { alias: { '@/': \`\${resolve('src')}/\` } } }; })`,
+    `export default { resolve: { alias: [{ find: /^~/, replacement: '' }, { find: '@', replacement: fileURLToPath(new URL('./src', import.meta.url)) }] } } satisfies UserConfig`,
+    `const here = dirname(fileURLToPath(import.meta.url)); const at = (p: string) => join(here, p);
+     const alias = { '@': at('src') }; export default mergeConfig(base, { resolve: { alias: { ...alias, vue: 'vue/dist' } } })`,
+    `module.exports = { root: 'src', resolve: { alias: { '@': '/' } } }`,
+    `export default { resolve: { alias: { '@': new URL('../web/src', import.meta.url).pathname } } }`,
+  ])('of Vite: %s', async (config) => {
+    expect(await targets({ 'web/vite.config.ts': config }, '@/a')).toEqual(['web/src/a.ts static']);
+  });
+
+  it.each([
+    `export default { resolve: { alias: { '@': process.env.SRC } } }`,
+    `export default { resolve: { alias: { '@': isNew ? '/src' : '/' } } }`,
+    `export default { resolve: { alias: { '@': 'src' } } }`,
+    `export default { resolve: { alias: { '@': require.resolve('src') } } }`,
+    `export default { plugins: [icons({ alias: { '@': '/src' } })] } // resolve: { alias: { '@': '/src' } }`,
+    `const f = () => [f(), f()]; export default { resolve: { alias: f() } }`,
+    `export default { resolve: { alias: { '@': '/src' `,
+  ])('are not guessed from: %s', async (config) => {
+    expect(await targets({ 'web/vite.config.ts': config }, '@/a')).toEqual([]);
+  });
+
+  it("hold only in their config's folder", async () => {
+    const config = `export default { resolve: { alias: { '@': resolve(__dirname, '../shared') } } }`;
+    expect(await targets({ 'web/vite.config.js': config }, '@/a')).toEqual(['shared/a.ts static']);
+    expect(await targets({ 'admin/vite.config.js': config }, '@/a')).toEqual([]);
+  });
+
+  it.each([
+    ['svelte.config.js', 'export default {}', '$lib/a', 'web/src/lib/a.ts'],
+    [
+      'svelte.config.js',
+      'const config = { kit: { adapter: adapter() } }; export default config',
+      '$lib/a.js',
+      'web/src/lib/a.ts',
+    ],
+    ['svelte.config.js', `export default { kit: { files: { lib: '../shared' } } }`, '$lib/a', 'shared/a.ts'],
+    ['svelte.config.js', `export default { kit: { alias: { $parts: 'src' } } }`, '$parts/a', 'web/src/a.ts'],
+    ['svelte.config.js', `export default { kit: { alias: { '$parts/*': './*' } } }`, '$parts/a', 'web/a.ts'],
+    [
+      'vite.config.ts',
+      `export default { plugins: [sveltekit({ alias: { $a: 'a.ts' } })] }`,
+      '$a',
+      'web/a.ts',
+    ],
+  ])('of SvelteKit, in %s: %s', async (name, config, specifier, target) => {
+    const files = {
+      'web/package.json': '{ "devDependencies": { "@sveltejs/kit": "2" } }',
+      [`web/${name}`]: config,
+    };
+    expect(await targets(files, specifier)).toEqual([`${target} static`]);
+  });
+
+  it.each([
+    ['tsconfig.base.json', '../tsconfig.base.json', { paths: { '@/*': ['${configDir}/src/*'] } }],
+    ['tsconfig.json', '../tsconfig', { baseUrl: '${configDir}', paths: { '@/*': ['src/*'] } }],
+    ['tools/tsconfig/app.json', '@firm/tsconfig/app.json', { paths: { '@/*': ['${configDir}/src/*'] } }],
+  ])('count ${configDir} in %s from the config that extends it', async (base, written, compilerOptions) => {
+    const files = {
+      ...empty('src/a.ts'),
+      [base]: JSON.stringify({ compilerOptions }),
+      'tools/tsconfig/package.json': '{ "name": "@firm/tsconfig" }',
+      'web/tsconfig.json': JSON.stringify({ extends: written }),
+    };
+    expect(await targets(files, '@/a')).toEqual(['web/src/a.ts static']);
+  });
+});
+
+it.each([
+  ['aid = { package = "firm-util", path = "../util" }', 'aid', ['util/src/lib.rs static']],
+  ['first-aid.workspace = true', 'first_aid', ['util/src/lib.rs static']],
+  ['aid = { package = "patched", version = "1" }', 'aid', ['fork/root.rs static']],
+  ['patched = "1"', 'fork', ['fork/root.rs static']],
+  ['firm-util = { package = "patched", path = "../fork" }', 'firm_util', ['fork/root.rs static']],
+  ['firm-util = { package = "outside", version = "1" }', 'firm_util', []],
+  ['aid = { package = "firm-util", version = "0.1" }', 'aid', []],
+  ['', 'aid', []],
+])('a crate that has `%s` finds %s in %j', async (dependency, name, targets) => {
+  const files = {
+    ...empty('util/src/lib.rs', 'fork/root.rs'),
+    'Cargo.toml': `[workspace.dependencies]\nfirst-aid = { package = "firm-util", path = "util" }\n[patch.crates-io]\npatched.path = "fork"`,
+    'util/Cargo.toml':
+      '[package]\nname = "firm-util"\n[dependencies]\naid = { package = "patched", path = "../fork" }',
+    'fork/Cargo.toml': '[package]\nname = "patched"\n[lib]\nname = "fork"\npath = "root.rs"',
+    'app/Cargo.toml': `[package]\nname = "app"\n[dependencies]\n${dependency}`,
+    'app/src/main.rs': `use ${name}::help;`,
+  };
+  expect(await edges(files, 'app/src/main.rs')).toEqual(targets);
+});
+
+it.each([
+  ['../fork/', ['fork/doc/a.go static']],
+  ['../../lib', []],
+  ['example.org/other v1.0.0', []],
+])('a Go module that is replaced by %s is imported from %j', async (replacement, targets) => {
+  const files = {
+    'app/go.mod': `module example.org/app\nrequire example.org/lib v1.0.0\nreplace example.org/lib => ${replacement}`,
+    'app/main.go': 'package main\nimport "example.org/lib/doc"',
+    'lib/go.mod': 'module example.org/lib',
+    'lib/doc/a.go': 'package doc',
+    'fork/go.mod': 'module example.org/fork',
+    'fork/doc/a.go': 'package doc',
+  };
+  expect(await edges(files, 'app/main.go')).toEqual(targets);
+});

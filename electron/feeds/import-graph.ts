@@ -20,7 +20,7 @@ interface Memory {
 
 export const importGraph = defineFeed({
   name: 'import_graph',
-  version: 3,
+  version: 4,
   question: "Which of the member's files does each file import?",
   howToRead:
     'A row is the first import of its kind between two files: static, type, deferred or, in Rust, test and nested (between a module and its own ancestor).',

@@ -14,7 +14,7 @@ export function foldAlone<F extends Fold>(
   fold: F,
   input: Parameters<F['fold']>[0],
   { fixtures, fixturesByMember, ...params }: z.input<z.ZodObject> & MemberParams = {},
-): { rows: RowOf<F['columns']>[]; whyEmpty: string } {
+): { rows: RowOf<F['columns']>[]; whyEmpty: string; summary?: object } {
   const folded = fold.fold(
     input as never,
     { ...fold.params?.parse(params), fixtures, fixturesByMember } as never,
@@ -29,7 +29,11 @@ export function foldAlone<F extends Fold>(
       `INSERT INTO lens_runs (repo, name, generation, basis, snapshot_id, folded_at, row_count, duration_ms, summary)
        VALUES ('', ?, '', '', '', 0, 0, 0, ?)`,
     ).run(fold.name, JSON.stringify(staged.summary));
-    return { rows: readDerivedRows(db, fold, '') as never, whyEmpty: folded.whyEmpty };
+    return {
+      rows: readDerivedRows(db, fold, '') as never,
+      whyEmpty: folded.whyEmpty,
+      summary: folded.summary,
+    };
   } finally {
     db.close();
   }

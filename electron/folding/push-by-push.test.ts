@@ -13,7 +13,10 @@ const [first = 1, last = first] = (process.env.PUSH_SEEDS ?? '1-16').split('-').
 const DRAINS = 12;
 
 const other = createRepository();
-other.commit('Start', { 'Cargo.toml': SETTINGS['Cargo.toml']!(1).replace('app', 'other') });
+other.commit('Start', {
+  'Cargo.toml': SETTINGS['Cargo.toml']!(1).replace('app', 'other'),
+  'package.json': '{ "dependencies": { "log": "^1" } }',
+});
 
 class Interrupted extends Error {}
 

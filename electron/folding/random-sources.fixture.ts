@@ -104,5 +104,10 @@ export const SETTINGS: Record<string, (version: number) => string> = {
   'Cargo.toml': (version) =>
     version === 3 ? '[' : `[package]\nname = "app"\nversion = "1.0.0"\n[dependencies]\nlog = "${version}"\n`,
   'go.mod': (version) => `module example.org/${version === 0 ? 'other' : 'app'}\n`,
+  'setup.cfg': (version) =>
+    `[options.entry_points]\nconsole_scripts = app = ${['a', 'b', 'lib', 'deep.a'][version]}:_spare\n`,
+  'package.json': (version) =>
+    JSON.stringify({ dependencies: { log: version === 0 ? 'latest' : 'catalog:' } }),
+  'pnpm-workspace.yaml': (version) => (version === 3 ? '[' : `catalog:\n  log: ^${version}\n`),
   'README.md': (version) => (version === 0 ? '<!-- @generated -->\n' : `Version ${version}.\n`),
 };

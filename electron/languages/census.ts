@@ -16,7 +16,7 @@ const UNREAD_ENDINGS = new Set(
 );
 
 const UNREAD_MANIFEST =
-  /^(pom\.xml|build\.gradle(\.kts)?|build\.sbt|libs\.versions\.toml|Gemfile|.+\.gemspec|composer\.json|.+\.(cs|fs|vb)proj|Directory\.Packages\.props|packages\.config|Package\.swift|Podfile|pubspec\.yaml|mix\.exs|.+\.cabal|conanfile\.txt|vcpkg\.json|Pipfile|environment\.ya?ml|deno\.jsonc?)$/;
+  /^(pom\.xml|build\.gradle(\.kts)?|build\.sbt|libs\.versions\.toml|Gemfile|.+\.gemspec|composer\.json|.+\.(cs|fs|vb)proj|Directory\.Packages\.props|packages\.config|Package\.swift|Podfile|pubspec\.yaml|mix\.exs|.+\.cabal|conanfile\.txt|vcpkg\.json|environment\.ya?ml|deno\.jsonc?)$/;
 
 export type Counted = Pick<File, 'path' | 'skipped' | 'problem'>;
 

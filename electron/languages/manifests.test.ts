@@ -4,13 +4,23 @@ import { isManifest, readManifests } from './manifests.ts';
 function read(files: Record<string, string>) {
   const { deps, problems } = readManifests(Object.entries(files).map(([path, text]) => ({ path, text })));
   const lines = (role: string) =>
-    deps.filter((dep) => dep.role === role).map((dep) => `${dep.name} ${dep.requirement} ${dep.scope}`);
+    deps
+      .filter((dep) => dep.role === role && !dep.passedOver)
+      .map((dep) => `${dep.name} ${dep.requirement} ${dep.scope}`);
   return { requires: lines('requires'), publishes: lines('publishes'), maps: lines('maps'), problems };
 }
 
 it('knows a manifest by its whole name, at any depth', () => {
-  const paths = ['Cargo.toml', 'a/package.json', 'a/b/go.mod', 'pyproject.toml', 'tsconfig.app.json'];
-  expect([...paths, 'my-package.json', 'Cargo.toml.orig'].filter(isManifest)).toEqual(paths);
+  const paths = [
+    ...['Cargo.toml', 'a/package.json', 'a/b/go.mod', 'go.work', 'pyproject.toml', 'tsconfig.app.json'],
+    ...['requirements.txt', 'a/dev-requirements.txt', 'requirements_test.in', 'a/requirements/base.txt'],
+    ...['pnpm-workspace.yaml', '.yarnrc.yml', 'web/vite.config.mts', 'packages/typescript-config/base.json'],
+  ];
+  expect(
+    [...paths, 'my-package.json', 'Cargo.toml.orig', 'requirements/a/b.txt', 'norequirements.txt'].filter(
+      isManifest,
+    ),
+  ).toEqual(paths);
 });
 
 describe('Cargo.toml', () => {
@@ -143,6 +153,10 @@ it.each([
   ['package.json', '{\n"dependencies": { "log": "0.4" }\n}\n'],
   ['pyproject.toml', '[project]\ndependencies = ["log==0.4"]\n'],
   ['go.mod', 'module m\nrequire (\nlog v0.4.0\n)\n'],
+  ['requirements.txt', 'log==0.4 \\\n  --hash=sha256:00\n'],
+  ['setup.cfg', '[options]\ninstall_requires =\n  log==0.4\n'],
+  ['setup.py', 'setup(\ninstall_requires=[\n"log==0.4",\n],\n)\n'],
+  ['Pipfile', '[packages]\nlog = "==0.4"\n'],
 ])('reads %s the same with a BOM and CRLF', (path, text) => {
   const clean = read({ [path]: text });
   expect(clean.requires).toHaveLength(1);
@@ -158,6 +172,11 @@ it.each([
   ['pyproject.toml', '[project]\ndependencies = "secret"', /^project\.dependencies: /],
   ['go.mod', 'module m\nrequire (\n', /never closed/],
   ['go.mod', 'nonsense', /no "module" line/],
+  ['go.mod', 'module m\nreplace secret\n', /^line 2 should read/],
+  ['pnpm-workspace.yaml', 'catalog:\n  a: secret\n b: "', /^Invalid YAML: .* \(line 3\)$/],
+  ['.yarnrc.yml', 'catalog: secret', /^catalog: /],
+  ['requirements.txt', '\n<<<<<<< secret', /^line 2 is not/],
+  ['setup.cfg', '[options]\nsecret', /^line 2 should read/],
 ])('reports a broken %s without quoting it, and reads the others', (name, text, problem) => {
   const found = read({ [`bad/${name}`]: text, 'Cargo.toml': '[dependencies]\nlog = "0.4"' });
   expect(found.requires).toEqual(['log 0.4 runtime']);
@@ -172,6 +191,7 @@ const thousands = Array.from({ length: 20_000 }, (_, index) => `./f${index}`);
 it.each([
   ['package.json', /nested too deeply/, `{ "name": "a", "exports": ${nested('{"a":', '}')} }`],
   ['tsconfig.json', /nested too deeply/, `{ "a": ${nested('[', ']')} }`],
+  ['pnpm-workspace.yaml', /YAML|nested/, `a: ${nested('[', ']')}`],
   ['Cargo.toml', /nested/, `a = ${nested('[', ']')}`],
   ['pyproject.toml', /nested/, `a = ${nested('{a=', '}')}`],
   ['package.json', /over 1000 characters/, JSON.stringify({ name: long, exports: thousands })],

@@ -6,14 +6,21 @@ import { type Format, MAX_TEXT_LENGTH, type Neighbours } from './base/manifest-f
 import { FAMILIES } from './languages.ts';
 
 const FORMATS = FAMILIES.flatMap(({ manifests }) => manifests);
+const ANY_FORMAT = new RegExp(FORMATS.map(({ fileName }) => fileName.source).join('|'));
 
 function formatOf(path: string): Format | undefined {
-  const name = posix.basename(path);
-  return FORMATS.find((format) => format.fileName.test(name));
+  const name = `/${path}`.split('/').slice(-2).join('/');
+  return ANY_FORMAT.test(name) ? FORMATS.find((format) => format.fileName.test(name)) : undefined;
 }
 
 export function isManifest(path: string): boolean {
   return formatOf(path) !== undefined;
+}
+
+/** pip reads UTF-16 that starts with its mark, which is what `pip freeze > requirements.txt` writes in PowerShell. */
+export function asUtf8(path: string, content: Buffer): Buffer {
+  const isUtf16 = content[0] === 0xff && content[1] === 0xfe && isManifest(path);
+  return isUtf16 ? Buffer.from(content.toString('utf16le')) : content;
 }
 
 /** One line that quotes none of the file, which may hold an address with credentials. */
@@ -27,11 +34,34 @@ function describeFault(error: unknown): string {
   return `${issue?.path.join('.') || 'top level'}: ${issue?.message}`;
 }
 
-/** Thousands of manifests may inherit from one, whose shape is checked once. */
-function neighboursAmong(documents: ReadonlyMap<string, unknown>): Neighbours {
+/** By key path. A line is a convenience: where the stricter parser that finds them gives up, the rest have none. */
+function linesIn(path: string, text: string): Map<string, number> {
+  const lines = new Map<string, number>();
+  try {
+    formatOf(path)?.findLines?.(text, (at, line) => {
+      const key = at.join('\0');
+      if (!lines.has(key)) lines.set(key, line);
+    });
+  } catch {
+    return lines;
+  }
+  return lines;
+}
+
+/** Thousands of manifests may inherit from one, whose shape is checked and whose lines are found once. */
+function neighboursAmong(
+  documents: ReadonlyMap<string, unknown>,
+  texts: ReadonlyMap<string, string>,
+): Neighbours {
+  const lines = new Map<string, Map<string, number>>();
   const checked = new Map<ZodType, Map<string, unknown>>();
   const byFolder = Map.groupBy(documents.keys(), (path) => posix.dirname(path));
   return {
+    paths: [...documents.keys()],
+    lineOf(path, at) {
+      if (!lines.has(path)) lines.set(path, linesIn(path, texts.get(path) ?? ''));
+      return lines.get(path)?.get(at.join('\0'));
+    },
     pathsIn: (folder) => byFolder.get(folder) ?? [],
     documentAt<Shape>(path: string, shape: ZodType<Shape>) {
       const byPath = checked.get(shape) ?? new Map<string, unknown>();
@@ -48,9 +78,10 @@ export function readManifests(files: readonly { path: string; text: string }[]):
 } {
   const problems = new Map<string, string>();
   const documents = new Map<string, unknown>();
-  const deps = new Map<string, ManifestDep>();
+  const deps: string[] = [];
+  const texts = new Map(files.map(({ path, text }) => [path, text.replace(/^\uFEFF/, '')]));
   const forEachFile = (step: (format: Format, path: string, text: string) => void): void => {
-    for (const { path, text } of files) {
+    for (const [path, text] of texts) {
       const format = formatOf(path);
       try {
         if (format && !problems.has(path)) step(format, path, text);
@@ -60,16 +91,22 @@ export function readManifests(files: readonly { path: string; text: string }[]):
     }
   };
 
-  forEachFile((format, path, text) => documents.set(path, format.parse(text.replace(/^\uFEFF/, ''))));
-  const neighbours = neighboursAmong(documents);
+  forEachFile((format, path, text) => documents.set(path, format.parse(text)));
+  const neighbours = neighboursAmong(documents, texts);
   forEachFile(({ ecosystem, read }, path) => {
     const report = (problem: string): void => void problems.set(path, problem);
     for (const entry of read(documents.get(path), path, neighbours, report)) {
       const dep = { path, ecosystem, ...entry };
-      if (Math.max(entry.name.length, entry.requirement.length) > MAX_TEXT_LENGTH)
+      const { name, requirement, marker = '', python = '', registries = [] } = entry;
+      if (
+        [name, requirement, marker, python, registries.join()].some(({ length }) => length > MAX_TEXT_LENGTH)
+      )
         report(`a name or a requirement is over ${MAX_TEXT_LENGTH} characters long`);
-      else deps.set(JSON.stringify(dep), dep);
+      else deps.push(JSON.stringify(dep));
     }
   });
-  return { deps: [...deps.values()], problems: [...problems].map(([path, problem]) => ({ path, problem })) };
+  return {
+    deps: Array.from(new Set(deps), (dep) => JSON.parse(dep) as ManifestDep),
+    problems: [...problems].map(([path, problem]) => ({ path, problem })),
+  };
 }

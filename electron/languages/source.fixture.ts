@@ -3,7 +3,10 @@ import type { RawTables } from '../facts/raw-tables.ts';
 import { extract } from './extract.ts';
 import { languageOf } from './languages.ts';
 
-export type SourceTables = Pick<RawTables, 'files' | 'symbol_facts' | 'call_edges' | 'imports'>;
+export type SourceTables = Pick<
+  RawTables,
+  'files' | 'symbol_facts' | 'call_edges' | 'imports' | 'manifest_deps'
+>;
 
 /** The raw tables of a head that holds these files. */
 export async function tablesOf(sources: Record<string, string>): Promise<SourceTables> {
@@ -16,6 +19,7 @@ export async function tablesOf(sources: Record<string, string>): Promise<SourceT
       }),
   );
   return {
+    manifest_deps: [],
     files: parsed.map(({ path, language, source }) => ({
       path,
       language,

@@ -7,14 +7,15 @@ import { callGraph } from '../feeds/call-graph.ts';
 import { type SourceFile, indexFunctions, labelOf, nameIn } from '../feeds/calls/function-index.ts';
 import { FAMILY_OF } from '../languages/languages.ts';
 import { isTestPath } from '../languages/test-path.ts';
+import { findEntryPoints } from './entry-points.ts';
 
 export const deadCode = defineLens({
   name: 'dead_code',
-  version: 3,
+  version: 4,
   question: 'What can go?',
   howToRead:
     'Each row is a private function that nothing else in the member names, longest first; whatever a trait, a decorator, a macro or an unread file might call is left out.',
-  inputs: ['files', 'symbol_facts'],
+  inputs: ['files', 'symbol_facts', 'manifest_deps'],
   feeds: [callGraph],
   columns: { path: 'path', function: 'text', owner: 'text?', line: 'line', lines: 'integer' },
   key: byPath,
@@ -22,10 +23,13 @@ export const deadCode = defineLens({
   problem: { means: 'unused functions' },
   fold(input, { fixtures }) {
     const index = indexFunctions(input.symbol_facts);
-    const candidates = index.functions.filter(
-      ({ file, symbol }) =>
-        symbol.exposure === 'private' && symbol.kind !== 'value' && !symbol.isTest && !file.isTest,
-    );
+    const entryPoints = findEntryPoints(index.functions, input.manifest_deps);
+    const candidates = index.functions
+      .filter((each) => !entryPoints.has(each))
+      .filter(
+        ({ file, symbol }) =>
+          symbol.exposure === 'private' && symbol.kind !== 'value' && !symbol.isTest && !file.isTest,
+      );
     const privateNames = new Set(candidates.map(({ symbol }) => symbol.name));
     const called = new Set<string>();
     const mentioned = new Set<string>();

@@ -1,128 +1,183 @@
 import { type RowOf, defineLens } from '../facts/define-fold.ts';
-import type { ManifestDep } from '../facts/manifest-dep.ts';
-import { lookUpBy } from '../feeds/calls/lookup.ts';
-import { isSidePath, isTestPath } from '../languages/test-path.ts';
-import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './version-skew/ranges.ts';
+import type { ManifestDep, PassedOver } from '../facts/manifest-dep.ts';
+import {
+  Judge,
+  type Member,
+  type Requirement,
+  ofPackage,
+  packageOf,
+  sharesRegistry,
+  termsOf,
+} from './version-skew/judge.ts';
 
 const columns = {
   ecosystem: 'text',
   dependency: 'text',
   requirement: 'text',
   path: 'path',
+  line: 'line?',
   conflicts_with: 'list',
   scope: 'text',
-  /** How many of the member's manifests have this requirement; `path` is one of them. */
+  /** Whether both sides of one of its conflicts are shipped. */
+  runtime: 'boolean',
+  /** How many of the member's manifests have this requirement; each has a row. */
   manifests: 'integer',
   /** The version that another member publishes, if the requirement excludes it. */
   published: 'text?',
 } as const;
 
-type Stated = ManifestDep & { repo: string };
+type Row = RowOf<typeof columns>;
 
-function packageOf({ ecosystem, name }: ManifestDep): string {
-  return `${ecosystem} ${ecosystem === 'go' ? withoutGoMajor(name) : name}`;
+/** What another member says of a package. */
+interface Stated {
+  repo: string;
+  requirements: Requirement[];
+  releases: { dep: ManifestDep; version: string }[];
 }
 
-/** Each member's manifests are grouped once, however many other members ask. */
-const ofPackage = lookUpBy(packageOf);
-
-/** What Go lists as indirect is another module's choice. */
-function isRequirement({ role, scope }: ManifestDep): boolean {
-  return role === 'requires' && scope !== 'indirect';
+interface Conflict {
+  text: string;
+  isShipped: boolean;
+  published?: string;
 }
 
-/** Whatever a benchmark or an example requires, it requires for development. */
-function scopeOf({ scope, path }: ManifestDep): ManifestDep['scope'] {
-  return isSidePath(path) || isTestPath(path) ? 'dev' : scope;
+/** The weightiest first. */
+const SCOPES: readonly string[] = ['runtime', 'peer', 'optional', 'build', 'dev'];
+
+function isShipped({ scope }: { scope: string }): boolean {
+  return scope !== 'build' && scope !== 'dev';
 }
 
-/** A private package below the top is an example or a fixture, whose name may be anybody's. */
-function isPublication({ role, scope, path }: ManifestDep): boolean {
-  return role === 'publishes' && (scope !== 'private' || !path.includes('/'));
+function statedBy(member: Member, name: string, judge: Judge): Stated {
+  const deps = ofPackage(member.manifest_deps, name);
+  return {
+    repo: member.repo,
+    requirements: deps
+      .flatMap((dep) => (dep.role === 'requires' ? judge.read(dep, member) : []))
+      .filter((read) => typeof read !== 'string'),
+    releases: deps.flatMap((dep) => {
+      const version = judge.released(dep, member);
+      return version === undefined ? [] : { dep, version };
+    }),
+  };
 }
 
-/** For each member that publishes the package, and in no version that the range accepts, one such version. */
-function excludedVersions(range: Range, stated: readonly Stated[]): { repo: string; version: string }[] {
-  const publications = stated.filter(isPublication).flatMap(({ repo, ecosystem, name, requirement }) => {
-    const version = publishedVersion(ecosystem, name, requirement);
-    return version === undefined ? [] : [{ repo, version }];
+function onRegistryOf(own: Requirement, { repo, requirements, releases }: Stated): Stated {
+  return {
+    repo,
+    requirements: requirements.filter((other) => sharesRegistry(own, other)),
+    releases: releases.filter(({ dep }) => sharesRegistry(own, dep)),
+  };
+}
+
+/** Releases first, then what others ship. */
+function conflictsOf(own: Requirement, stated: readonly Stated[], judge: Judge): Conflict[] {
+  const excluded = stated.flatMap(({ repo, releases }) => {
+    const published = releases[0]?.version;
+    if (published === undefined || releases.some(({ version }) => own.range.accepts(version))) return [];
+    return { text: `${repo} publishes ${published}`, isShipped: true, published };
   });
-  return [...Map.groupBy(publications, ({ repo }) => repo).values()]
-    .filter((own) => !own.some(({ version }) => range.accepts(version)))
-    .flatMap((own) => own.slice(0, 1));
+  const clashing = stated.flatMap(({ repo, requirements }) => {
+    const theirs = requirements.filter((other) => judge.clash(own, other));
+    if (theirs.length === 0) return [];
+    const ranges = [...new Set(theirs.map(({ requirement }) => requirement))];
+    return { text: `${repo} requires ${ranges.join(' and ')}`, isShipped: theirs.some(isShipped) };
+  });
+  return [...excluded, ...clashing.sort((a, b) => Number(b.isShipped) - Number(a.isShipped))];
+}
+
+/** One for each manifest, at its weightiest use. The catalog or the workspace that holds the version is one of them. */
+function placesOf(same: readonly Requirement[]): Pick<Row, 'path' | 'line' | 'scope'>[] {
+  const places = same
+    .flatMap(({ path, line, scope, inherited }) =>
+      [...(inherited ? [inherited] : []), { path, line }].map((place) => ({
+        path: place.path,
+        line: place.line ?? null,
+        scope,
+      })),
+    )
+    .sort((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope));
+  return [...Map.groupBy(places, ({ path }) => path).values()].flatMap((own) => own.slice(0, 1));
 }
 
 export const versionSkew = defineLens({
   name: 'version_skew',
-  version: 2,
+  version: 3,
   question: 'Where do members disagree?',
   howToRead:
-    "No one version satisfies both a row's requirement and those it conflicts with; requirements that exclude what a member publishes come first.",
+    "No one version satisfies both a row's requirement and those it conflicts with; conflicts in what is shipped come first, led by requirements that exclude what a member publishes.",
   inputs: [],
   across: ['manifest_deps'],
   columns,
-  order: [`published IS NULL, scope <> 'runtime', json_array_length(conflicts_with) DESC`],
+  order: [
+    `runtime DESC, scope IN ('build', 'dev'), published IS NULL, json_array_length(conflicts_with) DESC`,
+  ],
   problem: {
     means: 'runtime dependencies in conflict, once for each member',
-    among: `scope = 'runtime'`,
+    among: 'runtime',
     oneFor: `ecosystem || ' ' || dependency`,
   },
-  fold({ repo, members }) {
-    const own = members.find((member) => member.repo === repo)?.manifest_deps.filter(isRequirement) ?? [];
+  fold({ repo, members: published }, { fixturesByMember }) {
+    const fixtures = new Map(fixturesByMember);
+    const members = published.map((member) => ({ ...member, fixtures: fixtures.get(member.repo) }));
     const others = members.filter((member) => member.repo !== repo);
-    const statedElsewhere = (name: string): Stated[] =>
-      others.flatMap((other) =>
-        ofPackage(other.manifest_deps, name).map((dep) => ({ ...dep, repo: other.repo })),
+    const judge = new Judge();
+    const read = members
+      .filter((member) => member.repo === repo)
+      .flatMap((own) =>
+        own.manifest_deps.flatMap((dep) => (dep.role === 'requires' ? judge.read(dep, own) : [])),
       );
+    const reasons = read.filter((each) => typeof each === 'string');
 
-    const ranges = new Map<string, Range | undefined>();
-    const keyOf = ({ ecosystem, name, requirement }: ManifestDep): string =>
-      `${ecosystem} ${name} ${requirement}`;
-    const rangeOf = (dep: ManifestDep): Range | undefined => {
-      if (!ranges.has(keyOf(dep)))
-        ranges.set(keyOf(dep), parseRange(dep.ecosystem, dep.name, dep.requirement));
-      return ranges.get(keyOf(dep));
-    };
-
-    const rows: RowOf<typeof columns>[] = [];
-    for (const same of Map.groupBy(own, keyOf).values()) {
-      const dep = same.find((one) => scopeOf(one) === 'runtime') ?? (same[0] as ManifestDep);
-      const stated = statedElsewhere(packageOf(dep));
-      const range = stated.length > 0 && rangeOf(dep);
-      if (!range) continue;
-      const excluded = excludedVersions(range, stated);
-      const requirements = stated.filter(isRequirement);
-      // Most members write the same few ranges, and comparing two is slow.
-      const disjoint = new Set(
-        [...new Set(requirements.map(rangeOf))].filter((theirs) => theirs && !overlap(range, theirs)),
-      );
-      const clashing = requirements.filter((other) => disjoint.has(rangeOf(other)));
-      const conflicts = [
-        ...excluded.map((other) => `${other.repo} publishes ${other.version}`),
-        ...[...Map.groupBy(clashing, (other) => other.repo)].map(
-          ([member, theirs]) =>
-            `${member} requires ${[...new Set(theirs.map((other) => other.requirement))].join(' and ')}`,
-        ),
-      ];
-      if (conflicts.length === 0) continue;
-      rows.push({
-        ecosystem: dep.ecosystem,
-        dependency: dep.name,
-        requirement: dep.requirement,
-        path: dep.path,
-        conflicts_with: conflicts,
-        scope: scopeOf(dep),
-        manifests: new Set(same.map(({ path }) => path)).size,
-        published: excluded[0]?.version ?? null,
-      });
+    const rows: Omit<Row, 'manifests'>[] = [];
+    for (const [name, ofName] of Map.groupBy(
+      read.filter((each) => typeof each !== 'string'),
+      packageOf,
+    )) {
+      const statedAnywhere = others
+        .filter((other) => ofPackage(other.manifest_deps, name).length > 0)
+        .map((other) => statedBy(other, name, judge));
+      for (const same of Map.groupBy(ofName, termsOf).values()) {
+        const own = same[0] as Requirement;
+        const stated = statedAnywhere.map((each) => onRegistryOf(own, each));
+        if (
+          own.registries &&
+          stated.every(({ requirements, releases }) => requirements.length + releases.length === 0)
+        )
+          reasons.push(...same.map((): PassedOver => 'from another registry'));
+        const conflicts = conflictsOf(own, stated, judge);
+        for (const place of conflicts.length > 0 ? placesOf(same) : []) {
+          rows.push({
+            ecosystem: own.ecosystem,
+            dependency: own.name,
+            requirement: own.requirement,
+            ...place,
+            conflicts_with: conflicts.map(({ text }) => text),
+            runtime: isShipped(place) && conflicts.some((conflict) => conflict.isShipped),
+            published: conflicts[0]?.published ?? null,
+          });
+        }
+      }
     }
 
+    const byRequirement = Map.groupBy(rows, (row) => `${row.ecosystem} ${row.dependency} ${row.requirement}`);
+    const passedOver = Array.from(
+      Map.groupBy(reasons, (reason) => reason),
+      ([reason, { length }]) => [reason, length] as const,
+    );
     return {
-      rows,
-      whyEmpty:
-        own.length === 0
-          ? 'No Cargo.toml, package.json, pyproject.toml or go.mod of this member requires a version of anything.'
-          : "Each of its requirements can be met together with every other member's.",
+      rows: [...byRequirement.values()].flatMap((same) => {
+        const manifests = new Set(same.map(({ path }) => path)).size;
+        return same.map((row) => ({ ...row, manifests }));
+      }),
+      summary: { passedOver: Object.fromEntries(passedOver) },
+      whyEmpty: whyNoConflict(read.length, read.length - reasons.length),
     };
   },
 });
+
+function whyNoConflict(requirements: number, compared: number): string {
+  if (requirements === 0) return 'No manifest of this member requires a version of anything.';
+  if (compared === 0) return 'None of its requirements could be compared.';
+  return `Each of its ${compared < requirements ? 'compared ' : ''}requirements can be met together with every other member's.`;
+}

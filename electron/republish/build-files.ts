@@ -8,7 +8,7 @@ import { readLinguistAttributes, type Linguist } from '../git/read-attributes.ts
 import type { TreeEntry } from '../git/read-tree.ts';
 import { extract } from '../languages/extract.ts';
 import { FAMILY_OF, languageOf } from '../languages/languages.ts';
-import { isManifest, readManifests } from '../languages/manifests.ts';
+import { asUtf8, isManifest, readManifests } from '../languages/manifests.ts';
 import type { Database } from '../sqlite/database.ts';
 import { statement } from '../sqlite/statement.ts';
 import { type StoredFile, readAttributeFiles } from '../warehouse/stored-files.ts';
@@ -87,12 +87,13 @@ export async function buildFiles(
   const parser = createParser(db);
   const manifests: { path: string; text: string }[] = [];
   const unread = toRead.values();
-  for await (const { bytes, content } of objects.read(
+  for await (const { bytes, content: saved } of objects.read(
     'blob',
     toRead.map(({ blob }) => blob),
     MAX_FILE_BYTES,
   )) {
     const file = unread.next().value as StoredFile;
+    const content = saved && asUtf8(file.path, saved);
     file.bytes = bytes;
     if (content === null) file.skipped ??= 'oversized';
     else if (file.skipped === null)

@@ -1,6 +1,6 @@
 import type { Family } from '../base/family.ts';
 import { extractor } from './extractor.ts';
-import { goMod } from './go-mod.ts';
+import { goMod, goWork } from './go-mod.ts';
 import { goResolver } from './imports.ts';
 import { respellings } from './respellings.ts';
 
@@ -12,8 +12,8 @@ export const go: Family = {
   extractor,
   extractorVersion: 4,
   createResolver: goResolver,
-  manifests: [goMod],
-  manifestsVersion: 2,
+  manifests: [goMod, goWork],
+  manifestsVersion: 3,
   testPaths: [/(^|\/)testdata\//, /_tests?\.\w+$/],
   sidePaths: [],
   traits: {

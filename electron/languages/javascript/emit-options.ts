@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import { foldersAbove } from '../../facts/folders.ts';
 import type { Entry, Neighbours } from '../base/manifest-format.ts';
+import { extendedFile } from './extended-file.ts';
 
 /** The options of a tsconfig under which the compiler keeps imports that it would otherwise drop. */
 export type EmitOption = 'verbatimModuleSyntax' | 'emitDecoratorMetadata';
@@ -26,7 +27,7 @@ function optionsOf(path: string, neighbours: Neighbours, seen = new Set<string>(
   if (seen.has(path) || seen.add(path).size > MAX_EXTENDED) return {};
   const own = neighbours.documentAt(path, config);
   const layers = (own?.extends ?? []).map((base) =>
-    optionsOf(posix.join(path, '..', base.endsWith('.json') ? base : `${base}.json`), neighbours, seen),
+    optionsOf(extendedFile(posix.dirname(path), base, neighbours), neighbours, seen),
   );
   return [...layers, own?.compilerOptions].reduce<Options>((below, layer) => ({ ...below, ...layer }), {});
 }

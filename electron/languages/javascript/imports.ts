@@ -16,7 +16,7 @@ function expand({ name, requirement }: ManifestDep, specifier: string): string |
 
 /** A package's name holds in the whole member; an alias only in the folder of the manifest that sets it. */
 function isPackageName({ path, name }: ManifestDep): boolean {
-  return posix.basename(path) === 'package.json' && !name.startsWith('#');
+  return posix.basename(path) === 'package.json' && !/^[#$]/.test(name);
 }
 
 export function javascriptResolver({ imports, manifest_deps }: ImportInput): Resolver {

@@ -1,4 +1,6 @@
 import type { Family } from '../base/family.ts';
+import { bundlerConfig } from './bundler-config.ts';
+import { catalogFile } from './catalogs.ts';
 import { withErasedImports } from './erased-imports.ts';
 import { extractor } from './extractor.ts';
 import { javascriptResolver } from './imports.ts';
@@ -24,8 +26,8 @@ export const javascript: Family = {
   extractor,
   extractorVersion: 4,
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
-  manifests: [packageJson, tsconfig],
-  manifestsVersion: 3,
+  manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],
+  manifestsVersion: 4,
   testPaths: [/(^|\/)(__tests__|__mocks__)\//, /\.(test|spec|fixture)\.\w+$/],
   sidePaths: [/\.(config|stories)\.\w+$/],
   traits: {

@@ -1,8 +1,12 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { Entry, Format } from '../base/manifest-format.ts';
+import type { PassedOver } from '../../facts/manifest-dep.ts';
+import { type Entry, type Format, type Wanted, passOver } from '../base/manifest-format.ts';
+import { JSON_SYNTAX } from '../base/manifest-syntax.ts';
+import { defaultLibOf } from './bundler-config.ts';
+import { findInCatalog } from './catalogs.ts';
 
-const table = z.record(z.string(), z.string()).optional();
+const table = z.record(z.string(), z.string()).nullish();
 // Bundlers give these keys shapes of their own, which npm ignores.
 const entryPoint = z.string().optional().catch(undefined);
 const manifest = z.object({
@@ -25,9 +29,22 @@ const SCOPES = [
   ['optionalDependencies', 'optional'],
 ] as const;
 
-const ALIAS = /^npm:(@?[^@]+)(?:@(.*))?$/;
-/** A path, an address or a protocol: no range has these signs, and an address may hold credentials. */
-const NOT_FROM_A_REGISTRY = /[:/]/;
+/** Yarn also writes `npm:` before a range, with no name. */
+const ALIAS = /^npm:(?:(@?[a-z][^@]*|[^@]+(?=@)|@[^@]+)(?:@|$))?(.*)$/is;
+/** The first that fits. No range has a colon or a slash. */
+const SOURCES: [RegExp, PassedOver][] = [
+  [/^(workspace:|file:|link:|portal:|\.|~?[/\\]|[a-z]:[/\\])/i, 'from a path'],
+  [/^(git[+:@]|github:|gitlab:|bitbucket:|gist:|ssh:|[^:/]+\/[^:]*($|#))|\.git(#|$)/, 'from git'],
+  [/^https?:/, 'from a URL'],
+  [/^patch:/, 'replaced'],
+  [/[:/]/, 'from another registry'],
+];
+
+function wantedOf(alias: string, written: string): Wanted & { name: string } {
+  const [, name = alias, range = ''] = ALIAS.exec(written.trim()) ?? [written, alias, written.trim()];
+  const source = SOURCES.find(([form]) => form.test(range));
+  return { name, ...(source ? passOver(source[1]) : { requirement: range || '*' }) };
+}
 
 /** Each subpath of an `exports` or `imports` value with each of its targets, under whatever condition. */
 function subpaths(value: unknown, subpath: string): [subpath: string, target: string][] {
@@ -38,9 +55,9 @@ function subpaths(value: unknown, subpath: string): [subpath: string, target: st
 
 export const packageJson: Format = {
   ecosystem: 'npm',
-  fileName: /^package\.json$/,
-  parse: (text): unknown => JSON.parse(text),
-  read(document, path) {
+  fileName: /\/package\.json$/,
+  ...JSON_SYNTAX,
+  read(document, path, neighbours) {
     const own = manifest.parse(document);
     const entries: Entry[] = [];
     const map = (name: string, target: string): void => {
@@ -59,9 +76,13 @@ export const packageJson: Format = {
 
     for (const [key, scope] of SCOPES) {
       for (const [alias, written] of Object.entries(own[key] ?? {})) {
-        const [, name = alias, range = '*'] = ALIAS.exec(written) ?? [written, alias, written || '*'];
-        if (!NOT_FROM_A_REGISTRY.test(range))
-          entries.push({ role: 'requires', name, requirement: range, scope });
+        const place = { role: 'requires', scope, line: neighbours.lineOf(path, [key, alias]) } as const;
+        const catalog = /^catalog:(.*)/.exec(written)?.[1]?.trim();
+        const listed = catalog === undefined ? { written } : findInCatalog(catalog, alias, path, neighbours);
+        if (listed)
+          entries.push({ ...place, ...wantedOf(alias, listed.written), inherited: listed.inherited });
+        else entries.push({ ...place, name: alias, ...passOver('from an unresolved catalog') });
+        if (alias === '@sveltejs/kit') entries.push(...defaultLibOf(posix.dirname(path), neighbours));
       }
     }
     return entries;

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { foldersAbove } from '../../facts/folders.ts';
 import { type Format, MAX_TEXT_LENGTH, type Neighbours } from '../base/manifest-format.ts';
 import { readEmitOptions } from './emit-options.ts';
+import { extendedFile } from './extended-file.ts';
 
 const config = z.object({
   extends: z.union([z.string().transform((one) => [one]), z.array(z.string())]).nullish(),
@@ -16,12 +17,15 @@ const config = z.object({
 });
 
 const FILE_NAME = /^[tj]sconfig([.-].+)?\.json$/;
+/** A monorepo keeps the configs that its packages extend in a package of their own, under any name. */
+const SHARED = /^(tsconfigs?|ts-config|typescript-config|config-typescript)\/[^/]+\.json$/;
+const CONFIG_DIR = /^\$\{configDir\}/i;
 const MAX_EXTENDED = 100;
 
 interface Aliases {
   /** The config that first has them all. */
   setBy: string;
-  baseDir?: string;
+  baseUrl?: { dir: string; written: string };
   paths?: { dir: string; targets: Record<string, string[]> };
 }
 
@@ -31,15 +35,21 @@ function aliasesOf(path: string, neighbours: Neighbours, seen = new Set<string>(
   if (seen.add(path).size > MAX_EXTENDED + 1) throw new Error(`it extends over ${MAX_EXTENDED} files`);
   const dir = posix.dirname(path);
   const layers = (own?.extends ?? []).flatMap(
-    (base) =>
-      aliasesOf(posix.join(dir, base.endsWith('.json') ? base : `${base}.json`), neighbours, seen) ?? [],
+    (base) => aliasesOf(extendedFile(dir, base, neighbours), neighbours, seen) ?? [],
   );
   const { baseUrl, paths } = own?.compilerOptions ?? {};
-  if (typeof baseUrl === 'string') layers.push({ setBy: path, baseDir: posix.join(dir, baseUrl) });
+  if (typeof baseUrl === 'string') layers.push({ setBy: path, baseUrl: { dir, written: baseUrl } });
   if (paths) layers.push({ setBy: path, paths: { dir, targets: paths } });
-  return layers.length < 2
+  // What counts from `${configDir}` is another folder for each config that inherits it.
+  return layers.length < 2 && !layers.some(usesConfigDir)
     ? layers[0]
-    : layers.reduce((below, layer) => ({ ...below, ...layer, setBy: path }));
+    : { ...layers.reduce((below, layer) => ({ ...below, ...layer })), setBy: path };
+}
+
+function usesConfigDir({ baseUrl, paths }: Aliases): boolean {
+  return [baseUrl?.written ?? '', ...Object.values(paths?.targets ?? {}).flat()].some((path) =>
+    CONFIG_DIR.test(path),
+  );
 }
 
 /**
@@ -59,7 +69,7 @@ function holdAlready({ setBy }: Aliases, path: string, neighbours: Neighbours): 
 /** Read only for its import aliases. */
 export const tsconfig: Format = {
   ecosystem: 'npm',
-  fileName: FILE_NAME,
+  fileName: new RegExp(`/${FILE_NAME.source.slice(1)}|${SHARED.source}`),
   parse(text): unknown {
     const errors: ParseError[] = [];
     const document: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -73,9 +83,14 @@ export const tsconfig: Format = {
     const aliases = aliasesOf(path, neighbours);
     const entries = readEmitOptions(path, neighbours, FILE_NAME);
     if (!aliases || holdAlready(aliases, path, neighbours)) return entries;
-    const { baseDir, paths } = aliases;
+    const { baseUrl, paths } = aliases;
+    const locate = (dir: string, written: string): string =>
+      CONFIG_DIR.test(written)
+        ? posix.join(path, '..', written.replace(CONFIG_DIR, '.'))
+        : posix.join(dir, written);
+    const baseDir = baseUrl && locate(baseUrl.dir, baseUrl.written);
     const map = (name: string, dir: string, target: string): void => {
-      entries.push({ role: 'maps', name, requirement: posix.join(dir, target), scope: 'runtime' });
+      entries.push({ role: 'maps', name, requirement: locate(dir, target), scope: 'runtime' });
     };
     if (paths)
       for (const [name, targets] of Object.entries(paths.targets))

@@ -1,108 +1,138 @@
-import { parse } from 'smol-toml';
+import { posix } from 'node:path';
 import { z } from 'zod';
-import type { Entry, Format } from '../base/manifest-format.ts';
+import { foldersAbove } from '../../facts/folders.ts';
+import type { Entry, Format, KeyPath, Neighbours, Wanted } from '../base/manifest-format.ts';
+import { TOML_SYNTAX } from '../base/manifest-syntax.ts';
+import { constraintTable, fromConstraints } from './constraints.ts';
+import { entryPointsIn, fromPep508, normalise, scopeByClassifiers, sourceOf } from './pep508.ts';
 
 // A dependency group may also hold `{ include-group = "..." }`, whose entries are read where they stand.
 const requirements = z.array(z.union([z.string(), z.object({})])).optional();
 const groups = z.record(z.string(), requirements).optional();
-const poetryConstraint = z.union([
-  z.string(),
-  z.object({ version: z.string().optional() }).transform(({ version }) => version),
-]);
-const poetryTable = z.record(z.string(), z.union([z.array(poetryConstraint), poetryConstraint])).optional();
-const identity = z.object({ name: z.string(), version: z.string() }).partial();
+const identity = z
+  .object({ name: z.string(), version: z.string(), classifiers: z.array(z.string()) })
+  .partial();
+const source = z.record(z.string(), z.unknown());
+const sources = z.record(z.string(), z.union([z.array(source), source])).optional();
+const uvWorkspace = z.object({ tool: z.object({ uv: z.object({ workspace: z.object({}), sources }) }) });
 const manifest = z.object({
-  project: identity.extend({ dependencies: requirements, 'optional-dependencies': groups }).optional(),
+  project: identity
+    .extend({
+      'requires-python': z.string().optional(),
+      dependencies: requirements,
+      'optional-dependencies': groups,
+    })
+    .optional(),
   'dependency-groups': groups,
   'build-system': z.object({ requires: requirements }).optional(),
   tool: z
     .object({
       poetry: identity
         .extend({
-          dependencies: poetryTable,
-          'dev-dependencies': poetryTable,
-          group: z.record(z.string(), z.object({ dependencies: poetryTable })).optional(),
+          'package-mode': z.boolean().optional(),
+          dependencies: constraintTable,
+          'dev-dependencies': constraintTable,
+          group: z.record(z.string(), z.object({ dependencies: constraintTable })).optional(),
         })
         .optional(),
-      uv: z.object({ 'dev-dependencies': requirements }).optional(),
-      pdm: z.object({ 'dev-dependencies': groups }).optional(),
+      uv: z.object({ 'dev-dependencies': requirements, package: z.boolean().optional(), sources }).optional(),
+      pdm: z.object({ 'dev-dependencies': groups, distribution: z.boolean().optional() }).optional(),
     })
     .optional(),
 });
+type Manifest = z.output<typeof manifest>;
 
-/** PEP 508: a name, extras, then either an address or versions, then a marker. */
-const REQUIREMENT = /^([a-z0-9][\w.-]*)\s*(?:\[[^\]]*\]\s*)?(?:(@.*)|\(?([<>=!~][^;)]*)?\)?\s*(;.*)?)$/is;
-
-/** PEP 503: `Foo_Bar` and `foo-bar` are one package. */
-function normalise(name: string): string {
-  return name.toLowerCase().replace(/[-_.]+/g, '-');
-}
-
-function fromPep508(
-  list: z.output<typeof requirements>,
-  scope: Entry['scope'],
-  report: (problem: string) => void,
-): Entry[] {
-  const entries: Entry[] = [];
-  const conditional = new Map<string, Entry>();
-  for (const text of list ?? []) {
-    // PDM writes an editable install as `-e ADDRESS`.
-    if (typeof text !== 'string' || text.startsWith('-e ')) continue;
-    const [, written, address, versions, marker] = REQUIREMENT.exec(text.trim().replace(/\s+/g, ' ')) ?? [];
-    if (written === undefined) report(`one of its ${scope} dependencies is not a PEP 508 requirement`);
-    if (written === undefined || address) continue;
-    const entry: Entry = {
-      role: 'requires',
-      name: normalise(written),
-      requirement: versions?.trim() ?? '*',
+function publicationOf({ project, tool: { poetry, uv, pdm } = {} }: Manifest): Entry[] {
+  const name = project?.name ?? poetry?.name;
+  if (!name) return [];
+  const isPackage = ![poetry?.['package-mode'], uv?.package, pdm?.distribution].includes(false);
+  const scope = isPackage
+    ? scopeByClassifiers([...(project?.classifiers ?? []), ...(poetry?.classifiers ?? [])])
+    : 'private';
+  return [
+    {
+      role: 'publishes',
+      name: normalise(name),
+      requirement: project?.version ?? poetry?.version ?? '',
       scope,
-    };
-    // Requirements under markers are alternatives: each holds in an environment of its own.
-    const earlier = marker ? conditional.get(entry.name) : undefined;
-    if (earlier) earlier.requirement += ` || ${entry.requirement}`;
-    else entries.push(entry);
-    if (marker && !earlier) conditional.set(entry.name, entry);
-  }
-  return entries;
+    },
+  ];
 }
 
-function fromPoetry(table: z.output<typeof poetryTable>, scope: Entry['scope']): Entry[] {
-  return Object.entries(table ?? {}).flatMap(([name, constraints]): Entry[] => {
-    const requirement = [constraints].flat().filter(Boolean).join(' || ');
-    return name === 'python' || !requirement
-      ? []
-      : [{ role: 'requires', name: normalise(name), requirement, scope }];
-  });
+/** By package. A uv workspace's sources hold for its members, unless they have their own. */
+function sourcesOf(
+  { tool }: Manifest,
+  path: string,
+  neighbours: Neighbours,
+): Map<string, Partial<Wanted> | undefined> {
+  const root = foldersAbove(path)
+    .map((folder) => neighbours.documentAt(posix.join(folder, 'pyproject.toml'), uvWorkspace))
+    .find(Boolean);
+  return new Map(
+    [root?.tool.uv.sources, tool?.uv?.sources]
+      .flatMap((table) => Object.entries(table ?? {}))
+      .map(([name, tables]) => [normalise(name), [tables].flat().map(sourceOf).find(Boolean)]),
+  );
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
 export const pyproject: Format = {
   ecosystem: 'python',
-  fileName: /^pyproject\.toml$/,
-  parse: (text) => parse(text, { integersAsBigInt: 'asNeeded' }),
-  read(document, _path, _neighbours, report) {
-    const { project, tool, ...rest } = manifest.parse(document);
-    const poetry = tool?.poetry;
-    const name = project?.name ?? poetry?.name;
-    const version = project?.version ?? poetry?.version ?? '';
-    const devLists = [
-      ...Object.values(rest['dependency-groups'] ?? {}),
-      ...Object.values(tool?.pdm?.['dev-dependencies'] ?? {}),
-      tool?.uv?.['dev-dependencies'],
+  fileName: /\/pyproject\.toml$/,
+  ...TOML_SYNTAX,
+  read(document, path, neighbours, report) {
+    const own = manifest.parse(document);
+    const { project, tool: { poetry, uv, pdm } = {} } = own;
+    const lineOf = (at: KeyPath): number | undefined => neighbours.lineOf(path, at);
+    const fromList = (list: z.output<typeof requirements>, scope: Entry['scope'], ...at: KeyPath): Entry[] =>
+      fromPep508(
+        (list ?? []).flatMap((text, index) =>
+          typeof text === 'string' ? { text, line: lineOf([...at, index]) } : [],
+        ),
+        scope,
+        report,
+      );
+    const fromGroups = (lists: z.output<typeof groups>, scope: Entry['scope'], ...at: KeyPath): Entry[] =>
+      Object.entries(lists ?? {}).flatMap(([group, list]) => fromList(list, scope, ...at, group));
+    const fromPoetry = (
+      table: z.output<typeof constraintTable>,
+      scope: Entry['scope'],
+      ...at: KeyPath
+    ): Entry[] => fromConstraints(table, scope, (name) => lineOf(['tool', 'poetry', ...at, name]));
+
+    const standard = [
+      ...fromList(project?.dependencies, 'runtime', 'project', 'dependencies'),
+      ...fromGroups(project?.['optional-dependencies'], 'optional', 'project', 'optional-dependencies'),
     ];
-    const own: Entry[] = name
-      ? [{ role: 'publishes', name: normalise(name), requirement: version, scope: 'runtime' }]
-      : [];
-    return [
-      ...own,
-      ...fromPep508(project?.dependencies, 'runtime', report),
-      ...fromPoetry(poetry?.dependencies, 'runtime'),
-      ...Object.values(project?.['optional-dependencies'] ?? {}).flatMap((list) =>
-        fromPep508(list, 'optional', report),
+    const ofPoetry = fromPoetry(poetry?.dependencies, 'runtime', 'dependencies');
+    const sourceByName = sourcesOf(own, path, neighbours);
+    // Beside `[project]`, Poetry's table says where those packages come from.
+    const names = new Set(standard.map(({ name }) => name));
+    for (const { name, passedOver, registries } of ofPoetry)
+      if (names.has(name))
+        sourceByName.set(name, passedOver ? { passedOver, requirement: '' } : { registries });
+    const python = project?.['requires-python'] ?? [poetry?.dependencies?.python].flat()[0]?.version;
+
+    const required = [
+      ...standard,
+      ...ofPoetry.filter(({ name, requirement }) => !names.has(name) || !/^\*?$/.test(requirement)),
+      ...fromList(own['build-system']?.requires, 'build', 'build-system', 'requires'),
+      ...fromGroups(own['dependency-groups'], 'dev', 'dependency-groups'),
+      ...fromGroups(pdm?.['dev-dependencies'], 'dev', 'tool', 'pdm', 'dev-dependencies'),
+      ...fromList(uv?.['dev-dependencies'], 'dev', 'tool', 'uv', 'dev-dependencies'),
+      ...fromPoetry(poetry?.['dev-dependencies'], 'dev', 'dev-dependencies'),
+      ...Object.entries(poetry?.group ?? {}).flatMap(([group, { dependencies }]) =>
+        fromPoetry(dependencies, 'dev', 'group', group, 'dependencies'),
       ),
-      ...fromPep508(rest['build-system']?.requires, 'build', report),
-      ...devLists.flatMap((list) => fromPep508(list, 'dev', report)),
-      ...fromPoetry(poetry?.['dev-dependencies'], 'dev'),
-      ...Object.values(poetry?.group ?? {}).flatMap((group) => fromPoetry(group.dependencies, 'dev')),
+    ];
+    return [
+      ...publicationOf(own),
+      ...required.map((entry) => ({ ...entry, python, ...sourceByName.get(entry.name) })),
+      ...textsIn(document).flatMap(entryPointsIn),
     ];
   },
 };

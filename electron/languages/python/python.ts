@@ -1,8 +1,11 @@
 import type { Family } from '../base/family.ts';
 import { extractor } from './extractor.ts';
 import { pythonResolver } from './imports.ts';
+import { pipfile } from './pipfile.ts';
 import { pyproject } from './pyproject.ts';
 import { respellings } from './respellings.ts';
+import { requirementsTxt } from './requirements-txt.ts';
+import { setupCfg, setupPy } from './setuptools.ts';
 
 export const python: Family = {
   name: 'python',
@@ -12,8 +15,8 @@ export const python: Family = {
   extractor,
   extractorVersion: 4,
   createResolver: pythonResolver,
-  manifests: [pyproject],
-  manifestsVersion: 2,
+  manifests: [pyproject, requirementsTxt, setupCfg, setupPy, pipfile],
+  manifestsVersion: 3,
   testPaths: [/(^|\/)(conftest|test_[^/]*)\.py$/],
   sidePaths: [/(^|\/)setup\.py$/],
   traits: {

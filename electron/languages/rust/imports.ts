@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Import } from '../../facts/source-facts.ts';
-import type { ImportInput, Resolver } from '../base/resolver.ts';
+import { type ImportInput, type Resolver, importsByPackage } from '../base/resolver.ts';
 import { STANDARD_CRATES } from './use.ts';
 
 /** How long a chain of re-exports one import is followed through. It bounds the stack. */
@@ -99,6 +99,7 @@ export function rustResolver({ imports, manifest_deps }: ImportInput): Resolver 
       .filter(({ ecosystem, role }) => ecosystem === 'cargo' && role === 'maps')
       .map(({ name, requirement }) => [name, files.get(requirement)]),
   );
+  const importedIn = importsByPackage(manifest_deps, 'cargo');
   const known = new Map<Module, Map<string, Place[] | undefined>>();
   let hops = 0;
   let globsLeft = 0;
@@ -143,7 +144,8 @@ export function rustResolver({ imports, manifest_deps }: ImportInput): Resolver 
     if (name === 'crate' || name === '$crate')
       return lineageOf(scope).flatMap((module) => (module.parent ? [] : { module, isItem: false }));
     if (STANDARD_CRATES.includes(name)) return [];
-    const crate = crates.get(name);
+    const from = importedIn(scope.path).get(name);
+    const crate = from === undefined ? crates.get(name) : files.get(from ?? '');
     return lookUp(scope, name) ?? (crate ? [{ module: crate, isItem: false }] : []);
   }
 

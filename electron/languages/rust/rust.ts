@@ -13,7 +13,7 @@ export const rust: Family = {
   extractorVersion: 4,
   createResolver: rustResolver,
   manifests: [cargoToml],
-  manifestsVersion: 2,
+  manifestsVersion: 3,
   testPaths: [/(^|\/)compile[-_]fail\//],
   sidePaths: [/(^|\/)build\.rs$/],
   traits: {

@@ -9,6 +9,7 @@ import { Folder } from '../folding/fold-cell.ts';
 import { readStamps } from '../folding/stamps.ts';
 import type { MemberWork } from '../members/member-keeper.ts';
 import { listJobs } from '../queries/jobs.ts';
+import { DEFAULT_PEOPLE } from '../facts/authors.ts';
 import { fingerprintOf } from '../republish/fingerprint.ts';
 import { openDatabase } from '../sqlite/database.ts';
 import { readDerivedRows } from '../warehouse/derived-rows.ts';
@@ -60,6 +61,7 @@ export function toyWorkspace(names: string[], settings: Partial<Workspace> = {})
     path: null,
     branch: null,
     exclude: [],
+    people: DEFAULT_PEOPLE,
     shown: { name },
   }));
   return {

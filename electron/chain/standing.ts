@@ -148,9 +148,12 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     // With no mirror it cannot be republished, but rows that ignore its `exclude` are stale all the same.
     if (mirror === null) {
       const now = fingerprintOf(member, { head: null, branch: null, boundary: null });
-      const { sameReaders, sameSkipping } = compareFingerprints(published?.fingerprint ?? '', now);
+      const { sameReaders, sameSkipping, samePeople } = compareFingerprints(
+        published?.fingerprint ?? '',
+        now,
+      );
       // Another release's fingerprint may differ in this part with no change of `exclude`.
-      return sameReaders && !sameSkipping;
+      return (sameReaders && !sameSkipping) || (published !== null && !samePeople);
     }
     return published?.head !== mirror.head || published.fingerprint !== fingerprintOf(member, mirror);
   }

@@ -1,13 +1,26 @@
+import type { Author } from './authors.ts';
 import type { Commit, FileChange } from './raw-tables.ts';
 
-/** One change of a file. */
+/** One change of a file. That of an ignored commit is none, unless it is the file's first. */
 export interface Revision {
   /** The commit's place in the history. */
   commit: number;
   atMs: number;
-  authorEmail: string;
+  /** The people who wrote it, as `identify` gives them. Bots and agents are left out. */
+  people: readonly string[];
+  isIgnored: boolean;
   /** How many files that commit changed. */
   files: number;
+}
+
+/** All that one person, bot or agent did, under any of their addresses. */
+export interface Contributor {
+  /** The latest. */
+  name: string;
+  /** Their own, without merges. */
+  commits: number;
+  /** The latest date of a commit that names them as a person. */
+  lastAtMs: number;
 }
 
 export interface CommitChanges {
@@ -29,6 +42,7 @@ export interface History {
   subjectsOf(revisions: readonly Revision[]): string[];
   /** Today's path of each file that a commit changed; null for one that is gone or skipped. */
   pathsIn(ord: number): readonly (string | null)[];
-  /** Their latest name, and how many commits they have made that are no merges. */
-  author(email: string): { name: string; commits: number };
+  /** The first address of the person, which is the same for all of theirs. */
+  identify(author: Author): string;
+  contributor(identity: string): Contributor;
 }

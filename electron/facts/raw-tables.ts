@@ -1,3 +1,4 @@
+import type { Author } from './authors.ts';
 import type { ManifestDep } from './manifest-dep.ts';
 import type { CallEdge, Import, SymbolFact, Tokens } from './source-facts.ts';
 
@@ -5,14 +6,14 @@ export type Language = 'rust' | 'typescript' | 'tsx' | 'javascript' | 'python' |
 
 export interface Commit {
   id: string;
-  /** After `.mailmap`. */
-  authorName: string;
-  /** After `.mailmap`, in lower case: it tells people apart. */
-  authorEmail: string;
+  /** Its own author, then those of its trailers, each once. */
+  authors: readonly [Author, ...Author[]];
   /** Clamped to the years 1970 to 9999. */
   committedAtMs: number;
   subject: string;
   isMerge: boolean;
+  /** `.git-blame-ignore-revs` lists it. */
+  isIgnored: boolean;
 }
 
 export interface FileChange {
@@ -25,7 +26,7 @@ export interface FileChange {
   file: number;
   /** Today's path if the file is at the head, else its last one. */
   path: string;
-  /** Its path in that commit. */
+  /** Its path in that commit, under the folder in which a subtree merge put it. */
   pathThen: string;
   atHead: boolean;
   /** The file stays out of the lenses. One that is gone from the head is judged by its last path. */

@@ -7,7 +7,7 @@ const QUARTER_MS = 90 * DAY_MS;
 
 export const gitHeat = defineFeed({
   name: 'git_heat',
-  version: 1,
+  version: 2,
   question: 'How often, and how lately, has each file changed?',
   howToRead: 'Commits are counted across renames, and the 30 and 90 days count back from the head commit.',
   inputs: ['commits', 'file_changes', 'files'],
@@ -33,7 +33,7 @@ export const gitHeat = defineFeed({
           commits_total: revisions.length,
           commits_30d: countRecent(history, revisions, MONTH_MS),
           commits_90d: countRecent(history, revisions, QUARTER_MS),
-          authors_total: new Set(revisions.map(({ authorEmail }) => authorEmail)).size,
+          authors_total: new Set(revisions.flatMap(({ people }) => people)).size,
           last_commit_at: toIso(lastRevision(history, revisions).atMs),
         };
       });

@@ -44,9 +44,10 @@ function memberWith(modules: number, rounds: number): { repository: TestReposito
     ['README.md', 'One.\n'],
     ['.gitattributes', '*.gen linguist-generated\n'],
     ['.mailmap', '\n'],
+    ['.git-blame-ignore-revs', `${'f'.repeat(40)}\n`],
     ...commits,
   ]);
-  return { repository, days: commits.length + 4 };
+  return { repository, days: commits.length + 5 };
 }
 
 /** The work of each push, in a member of this many modules and ten times as many commits. */
@@ -139,7 +140,7 @@ test('Repopulate rebuilds the followed files, the rows and all that is kept in m
   const ingest = createIngest();
   await ingest.publish(memberOf(repository));
   const before = ingest.state();
-  ingest.db.exec(`UPDATE stays SET today = 'wrong'; UPDATE authors SET name = 'wrong'; DELETE FROM revisions;
+  ingest.db.exec(`UPDATE stays SET today = 'wrong'; UPDATE addresses SET name = 'wrong'; DELETE FROM revisions;
     UPDATE followed_commits SET stays = '[0]'; DELETE FROM call_graph_rows; UPDATE complexity_rows SET ccn = 99`);
   ingest.epoch += 1;
   expect(ingest.state()).toEqual(before);

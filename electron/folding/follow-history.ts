@@ -1,12 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { LoggedChange } from '../git/read-log.ts';
-import { type Author, type Followed, FollowedFiles } from '../warehouse/followed-files.ts';
+import { type Followed, FollowedFiles, type RevisionNumbers } from '../warehouse/followed-files.ts';
+import { readHistoryRules } from '../warehouse/history-rules.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { readChangedPaths, readStoredFiles } from '../warehouse/stored-files.ts';
-import { type StoredCommit, pageStoredCommits, readParents, toCommit } from '../warehouse/stored-history.ts';
+import {
+  CommitReader,
+  type StoredCommit,
+  changesOf,
+  pageStoredCommits,
+  readParents,
+} from '../warehouse/stored-history.ts';
 import { Ancestry } from './ancestry.ts';
 import type { Connections } from './connections.ts';
 import { FileFollower } from './follow-files.ts';
+import { PeopleFollower } from './follow-people.ts';
 
 /**
  * Brings a member's followed files up to this publication, by following the commits that are new. After a Repopulate,
@@ -34,29 +41,22 @@ export function followHistory(
     (path) => (before ? stored.readKin(path) : []),
     stored.nextId('stays'),
   );
-  const authors = new Map<string, Author>();
-  let nextAuthorId = stored.nextId('authors');
+  const reader = new CommitReader(readHistoryRules(raw, repo));
+  const people = new PeopleFollower(derived, repo, reader.rules, stored.nextId('addresses'));
 
   /** Returns the way to write what it found. */
   function followPage(page: readonly StoredCommit[]): () => void {
-    const revisions = new Map<number, number[]>();
+    const revisions = new Map<number, RevisionNumbers>();
     const followed = page.map((commit) => {
-      const { ord } = commit;
-      const { authorEmail: email, authorName: name, committedAtMs, isMerge } = toCommit(commit);
-      const known = authors.get(email) ?? stored.readAuthor('email', email);
-      const author = {
-        id: known?.id ?? nextAuthorId++,
-        email,
-        name,
-        commits: (known?.commits ?? 0) + Number(!isMerge),
-      };
-      authors.set(email, author);
+      const { ord, committedAtMs } = commit;
+      const ids = people.follow(ord, reader.read(commit));
+      const by = ids.length === 1 ? (ids[0] as number) : ids;
       const reach = ancestry.add(ord, JSON.parse(commit.parents) as number[]);
-      const changes = JSON.parse(commit.changes) as LoggedChange[];
+      const changes = changesOf(commit);
       const stays = changes.map(([, path, , , renamedFrom]) => follower.follow(ord, path, renamedFrom));
       for (const stay of stays) {
         if (!revisions.has(stay)) revisions.set(stay, []);
-        revisions.get(stay)?.push(ord, committedAtMs, author.id, changes.length);
+        revisions.get(stay)?.push(ord, committedAtMs, by, changes.length);
       }
       return { ord, reach, stays };
     });
@@ -104,7 +104,7 @@ export function followHistory(
     writePage?.();
     for (const [stay, identity] of identities)
       if (!isDeepStrictEqual(stay.stored, identity)) stored.writeStay(stay, identity);
-    for (const author of authors.values()) stored.writeAuthor(author);
+    if (people.write()) after.rereadAt = sequence;
     stored.writeUnrevised(before ? follower.paths() : [], unrevised);
     stored.writeState(after);
   });

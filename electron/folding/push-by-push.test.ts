@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { seededRandom } from '../../shared/seeded-random.ts';
+import { DEFAULT_PEOPLE } from '../facts/authors.ts';
 import { createRepository } from '../git/repository.fixture.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { type Ingest, createIngest, memberOf } from '../republish/ingest.fixture.ts';
@@ -41,10 +42,10 @@ test.each(Array.from({ length: last - first + 1 }, (_, at) => first + at))(
     const history = new RandomHistory(random);
     const [running, fresh] = [createIngest(), createIngest()];
     for (const ingest of [running, fresh]) await ingest.publish(memberOf(other, { name: 'other' }));
-    let [head, exclude] = ['', [] as string[]];
+    let [head, exclude, people] = ['', [] as string[], DEFAULT_PEOPLE];
     const publish = ({ db }: Ingest) =>
       republishMember(db, {
-        member: memberOf(history.repository, { exclude }),
+        member: memberOf(history.repository, { exclude, people }),
         mirror: { head, branch: 'main', boundary: null },
         mirrorDir: history.repository.dir,
       });
@@ -64,6 +65,10 @@ test.each(Array.from({ length: last - first + 1 }, (_, at) => first + at))(
       () => running.restart(),
       () => (running.epoch += 1),
       () => ((exclude = pick(random, [[], ['a.*'], ['src/deep']])), publish(running)),
+      () => {
+        people = { ...DEFAULT_PEOPLE, ...pick(random, [{}, { join_names: false }, { bots: ['reviewer'] }]) };
+        return publish(running);
+      },
       // A full disk, after which the thread lives on, and a kill.
       () => interrupt(running, random(30), () => running.fold()),
       () => interrupt(running, random(30), () => running.fold()).then(running.restart),

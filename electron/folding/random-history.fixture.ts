@@ -1,5 +1,6 @@
 import { DAY_MS, SECOND_MS } from '../../shared/time.ts';
 import { type TestRepository, createRepository } from '../git/repository.fixture.ts';
+import { IGNORE_REVS } from '../republish/ignored-commits.ts';
 import { PEOPLE, type Random, SETTINGS, editSource, pathMaker, pick } from './random-sources.fixture.ts';
 
 interface Commit {
@@ -9,6 +10,10 @@ interface Commit {
   id?: string;
 }
 
+function under(folder: string, { files }: Commit): [string, string][] {
+  return Array.from(files, ([path, text]) => [folder + path, text]);
+}
+
 /** A real repository that is pushed to at random. One git writes each push, so that many seeds can be run. */
 export class RandomHistory {
   readonly repository: TestRepository = createRepository(undefined, '--bare');
@@ -16,6 +21,8 @@ export class RandomHistory {
   readonly #newPath: () => string;
   readonly #commits: Commit[] = [];
   readonly #heads: Commit[] = [];
+  /** The last commit of another history that was merged under a folder. */
+  #imported: { tip: Commit; folder: string } | undefined;
   #script = '';
   #day = 0;
 
@@ -49,10 +56,37 @@ export class RandomHistory {
       // The old head becomes a second parent.
       () => this.#merge(branch(earlier), head, earlier),
       () => this.#merge(head, branch(undefined), undefined),
+      ...Array(2).fill(() => this.#mergeSubtree(head, branch)),
+      // The member's own files move into a folder, as another history is merged.
+      () => {
+        const other = branch(undefined);
+        return this.#commit([head, other], new Map([...under('app/', head), ...other.files]));
+      },
+      ...Array(2).fill(() => this.#commit([head], new Map(head.files).set(IGNORE_REVS, this.#someIds()))),
       // A force-push, and one back to an earlier head.
       () => branch(earlier),
       () => pick(random, this.#heads.slice(-3)),
     ])();
+  }
+
+  /** Imports a history, or pulls the one that was imported, which a force-push may have dropped since. */
+  #mergeSubtree(head: Commit, branch: (from: Commit | undefined) => Commit): Commit {
+    const last = this.#random(3) === 0 ? undefined : this.#imported;
+    const [tip, folder] = [
+      branch(last?.tip),
+      last?.folder ?? pick(this.#random, ['src/', 'libs/one/', 'vendor/']),
+    ];
+    this.#imported = { tip, folder };
+    const others = [...head.files].filter(
+      ([path]) => !last?.tip.files.has(path.slice(folder.length)) || !path.startsWith(folder),
+    );
+    return this.#commit([head, tip], new Map([...others, ...under(folder, tip)]));
+  }
+
+  /** Whole or abbreviated, and not always of the head's history. */
+  #someIds(): string {
+    const chosen = this.#commits.filter(({ id }) => id !== undefined && this.#random(3) === 0);
+    return chosen.map(({ id }) => `${id!.slice(0, pick(this.#random, [8, 40]))}\n`).join('');
   }
 
   #grow(from: Commit | undefined, count: number): Commit {
@@ -99,13 +133,17 @@ export class RandomHistory {
     const commit = { mark: this.#commits.length + 1, parents, files };
     this.#commits.push(commit);
     // Out of order at times, as real clocks are. Whole days put commits on the very edge of a window.
-    this.#day += pick(random, [0, 1, 1, 10, 30, 60, -20]);
+    this.#day += pick(random, [0, 1, 1, 10, 30, 60, -20, 200]);
     const seconds = (Date.UTC(2024, 0, 1) + this.#day * DAY_MS) / SECOND_MS;
     const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+    const trailers = Array.from(
+      { length: pick(random, [0, 0, 0, 1, 2]) },
+      () => `\n${pick(random, ['Co-authored-by', 'Co-authored-by', 'Assisted-by'])}: ${pick(random, PEOPLE)}`,
+    );
     this.#script += [
       `reset refs/heads/main\ncommit refs/heads/main\nmark :${commit.mark}\n`,
       `committer ${pick(random, PEOPLE)} ${seconds} +0000\n`,
-      data(`${pick(random, ['Fix', 'Change'])} number ${commit.mark}`),
+      data(`${pick(random, ['Fix', 'Change'])} number ${commit.mark}\n${trailers.join('')}`),
       ...parents.map(({ id, mark }, at) => `${at === 0 ? 'from' : 'merge'} ${id ?? `:${mark}`}\n`),
       'deleteall\n',
       ...Array.from(files, ([path, text]) => `M 100644 inline ${path}\n${data(text)}`),

@@ -93,6 +93,11 @@ export const PEOPLE = [
   'reviewer <reviewer@example.org>',
   'developer <other@example.org>',
   'renamed <reviewer@example.org>',
+  'Reviewer <home@example.org>',
+  'renamed <home@example.org>',
+  'renamed <other@example.org>',
+  'tidy[bot] <tidy@example.org>',
+  'Agent <noreply@anthropic.com>',
 ];
 
 /** Files that change how the others, or the whole history, are read; and one that changes nothing. */

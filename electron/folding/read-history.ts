@@ -1,15 +1,18 @@
 import { LRUCache } from 'lru-cache';
-import type { CommitChanges, History, Revision } from '../facts/history.ts';
+import { addressOf } from '../facts/authors.ts';
+import type { CommitChanges, Contributor, History, Revision } from '../facts/history.ts';
 import type { Commit, FileChange, HistoryTable, RawTables } from '../facts/raw-tables.ts';
-import type { LoggedChange } from '../git/read-log.ts';
 import { statement } from '../sqlite/statement.ts';
-import { type Author, FollowedFiles, type Identity } from '../warehouse/followed-files.ts';
+import { FollowedFiles, type Identity } from '../warehouse/followed-files.ts';
+import { readHistoryRules } from '../warehouse/history-rules.ts';
+import { type Address, readAddress, readJoined } from '../warehouse/stored-addresses.ts';
 import {
+  CommitReader,
   type StoredCommit,
+  changesOf,
   countCommits,
   pageStoredCommits,
   readStoredCommits,
-  toCommit,
 } from '../warehouse/stored-history.ts';
 import type { Connections } from './connections.ts';
 
@@ -29,9 +32,19 @@ export interface HistoryReader extends History {
 export function readHistory({ raw, derived }: Connections, repo: string): HistoryReader {
   const stored = new FollowedFiles(derived, repo);
   const identityOf = remembered((stay: number): Identity => stored.readIdentity(stay));
-  const emailOf = remembered((id: number) => (stored.readAuthor('id', id) as Author).email);
+  const reader = new CommitReader(readHistoryRules(raw, repo));
+  /** All the addresses of the person who has this one, in order of first use. */
+  const addressesOf = remembered((address: string): Address[] => {
+    const own = readAddress(derived, repo, 'address', address) as Address;
+    return own.joinedBy === null ? [own] : readJoined(derived, repo, own.joinedBy);
+  });
+  const identify = (address: string): string => (addressesOf(address)[0] as Address).address;
+  // Most revisions are one person's, and share this list.
+  const aloneOf = remembered((id: number) => [
+    identify((readAddress(derived, repo, 'id', id) as Address).address),
+  ]);
   const commit = (ord: number): Commit =>
-    toCommit(readStoredCommits(raw, repo, ord, ord + 1)[0] as StoredCommit);
+    reader.read(readStoredCommits(raw, repo, ord, ord + 1)[0] as StoredCommit);
   const identitiesIn = (ord: number): Identity[] =>
     (stored.readCommits(ord, ord + 1)[0] ?? []).map(identityOf);
   const length = countCommits(raw, repo);
@@ -40,15 +53,14 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
     const numbers = stored.readRevisions(today, file);
     const revisions: Revision[] = [];
     for (let at = 0; at < numbers.length; at += 4) {
-      const [ord, atMs, author, files] = [numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]] as [
-        number,
-        number,
-        number,
-        number,
-      ];
-      revisions.push({ commit: ord, atMs, authorEmail: emailOf(author), files });
+      const [ord, atMs, files] = [numbers[at], numbers[at + 1], numbers[at + 3]] as [number, number, number];
+      const by = numbers[at + 2] as number | number[];
+      const people = typeof by === 'number' ? aloneOf(by) : [...new Set(by.flatMap(aloneOf))];
+      revisions.push({ commit: ord, atMs, people, isIgnored: reader.ignored.has(ord), files });
     }
-    return revisions.sort((a, b) => a.commit - b.commit);
+    return revisions
+      .sort((a, b) => a.commit - b.commit)
+      .filter(({ isIgnored }, at) => at === 0 || !isIgnored);
   }
   const revisionsByPath = new LRUCache<string, Revision[]>({
     maxSize: REVISIONS_KEPT,
@@ -72,13 +84,11 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
         const stays = stored.readCommits(start, start + page.length);
         for (const each of page) {
           const { ord } = each;
-          const changes = (JSON.parse(each.changes) as LoggedChange[]).map(
-            ([status, pathThen, added, deleted], at): FileChange => {
-              const { file, today, atHead, skipped } = identityOf(stays[ord - start]?.[at] as number);
-              return { commit: ord, file, path: today, pathThen, atHead, skipped, status, added, deleted };
-            },
-          );
-          yield { commit: toCommit(each), ord, changes };
+          const changes = changesOf(each).map(([status, pathThen, added, deleted], at): FileChange => {
+            const { file, today, atHead, skipped } = identityOf(stays[ord - start]?.[at] as number);
+            return { commit: ord, file, path: today, pathThen, atHead, skipped, status, added, deleted };
+          });
+          yield { commit: reader.read(each), ord, changes };
         }
       }
     },
@@ -94,7 +104,8 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
         .pluck()
         .all(JSON.stringify(revisions.map((revision) => revision.commit)), repo),
     pathsIn: (ord) => pathsByCommit.memo(ord),
-    author: remembered((email: string) => stored.readAuthor('email', email) as Author),
+    identify: (author) => identify(addressOf(author)),
+    contributor: remembered((identity: string) => contributorOf(addressesOf(identity))),
     pathsBetween: (fromMs, toMs) =>
       statement<number>(
         raw,
@@ -111,6 +122,14 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
 export function wholeHistory(history: History): Pick<RawTables, HistoryTable> {
   const all = [...history.from(0)];
   return { commits: all.map(({ commit }) => commit), file_changes: all.flatMap(({ changes }) => changes) };
+}
+
+function contributorOf(addresses: readonly Address[]): Contributor {
+  return {
+    name: addresses.reduce((latest, other) => (other.namedAt > latest.namedAt ? other : latest)).name,
+    commits: addresses.reduce((sum, { commits }) => sum + commits, 0),
+    lastAtMs: addresses.reduce((latest, { lastAtMs }) => Math.max(latest, lastAtMs), 0),
+  };
 }
 
 function remembered<Question, Answer>(

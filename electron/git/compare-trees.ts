@@ -57,10 +57,10 @@ export async function compareTrees(
 }
 
 /** By name: the mode, a space, and the bytes of the id. */
-type Entries = Map<string, string>;
+export type Entries = Map<string, string>;
 
 /** A tree is "mode SP name NUL id" for each entry, with the id in binary. */
-function entriesOf(tree: Buffer | null | undefined, idBytes: number): Entries {
+export function entriesOf(tree: Buffer | null | undefined, idBytes: number): Entries {
   const entries: Entries = new Map();
   const text = tree?.toString('latin1') ?? '';
   for (let at = 0, end; (end = text.indexOf('\0', at)) !== -1; at = end + 1 + idBytes) {
@@ -70,7 +70,9 @@ function entriesOf(tree: Buffer | null | undefined, idBytes: number): Entries {
   return entries;
 }
 
-function splitEntry(entry: string | undefined): { mode: string; id: string; isFolder: boolean } | undefined {
+export function splitEntry(
+  entry: string | undefined,
+): { mode: string; id: string; isFolder: boolean } | undefined {
   if (entry === undefined) return undefined;
   const mode = entry.slice(0, entry.indexOf(' '));
   return {

@@ -1,5 +1,6 @@
 import type { FileChange } from '../facts/raw-tables.ts';
 import { decodePath, splitFields } from './fields.ts';
+import { type Credit, readCredits } from './read-trailers.ts';
 import { streamGit } from './run-git.ts';
 
 /** Line counts are null for a binary file. */
@@ -19,10 +20,11 @@ export interface LoggedCommit {
   email: string;
   committedAtMs: number;
   subject: string;
+  credits: Credit[];
   changes: LoggedChange[];
 }
 
-const HEADER = ['%H', '%P', '%an', '%ae', '%ct', '%s'];
+const HEADER = ['%H', '%P', '%an', '%ae', '%ct', '%s', '%b'];
 const DIFF = ['--raw', '--numstat', '--root', '-M', '-l1000', '--ignore-submodules=none'];
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 const SUBJECT_LIMIT_BYTES = 1000;
@@ -59,6 +61,7 @@ function* parseLog(commits: LoggedCommit[]): Generator<void, never, Buffer> {
       email: (yield).toString(),
       committedAtMs: Math.min(Math.max(Number((yield).toString()) * 1000 || 0, 0), LATEST_MS),
       subject: (yield).toString('utf8', 0, SUBJECT_LIMIT_BYTES),
+      credits: readCredits(yield),
       changes,
     });
 

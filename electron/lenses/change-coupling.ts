@@ -75,7 +75,7 @@ export const changeCoupling = defineLens({
       ...new Set(
         history
           .revisionsOf(path)
-          .filter((revision) => revision.files <= max_files)
+          .filter((revision) => revision.files <= max_files && !revision.isIgnored)
           .map(({ commit }) => commit),
       ),
     ];

@@ -44,7 +44,7 @@ export const changeRisk = defineLens({
       return {
         commit: commit.id,
         committed_at: toIso(commit.committedAtMs),
-        author: commit.authorName,
+        author: commit.authors[0].name,
         subject: commit.subject,
         ...assess(weights, measures),
         files,

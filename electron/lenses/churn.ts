@@ -20,7 +20,7 @@ function isoWeek(mondayMs: number): string {
 
 export const churn = defineLens({
   name: 'churn',
-  version: 1,
+  version: 2,
   question: 'How much moves each week?',
   howToRead:
     'Each row is an ISO week in UTC that had commits; lines of vendored, generated and excluded files are counted apart, as skipped_lines.',
@@ -64,7 +64,7 @@ export const churn = defineLens({
       const week = weeks.get(mondayMs) ?? begin(mondayMs);
       weeks.set(mondayMs, week);
       const { row, emails } = week;
-      emails.add(commit.authorEmail);
+      for (const author of commit.authors) if (author.kind === 'person') emails.add(history.identify(author));
       row.commits += 1;
       row.merges += Number(commit.isMerge);
       for (const { skipped, added, deleted } of changes) {

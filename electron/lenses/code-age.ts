@@ -32,7 +32,7 @@ export const codeAge = defineLens({
           path,
           last_changed_at: toIso(last.committedAtMs),
           lines: lines ?? 0,
-          last_author: last.authorName,
+          last_author: last.authors[0].name,
           last_commit: last.id,
           product: isProductCode(path, fixtures),
         };

@@ -28,7 +28,7 @@ export function historyOf(
     `INSERT OR IGNORE INTO files (repo, path, blob, lines, skipped) VALUES ('app', ?, '', 1, ?)`,
   );
   const add = (path: string) => addFile.run(path, skipped.includes(path) ? 'generated' : null).changes > 0;
-  const addCommit = db.prepare(`INSERT INTO commits VALUES ('app', ?, ?, ?, '', ?, ?, ?)`);
+  const addCommit = db.prepare(`INSERT INTO commits VALUES ('app', ?, ?, ?, '', ?, ?, ?, '', 0)`);
   const addChanges = db.prepare(`INSERT INTO file_changes VALUES ('app', ?, ?)`);
   unrevised.forEach(add);
   steps.forEach(({ files, author = 'maintainer', date, subject = 'Change' }, ord) => {

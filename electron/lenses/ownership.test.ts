@@ -36,7 +36,7 @@ it('removes top authors until under half of the files have one', () => {
 
 it('counts all key people, and names the first 200', () => {
   const [row] = rowsOf(
-    Array.from({ length: 500 }, (_, index) => ({ files: [`f${index}`], author: `bot${index}` })),
+    Array.from({ length: 500 }, (_, index) => ({ files: [`f${index}`], author: `person${index}` })),
   );
   expect(row).toMatchObject({ truck_factor: 251, key_people: { length: 200 } });
 });

@@ -134,7 +134,7 @@ test('a subject or a name that looks like log output changes nothing', async () 
   );
   const { commits, file_changes } = await freshTables(repository);
   expect(commits).toMatchObject(
-    subjects.map((subject) => ({ subject, authorName: '1\t2\tx', authorEmail: 'bot@example.org' })),
+    subjects.map((subject) => ({ subject, authors: [{ name: '1\t2\tx', email: 'bot@example.org' }] })),
   );
   expect(file_changes.map(({ commit, path, added }) => [commit, path, added])).toEqual([
     [0, 'a', 1],
@@ -196,7 +196,7 @@ test('a .mailmap that is added, changed or removed maps the whole history anew',
   const firstAuthorWith = async (mailmap: string | null) => {
     repository.commit('Map', { '.mailmap': mailmap });
     const { commits, rows } = await again();
-    return [commits[0]?.authorEmail, rows.ownership?.find(({ path }) => path === 'a')?.main_author];
+    return [commits[0]?.authors[0].email, rows.ownership?.find(({ path }) => path === 'a')?.main_author];
   };
   expect(await firstAuthorWith('Maintainer <New@example.org> <old@example.org>\n')).toEqual([
     'new@example.org',

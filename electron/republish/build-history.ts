@@ -1,5 +1,6 @@
 import { DigestSum, digest } from '../facts/digest.ts';
 import { readLog } from '../git/read-log.ts';
+import type { Credit } from '../git/read-trailers.ts';
 import type { Database } from '../sqlite/database.ts';
 import { type Placement, stageCommit } from '../warehouse/staged-commits.ts';
 import {
@@ -7,8 +8,10 @@ import {
   countCommits,
   findCommit,
   pageStoredCommits,
+  readLayout,
   readParents,
 } from '../warehouse/stored-history.ts';
+import { placeSubtrees } from './place-subtrees.ts';
 import type { Source } from './source.ts';
 
 /** The history that was last published, if it can be built on. */
@@ -28,15 +31,18 @@ export interface BuiltHistory {
 
 /** A commit that has no place yet. A parent is an id, or the ord of a commit that is kept. */
 interface Unplaced {
+  id: string;
   staged: number;
   parents: (string | number)[];
   contact: string;
+  credits: readonly Credit[];
   /** A digest of its changes, or null if it has none. */
   changes: string | null;
   ord: number | undefined;
 }
 
 const NO_CHANGES = '[]';
+const NO_CREDITS: readonly Credit[] = [];
 
 /**
  * Stages the commits that the stored history lacks, and works out the head's order: depth first, first parent first,
@@ -45,9 +51,10 @@ const NO_CHANGES = '[]';
  */
 export async function buildHistory(
   db: Database,
-  { repo, mirrorDir, head }: Source,
+  source: Source,
   published: PublishedHistory | null,
 ): Promise<BuiltHistory> {
+  const { repo, mirrorDir, head } = source;
   const changesId = new DigestSum(published?.changesId);
   if (head === null) return { kept: 0, placements: [], changesId: new DigestSum().id };
   const storedOrd = (id: string): number | undefined => (published ? findCommit(db, repo, id) : undefined);
@@ -55,14 +62,26 @@ export async function buildHistory(
   // One string for each author, and not one for each commit.
   const contacts = new Map<string, string>();
 
+  const shared = (contact: string): string =>
+    contacts.get(contact) ?? (contacts.set(contact, contact), contact);
+
   function stage(
-    commit: Omit<StoredCommit, 'ord' | 'parents' | 'author'>,
+    commit: Pick<StoredCommit, 'id' | 'contact' | 'committedAtMs' | 'subject' | 'changes'>,
     parents: Unplaced['parents'],
+    credits: readonly Credit[],
   ): Unplaced {
-    const contact = contacts.get(commit.contact) ?? commit.contact;
-    contacts.set(contact, contact);
-    const changes = commit.changes === NO_CHANGES ? null : digest(commit.changes);
-    const staged = { staged: stageCommit(db, repo, commit), parents, contact, changes, ord: undefined };
+    const staged = {
+      id: commit.id,
+      staged: stageCommit(db, repo, commit),
+      parents,
+      contact: shared(commit.contact),
+      credits:
+        credits.length === 0
+          ? NO_CREDITS
+          : credits.map(([trailer, named]): Credit => [trailer, shared(named)]),
+      changes: commit.changes === NO_CHANGES ? null : digest(commit.changes),
+      ord: undefined,
+    };
     unplaced.set(commit.id, staged);
     return staged;
   }
@@ -70,9 +89,13 @@ export async function buildHistory(
   if (head !== published?.head) {
     for await (const batch of readLog(mirrorDir, head, published?.head ?? null)) {
       db.transaction(() => {
-        for (const { name, email, changes, parents, ...commit } of batch) {
+        for (const { name, email, changes, parents, credits, ...commit } of batch) {
           if (storedOrd(commit.id) === undefined)
-            stage({ ...commit, contact: `${name} <${email}>`, changes: JSON.stringify(changes) }, parents);
+            stage(
+              { ...commit, contact: `${name} <${email}>`, changes: JSON.stringify(changes) },
+              parents,
+              credits,
+            );
         }
       })();
     }
@@ -89,8 +112,9 @@ export async function buildHistory(
     db.transaction(() => {
       for (const commit of page) {
         const parents = (JSON.parse(commit.parents) as number[]).map((ord) => tailIds[ord - kept] ?? ord);
-        const { changes } = stage(commit, parents);
-        if (changes !== null) changesId.remove([commit.ord, commit.parents, changes]);
+        const credits = commit.credits.map(({ trailer, contact }): Credit => [trailer, contact]);
+        const { changes } = stage(commit, parents, credits);
+        if (changes !== null) changesId.remove([commit.ord, commit.parents, commit.folder, changes]);
         tailIds.push(commit.id);
       }
     })();
@@ -106,6 +130,7 @@ export async function buildHistory(
     return ord;
   }
 
+  const placed: Unplaced[] = [];
   const placements: Placement[] = [];
   const path = ordOf(head) === undefined ? [unplaced.get(head)] : [];
   for (let commit = path.at(-1); commit; commit = path.at(-1)) {
@@ -115,11 +140,28 @@ export async function buildHistory(
       path.push(unplaced.get(next as string));
       continue;
     }
-    const [ord, parents] = [kept + placements.length, JSON.stringify(ords)];
-    commit.ord = ord;
-    placements.push({ ord, parents, contact: commit.contact, staged: commit.staged });
-    if (commit.changes !== null) changesId.add([ord, parents, commit.changes]);
+    const { contact, credits, staged } = commit;
+    const ord = (commit.ord = kept + placements.length);
+    placed.push(commit);
+    placements.push({
+      ord,
+      parents: JSON.stringify(ords),
+      contact,
+      credits,
+      staged,
+      origin: ord,
+      folder: '',
+    });
     path.pop();
+  }
+
+  const keptFolder = await placeSubtrees(db, source, kept, placements, (ord) => placed[ord - kept]?.id);
+  // A merge that moves the files of its first parent has come or gone, and with it every path has changed.
+  if (kept > 0 && keptFolder !== readLayout(db, repo, kept - 1)?.folder)
+    return buildHistory(db, source, null);
+  for (const { ord, parents, folder } of placements) {
+    const changes = placed[ord - kept]?.changes;
+    if (changes) changesId.add([ord, parents, folder, changes]);
   }
   return { kept, placements, changesId: changesId.id };
 }

@@ -1,5 +1,6 @@
 import type { Row } from '../../shared/contract/lenses.ts';
 import type { Fold, MemberParams } from '../facts/define-fold.ts';
+import { DEFAULT_PEOPLE } from '../facts/authors.ts';
 import type { History } from '../facts/history.ts';
 import type { RawTable, RawTables } from '../facts/raw-tables.ts';
 import { Folder, clearDerived } from '../folding/fold-cell.ts';
@@ -37,7 +38,16 @@ export function memberOf(
   settings: Partial<WorkspaceMember> = {},
 ): WorkspaceMember {
   const git = typeof source === 'string' ? source : source.url;
-  return { name: 'app', git, path: null, branch: null, exclude: [], shown: { name: 'app' }, ...settings };
+  return {
+    name: 'app',
+    git,
+    path: null,
+    branch: null,
+    exclude: [],
+    people: DEFAULT_PEOPLE,
+    shown: { name: 'app' },
+    ...settings,
+  };
 }
 
 export interface Ingest {

@@ -7,6 +7,9 @@ import type { Source } from './source.ts';
 /** Asking git about an author costs less than looking further back for them. */
 const RECENT_COMMITS = 1000;
 
+/** Each has a `contact` as it was written, and the `author` that it is mapped to. */
+const TABLES = ['commits', 'credits'];
+
 export interface Mailmaps {
   /** The blob of `.mailmap`, as last published and at the head. */
   before: string | null;
@@ -21,21 +24,27 @@ export async function mapAuthors(
   { before, after }: Mailmaps,
 ): Promise<Map<string, string>> {
   const authors = new Map<string, string>();
-  const contacts = new Set(placements.map(({ contact }) => contact));
-  if (before !== after) {
-    const stored = statement<string>(
-      db,
-      'SELECT DISTINCT contact FROM commits WHERE repo = ? AND ord < ?',
-    ).pluck();
-    for (const contact of stored.all(repo, kept)) contacts.add(contact);
-  } else if (after !== null) {
-    const recent = statement<string>(
-      db,
-      'SELECT author FROM commits WHERE repo = ? AND ord < ? AND ord >= ? AND contact = ? ORDER BY ord DESC LIMIT 1',
-    ).pluck();
-    for (const contact of contacts) {
-      const author = recent.get(repo, kept, kept - RECENT_COMMITS, contact);
-      if (author !== undefined) authors.set(contact, author);
+  const contacts = new Set<string>();
+  for (const { contact, credits } of placements) {
+    contacts.add(contact);
+    for (const [, named] of credits) contacts.add(named);
+  }
+  for (const table of TABLES) {
+    if (before !== after) {
+      const stored = statement<string>(
+        db,
+        `SELECT DISTINCT contact FROM ${table} WHERE repo = ? AND ord < ?`,
+      ).pluck();
+      for (const contact of stored.all(repo, kept)) contacts.add(contact);
+    } else if (after !== null) {
+      const recent = statement<string>(
+        db,
+        `SELECT author FROM ${table} WHERE repo = ? AND ord < ? AND ord >= ? AND contact = ? ORDER BY ord DESC LIMIT 1`,
+      ).pluck();
+      for (const contact of contacts) {
+        const author = authors.get(contact) ?? recent.get(repo, kept, kept - RECENT_COMMITS, contact);
+        if (author !== undefined) authors.set(contact, author);
+      }
     }
   }
   const unknown = [...contacts].filter((contact) => !authors.has(contact));
@@ -46,11 +55,13 @@ export async function mapAuthors(
 
 /** Gives the stored commits these authors, and says whether any had another. */
 export function rewriteAuthors(db: Database, repo: string, authors: ReadonlyMap<string, string>): boolean {
-  const update = statement(
-    db,
-    `WITH mapped AS MATERIALIZED (SELECT value ->> 0 AS contact, value ->> 1 AS author FROM json_each(?))
-     UPDATE commits SET author = mapped.author FROM mapped
-     WHERE repo = ? AND commits.contact = mapped.contact AND commits.author <> mapped.author`,
+  const rewritten = TABLES.map((table) =>
+    statement(
+      db,
+      `WITH mapped AS MATERIALIZED (SELECT value ->> 0 AS contact, value ->> 1 AS author FROM json_each(?))
+       UPDATE ${table} SET author = mapped.author FROM mapped
+       WHERE repo = ? AND ${table}.contact = mapped.contact AND ${table}.author <> mapped.author`,
+    ).run(JSON.stringify([...authors]), repo),
   );
-  return update.run(JSON.stringify([...authors]), repo).changes > 0;
+  return rewritten.some(({ changes }) => changes > 0);
 }

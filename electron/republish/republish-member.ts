@@ -5,6 +5,7 @@ import { ObjectReader } from '../git/read-blobs.ts';
 import { GitError } from '../git/run-git.ts';
 import { recount } from '../languages/census.ts';
 import type { Database } from '../sqlite/database.ts';
+import { writeHistoryRules } from '../warehouse/history-rules.ts';
 import { type Publication, readPublication, writePublication } from '../warehouse/publication.ts';
 import { clearStagedCommits, writeStagedCommits } from '../warehouse/staged-commits.ts';
 import {
@@ -13,7 +14,7 @@ import {
   writeStoredFiles,
   type StoredFile,
 } from '../warehouse/stored-files.ts';
-import { countCommits, findCommit } from '../warehouse/stored-history.ts';
+import { countCommits, findCommit, findCommits } from '../warehouse/stored-history.ts';
 import { pinParses } from '../warehouse/stored-parses.ts';
 import { type Mirror, distrustMirror, readBoundary } from '../workspace/mirror-state.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
@@ -22,6 +23,7 @@ import { buildHistory } from './build-history.ts';
 import { compareFiles } from './compare-files.ts';
 import { fileContentIds } from './content-ids.ts';
 import { compareFingerprints, fingerprintOf, historyPartOf } from './fingerprint.ts';
+import { IGNORE_REVS, readIgnoredIds } from './ignored-commits.ts';
 import { mapAuthors, rewriteAuthors } from './map-authors.ts';
 
 const MAILMAP = '.mailmap';
@@ -72,14 +74,16 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
     buildFiles(db, source, member.exclude, compared, reusable),
   );
 
-  const mailmapBefore = mailmapOf(readStoredFiles(db, repo, [MAILMAP])[0]);
-  const mailmap =
-    compared.stored.has(MAILMAP) || files.has(MAILMAP) ? mailmapOf(files.get(MAILMAP)) : mailmapBefore;
+  const blobBefore = (path: string): string | null => blobOf(readStoredFiles(db, repo, [path])[0]);
+  const blobNow = (path: string): string | null =>
+    compared.stored.has(path) || files.has(path) ? blobOf(files.get(path)) : blobBefore(path);
+  const [mailmapBefore, mailmap] = [blobBefore(MAILMAP), blobNow(MAILMAP)];
+  const ignoredIds = await readIgnoredIds(objects, blobNow(IGNORE_REVS));
   const authors = await mapAuthors(db, source, history, { before: mailmapBefore, after: mailmap });
   const boundary = mirror.boundary === null ? [] : await readBoundary(mirrorDir);
 
   const ids: Record<RawTable, string | undefined> = {
-    // A commit's id is a hash of all its history, and of the mailmap.
+    // A commit's id is a hash of all its history, of the mailmap and of the list of ignored commits.
     commits: digest(`${head} ${historyPartOf(fingerprint)}`),
     file_changes: history.changesId,
     ...fileContentIds(db, before, compared, files),
@@ -99,6 +103,8 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
       const hasNewAuthors = mailmap !== mailmapBefore && rewriteAuthors(db, repo, authors);
       const isAppended = !hasNewAuthors && history.kept === countCommits(db, repo);
       writeStagedCommits(db, repo, history.kept, history.placements, authors);
+      const rules = { people: member.people, ignored: findCommits(db, repo, ignoredIds) };
+      const hasNewRules = writeHistoryRules(db, repo, rules, history.kept);
       writeStoredFiles(db, { repo, sequence }, compared.stored, files);
       if (deps !== null) writeManifestDeps(db, repo, deps);
       pinParses(db, repo, []);
@@ -108,7 +114,7 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
         fingerprint,
         partialHistory: boundary.some((id) => findCommit(db, repo, id) !== undefined),
         sequence,
-        rewrittenAt: before && isAppended ? before.rewrittenAt : sequence,
+        rewrittenAt: before && isAppended && !hasNewRules ? before.rewrittenAt : sequence,
         census: compared.isWhole
           ? recount({}, [], files.values())
           : recount(before?.census ?? {}, compared.stored.values(), files.values()),
@@ -120,7 +126,7 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
     .immediate();
 }
 
-function mailmapOf(file: StoredFile | undefined): string | null {
+function blobOf(file: StoredFile | undefined): string | null {
   return file && file.skipped !== 'symlink' && file.skipped !== 'submodule' ? file.blob : null;
 }
 

@@ -28,14 +28,10 @@ export interface Stay {
   stored: Identity | null;
 }
 
-export interface Author {
-  id: number;
-  email: string;
-  name: string;
-  commits: number;
-}
+/** For each change: its commit's ord, its time, the id of its one person's address or a list of ids, and its count of files. */
+export type RevisionNumbers = (number | number[])[];
 
-const TABLES = ['followed', 'followed_commits', 'stays', 'revisions', 'authors', 'unrevised_paths'];
+const TABLES = ['followed', 'followed_commits', 'stays', 'revisions', 'addresses', 'unrevised_paths'];
 const IDENTITY = 'kin, file, today, at_head, skipped';
 
 type IdentityRow = [kin: number, file: number, today: string, atHead: number, skipped: number];
@@ -97,7 +93,7 @@ export class FollowedFiles {
     this.#run('INSERT INTO followed_commits VALUES (?, ?, ?, ?, ?)', ord, floor, base, JSON.stringify(stays));
   }
 
-  nextId(table: 'stays' | 'authors'): number {
+  nextId(table: 'stays' | 'addresses'): number {
     return this.#values<number>(`SELECT coalesce(max(id) + 1, 0) FROM ${table} WHERE repo = ?`)[0] ?? 0;
   }
 
@@ -144,30 +140,24 @@ export class FollowedFiles {
     this.#run('REPLACE INTO stays VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
   }
 
-  /** Four numbers for each change of the file at this path today. `file` picks one that may be gone from the head. */
-  readRevisions(today: string, file: number | null): number[] {
+  /** The changes of the file at this path today. `file` picks one that may be gone from the head. */
+  readRevisions(today: string, file: number | null): RevisionNumbers {
     const lists = this.#values<string>(
       `SELECT numbers FROM stays INDEXED BY stays_by_today CROSS JOIN revisions ON revisions.repo = stays.repo AND stay = id
        WHERE stays.repo = ? AND today = ? AND coalesce(file = ?, at_head)`,
       today,
       file,
     );
-    return JSON.parse(`[${lists.join()}]`) as number[];
+    return JSON.parse(`[${lists.join()}]`) as RevisionNumbers;
   }
 
-  writeRevisions(stay: number, numbers: readonly number[]): void {
-    this.#run('INSERT INTO revisions VALUES (?, ?, ?, ?)', stay, numbers[0], numbers.join());
-  }
-
-  readAuthor(by: 'id' | 'email', value: number | string): Author | undefined {
-    return statement<Author>(
-      this.#db,
-      `SELECT id, email, name, commits FROM authors WHERE repo = ? AND ${by} = ?`,
-    ).get(this.#repo, value);
-  }
-
-  writeAuthor({ id, email, name, commits }: Author): void {
-    this.#run('REPLACE INTO authors VALUES (?, ?, ?, ?, ?)', id, email, name, commits);
+  writeRevisions(stay: number, numbers: RevisionNumbers): void {
+    this.#run(
+      'INSERT INTO revisions VALUES (?, ?, ?, ?)',
+      stay,
+      numbers[0],
+      JSON.stringify(numbers).slice(1, -1),
+    );
   }
 
   readUnrevised(): string[] {

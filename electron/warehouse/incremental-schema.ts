@@ -70,18 +70,8 @@ CREATE TABLE revisions (
   repo TEXT NOT NULL,
   stay INTEGER NOT NULL,
   since INTEGER NOT NULL, -- the first of the commits that were followed together
-  numbers TEXT NOT NULL,  -- with commas: for each change, its commit's ord, time, author and count of files
+  numbers TEXT NOT NULL,  -- with commas: for each change, its commit's ord, time, people's addresses and count of files
   PRIMARY KEY (repo, stay, since)
-) STRICT, WITHOUT ROWID;
-
-CREATE TABLE authors (
-  repo TEXT NOT NULL,
-  id INTEGER NOT NULL,
-  email TEXT NOT NULL,
-  name TEXT NOT NULL,       -- the latest
-  commits INTEGER NOT NULL, -- without merges
-  PRIMARY KEY (repo, id),
-  UNIQUE (repo, email)
 ) STRICT, WITHOUT ROWID;
 
 -- Files at the head that no commit but a merge has changed.

@@ -39,6 +39,8 @@ const MEMBER_TABLES = [
   'publications',
   'commits',
   'file_changes',
+  'credits',
+  'history_rules',
   'files',
   'changed_paths',
   'manifest_deps',

@@ -1,3 +1,4 @@
+import type { Credit } from '../git/read-trailers.ts';
 import type { Database } from '../sqlite/database.ts';
 import { statement } from '../sqlite/statement.ts';
 import type { StoredCommit } from './stored-history.ts';
@@ -5,7 +6,9 @@ import type { StoredCommit } from './stored-history.ts';
 // A republish keeps the commits that it has read in a temporary table: that takes neither memory nor the write lock.
 
 /** Where a staged commit goes. */
-export interface Placement extends Pick<StoredCommit, 'ord' | 'parents' | 'contact'> {
+export interface Placement extends Pick<StoredCommit, 'ord' | 'parents' | 'contact' | 'folder'> {
+  origin: number;
+  credits: readonly Credit[];
   /** Its number among the staged. */
   staged: number;
 }
@@ -37,18 +40,22 @@ export function writeStagedCommits(
   placements: readonly Placement[],
   authors: ReadonlyMap<string, string>,
 ): void {
-  for (const table of ['commits', 'file_changes'])
+  for (const table of ['commits', 'file_changes', 'credits'])
     statement(db, `DELETE FROM ${table} WHERE repo = ? AND ord >= ?`).run(repo, kept);
   const writeCommit = statement(
     db,
-    'INSERT INTO commits SELECT repo, ?, id, ?, ?, ?, committed_at, subject FROM staged_commits WHERE number = ?',
+    'INSERT INTO commits SELECT repo, ?, id, ?, ?, ?, committed_at, subject, ?, ? FROM staged_commits WHERE number = ?',
   );
   const writeChanges = statement(
     db,
     'INSERT INTO file_changes SELECT repo, ?, changes FROM staged_commits WHERE number = ?',
   );
-  for (const { ord, parents, contact, staged } of placements) {
-    writeCommit.run(ord, parents, contact, authors.get(contact) ?? contact, staged);
+  const writeCredit = statement(db, 'INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)');
+  for (const { ord, parents, contact, folder, origin, credits, staged } of placements) {
+    writeCommit.run(ord, parents, contact, authors.get(contact) ?? contact, folder, origin, staged);
     writeChanges.run(ord, staged);
+    credits.forEach(([trailer, named], place) =>
+      writeCredit.run(repo, ord, place, trailer, named, authors.get(named) ?? named),
+    );
   }
 }

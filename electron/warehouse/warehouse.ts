@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Database, openDatabase, openDatabaseForReading } from '../sqlite/database.ts';
 import { rawSchema } from './raw-schema.ts';
+import { historySchema } from './history-schema.ts';
 import { incrementalSchema } from './incremental-schema.ts';
 
 const stampSchema = `
@@ -18,7 +19,10 @@ CREATE TABLE lens_runs (
 ) STRICT, WITHOUT ROWID;`;
 
 /** Append only: a released migration never changes. */
-export const WAREHOUSE_MIGRATIONS: readonly string[] = [rawSchema + stampSchema, incrementalSchema];
+export const WAREHOUSE_MIGRATIONS: readonly string[] = [
+  rawSchema + stampSchema,
+  incrementalSchema + historySchema,
+];
 
 export function warehouseFile(dataDir: string): string {
   return join(dataDir, 'warehouse.db');

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ConsoleError } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/time.ts';
+import { DEFAULT_PEOPLE } from '../facts/authors.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { findWorkspaceFile, readWorkspaceFile } from './workspace-file.ts';
@@ -29,6 +30,28 @@ function refusal(content: string | Buffer): string {
   }
   throw new Error('the file was accepted');
 }
+
+describe('[people]', () => {
+  const people = (lines: string) => `${HEAD}[repos.a]\npath = "a"\n[people]\n${lines}`;
+
+  test('reaches each member', () => {
+    expect(read(people('bots = ["*@ci.example.org"]\njoin_names = false')).members[0]?.people).toEqual({
+      ...DEFAULT_PEOPLE,
+      bots: ['*@ci.example.org'],
+      join_names: false,
+    });
+  });
+
+  test.each([
+    ['bots = "ci"', 'people.bots: write a list'],
+    ['bots = ["CI <ci@example.org>"]', 'people.bots.0: write the address or the name alone'],
+    ['agents = ["ai-*"]', 'people.agents.0: a "*" can only'],
+    ['persons = ["Ada"]\nbots = ["ada"]', 'people.bots.0: it is in persons too'],
+    ['join_names = "no"', 'people.join_names: write true or false'],
+  ])('refuses %s', (lines, message) => {
+    expect(refusal(people(lines))).toContain(message);
+  });
+});
 
 describe('a good file', () => {
   const FULL = `${HEAD}

@@ -61,7 +61,7 @@ export function readWorkspaceText(file: string): string {
 export function parseWorkspace(file: string, text: string, folds: Tunable): Workspace {
   const written = parseToml(file, text);
   const warnings: Remark[] = [];
-  const { workspace, repos, console, lenses, ...dispatch } = check(
+  const { workspace, repos, people, console, lenses, ...dispatch } = check(
     file,
     written,
     workspaceSchema(folds),
@@ -73,7 +73,7 @@ export function parseWorkspace(file: string, text: string, folds: Tunable): Work
     ...dispatch,
     file,
     name: workspace.name,
-    members: Object.entries(repos).map(([name, table]) => toMember(folder, name, table)),
+    members: Object.entries(repos).map(([name, table]) => ({ ...toMember(folder, name, table), people })),
     pollMs: console.poll,
     maxDeferMs: console.max_defer,
     targetLagMs: console.target_lag,
@@ -139,7 +139,7 @@ function withJoinedAccents(glob: string): string[] {
   return glob === glob.normalize() ? [glob] : [glob, glob.normalize()];
 }
 
-function toMember(folder: string, name: string, table: MemberTable): WorkspaceMember {
+function toMember(folder: string, name: string, table: MemberTable): Omit<WorkspaceMember, 'people'> {
   const { git = null, path, branch = null, exclude = [], fixtures } = table;
   // Any other address goes to git as written, since the user's `insteadOf` may give it a meaning.
   const isFolder =

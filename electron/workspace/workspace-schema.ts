@@ -3,6 +3,7 @@ import { duration } from '../../shared/duration.ts';
 import { DAY_MS, formatDuration } from '../../shared/time.ts';
 import type { Fold } from '../facts/define-fold.ts';
 import { type DispatchSettings, dispatchSettings } from './on-call-settings.ts';
+import { peopleSettings } from './people-settings.ts';
 import { pathText, table, text } from './setting-types.ts';
 
 const MAX_MEMBERS = 1000;
@@ -113,6 +114,7 @@ const fixedSections = table({
   repos: memberNames
     .pipe(z.record(z.string(), member, { error: 'write each member as [repos.NAME]' }))
     .prefault({}),
+  people: peopleSettings,
   console: table({
     poll: wait('60s'),
     max_defer: duration

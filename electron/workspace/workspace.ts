@@ -1,5 +1,6 @@
 import type { MemberSettings } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
+import type { PeopleSettings } from '../facts/authors.ts';
 import type { DispatchSettings } from './on-call-settings.ts';
 
 const MEMBERS_NAMED = 30;
@@ -13,6 +14,8 @@ export interface WorkspaceMember {
   exclude: string[];
   /** Globs of files that are read, but are no product code. */
   fixtures?: string[];
+  /** The workspace's, which are the same for every member. */
+  people: PeopleSettings;
   /** Its table as written, without credentials. */
   shown: MemberSettings;
 }

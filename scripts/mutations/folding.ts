@@ -32,6 +32,25 @@ const shortcuts: [rule: string, file: string, find: string, replace: string, tes
     'isDeepStrictEqual(before.basis.params, params)',
     'true',
   ],
+  ['A newly ignored commit rewrites the history', 'republish/republish-member.ts', ' && !hasNewRules', ''],
+  [
+    'Addresses that become one person refold all parts',
+    'folding/follow-history.ts',
+    'if (people.write()) after.rereadAt = sequence;',
+    'people.write();',
+  ],
+  [
+    'A merge that moves its first parent rewrites the history',
+    'republish/build-history.ts',
+    'kept > 0 && keptFolder',
+    'false && keptFolder',
+  ],
+  [
+    "An author who has gone changes other files' rows",
+    'lenses/ownership.ts',
+    'main_author_gone_since !== (goneSince.get(emails[0]) ?? null)',
+    'false',
+  ],
   ['A new mailmap rewrites the history', 'republish/republish-member.ts', '!hasNewAuthors && ', ''],
   [
     'A redefined name is resolved again',

@@ -66,6 +66,7 @@ export function* measureCommits(history: History, first = 0, fixtures?: Fixtures
 
   const folders = new Set<string>();
   for (const { commit, ord, changes } of history.from(first)) {
+    const author = history.identify(commit.authors[0]);
     const measures: Measures = {
       commit,
       ord,
@@ -76,7 +77,7 @@ export function* measureCommits(history: History, first = 0, fixtures?: Fixtures
       folders: 0,
       mostFixed: null,
       revisions: 0,
-      experience: experience.get(commit.authorEmail) ?? 0,
+      experience: experience.get(author) ?? 0,
       isFix: isFix(commit.subject),
     };
     folders.clear();
@@ -84,8 +85,10 @@ export function* measureCommits(history: History, first = 0, fixtures?: Fixtures
       if (change.skipped) continue;
       const past = pastOf(change);
       const { path, fixes, revisions } = past;
-      past.fixes += Number(measures.isFix);
-      past.revisions++;
+      if (!commit.isIgnored || revisions === 0) {
+        past.fixes += Number(measures.isFix);
+        past.revisions++;
+      }
       measures.files++;
       measures.folders = folders.add(past.folder).size;
       measures.added += change.added ?? 0;
@@ -97,7 +100,7 @@ export function* measureCommits(history: History, first = 0, fixtures?: Fixtures
       if (rate > (measures.mostFixed?.rate ?? 0)) measures.mostFixed = { path, fixes, revisions, rate };
     }
     if (commit.isMerge) continue;
-    experience.set(commit.authorEmail, measures.experience + 1);
+    experience.set(author, measures.experience + 1);
     yield measures;
   }
 }
@@ -106,8 +109,8 @@ export function* measureCommits(history: History, first = 0, fixtures?: Fixtures
 function experienceBefore(history: History, first: number): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { commit } of first === 0 ? [] : history.from(first)) {
-    const { authorEmail: email, isMerge } = commit;
-    counts.set(email, (counts.get(email) ?? history.author(email).commits) - Number(!isMerge));
+    const author = history.identify(commit.authors[0]);
+    counts.set(author, (counts.get(author) ?? history.contributor(author).commits) - Number(!commit.isMerge));
   }
   return counts;
 }

@@ -50,6 +50,7 @@ export const FACTORS: readonly Factor[] = [
 
 /** The chance, in percent, that a later fix changes the commit's lines, and what raises it, the strongest first. */
 export function assess(model: Model, measures: Measures): { score: number; reasons: string[] } {
+  if (measures.commit.isIgnored) return { score: 0, reasons: ['is listed in .git-blame-ignore-revs'] };
   // No fix can be blamed on a commit that wrote no line.
   if (measures.added === 0) return { score: 0, reasons: [] };
   let logOdds = model.intercept;

@@ -1,6 +1,8 @@
 import { codeAge } from '../../../electron/lenses/code-age.ts';
 import { type Check, type Disagreement, type Member, UNEXPLAINED, exactOrExplained } from '../check.ts';
 import { git } from '../git.ts';
+import { ignoredCommits, withoutIgnored } from './ignored.ts';
+import { plainLog } from './plain-log.ts';
 
 function explain({ gitDir, head }: Member, path: string, ours: string, theirs: string): string {
   if (git(gitDir, 'rev-list', '--no-walk', '--merges', theirs) !== '')
@@ -20,12 +22,25 @@ export const codeAgeCheck: Check = {
     let compared = 0;
     for (const member of members) {
       const { repo, gitDir, head } = member;
+      const ignored = ignoredCommits(member);
       for (const { path, last_changed_at, last_commit } of member.rows(codeAge)) {
         compared++;
         const last = cached(`last ${head} ${path}`, () =>
           git(gitDir, 'log', '-1', '--format=%H %ct', head, '--', path),
         );
-        const [id = '', seconds] = last.split(' ');
+        let [id = '', seconds] = last.split(' ');
+        if (ignored.has(id)) {
+          const followed = cached(`follow ${head} ${path}`, () =>
+            plainLog(gitDir, '--follow', head, '--', path),
+          );
+          // A copy's history starts with the copy.
+          const own = followed.slice(
+            0,
+            followed.findIndex(({ changes }) => changes[0]?.status === 'C') + 1 || undefined,
+          );
+          id = withoutIgnored(own, ignored)[0]?.id ?? id;
+          seconds = git(gitDir, 'log', '-1', '--format=%ct', id);
+        }
         if (Date.parse(last_changed_at) === Number(seconds) * 1000) continue;
         disagreements.push({
           kind: explain(member, path, last_commit, id),

@@ -8,10 +8,12 @@ import {
   exactOrExplained,
 } from '../check.ts';
 import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
+import { ignoredCommits } from './ignored.ts';
 import { plainLog } from './plain-log.ts';
 
 /** Each commit's files under today's paths. It walks the log as one line, and knows nothing of branches. */
 function commitsOfFiles({ gitDir, head }: Member, maxFiles: number): Map<string, Set<string>> {
+  const ignored = ignoredCommits({ gitDir, head });
   const today = new Map<string, string | null>();
   const commits = new Map<string, Set<string>>();
   for (const { id, changes } of plainLog(gitDir, '-M', '--no-merges', '--topo-order', head)) {
@@ -21,7 +23,7 @@ function commitsOfFiles({ gitDir, head }: Member, maxFiles: number): Map<string,
     }));
     for (const { path, from } of named) if (from !== undefined) today.set(path, null);
     for (const { from, now = null } of named) if (from !== undefined) today.set(from, now);
-    if (changes.length > maxFiles) continue;
+    if (changes.length > maxFiles || ignored.has(id)) continue;
     for (const { now } of named) if (now) commits.set(now, (commits.get(now) ?? new Set<string>()).add(id));
   }
   return commits;

@@ -1,6 +1,7 @@
 import { hotspots } from '../../../electron/lenses/hotspots.ts';
 import { changesByPath, type Check, type Disagreement, UNEXPLAINED, exactOrExplained } from '../check.ts';
 import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
+import { ignoredCommits, withoutIgnored } from './ignored.ts';
 import { plainLog } from './plain-log.ts';
 
 /** Where `--follow` passes to another file, by git's own account of the whole commit. Up to there it must list our commits. */
@@ -33,6 +34,7 @@ export const hotspotsCheck: Check = {
     for (const member of members) {
       const { repo, gitDir, head } = member;
       const byPath = changesByPath(member);
+      const ignored = ignoredCommits(member);
       let hasBranchRename: ReturnType<typeof findBranchRenames> | undefined;
 
       for (const { path, revisions } of member.rows(hotspots)) {
@@ -40,7 +42,8 @@ export const hotspotsCheck: Check = {
         const followed = cached(`follow ${head} ${path}`, () =>
           plainLog(gitDir, '--follow', head, '--', path),
         );
-        if (followed.length === revisions) continue;
+        const theirs = withoutIgnored(followed, ignored).length;
+        if (theirs === revisions) continue;
 
         const changes = byPath.get(path) ?? [];
         const ours = new Set(changes.map((change) => member.history.commit(change.commit).id));
@@ -49,7 +52,7 @@ export const hotspotsCheck: Check = {
           kind:
             explainDeparture(gitDir, followed, ours) ??
             ((hasBranchRename ??= findBranchRenames(member))(names) ? RENAMED_ON_A_BRANCH : UNEXPLAINED),
-          example: `${repo} ${path}: ${revisions}, git ${followed.length}`,
+          example: `${repo} ${path}: ${revisions}, git ${theirs}`,
         });
       }
     }

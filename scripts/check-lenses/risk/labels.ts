@@ -2,6 +2,7 @@ import { languageOf } from '../../../electron/languages/languages.ts';
 import { type Measures, measureCommits } from '../../../electron/lenses/change-risk/measures.ts';
 import { FACTORS, type Model } from '../../../electron/lenses/change-risk/model.ts';
 import type { Context } from '../check.ts';
+import { ignoredCommits } from '../history/ignored.ts';
 import { blameFix } from './blame.ts';
 import { fitLogistic } from './logistic.ts';
 
@@ -19,8 +20,10 @@ export interface Labelled {
 /** The members that have commits of both kinds: the others can be neither learnt from nor judged. */
 export function labelMembers({ members, cached }: Context): Labelled[] {
   return members
-    .map(({ repo, gitDir, history }): Labelled => {
-      const commits = [...measureCommits(history)];
+    .map(({ repo, gitDir, head, history }): Labelled => {
+      // These score 0 without the model, and would flatter it.
+      const ignored = ignoredCommits({ gitDir, head });
+      const commits = [...measureCommits(history)].filter(({ commit }) => !ignored.has(commit.id));
       const fixes = commits.filter(({ isFix }) => isFix).map(({ commit }) => commit.id);
       const blamed = fixes.flatMap((fix) =>
         Object.entries(cached(`blame ${fix}`, () => blameFix(gitDir, fix))),

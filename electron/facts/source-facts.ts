@@ -11,6 +11,12 @@ export type Exposure =
   /** It looks private, but a syntax error touches it. */
   | 'unknown';
 
+/**
+ * Who sees a Rust function: its `module` and those below; its `folder`, in a file that may keep its modules beside it;
+ * its `parent` module; or its `crate`.
+ */
+export type Visibility = 'module' | 'folder' | 'parent' | 'crate';
+
 /** The name of a Go or JavaScript function that has none. */
 export const ANONYMOUS = '(anonymous)';
 
@@ -38,6 +44,10 @@ export interface SymbolFact {
   alias?: string;
   /** The Rust trait that declares it. */
   trait?: string;
+  /** Rust: not set on what all can see. */
+  visibility?: Visibility;
+  /** Rust: a type's function without `self`, which no value calls. */
+  isStatic?: true;
   /** Its Rust documentation holds an example that `cargo test` runs. */
   hasDoctest?: true;
   generic?: Generic;
@@ -61,10 +71,13 @@ export interface CallEdge {
   line: number;
   /**
    * `name`: on its own. `path`: through the module or type in `scope`. `member`: on a value, whose type is in
-   * `scope` if known. `text`: in a string or a macro's definition, where it may mean anything.
+   * `scope` if known. `text`: in a string or a macro's definition, where it may mean anything. `alias`: no call,
+   * but a Rust type that is also known by the name in `scope`.
    */
-  via: 'name' | 'path' | 'member' | 'text';
+  via: 'name' | 'path' | 'member' | 'text' | 'alias';
   scope?: string;
+  /** Rust: how the path to `scope` starts, here or in its `use`: `crate`, `self`, `super`, `std` or another crate. */
+  root?: string;
   /** Rust and Go: the type arguments written at the call or on its receiver. */
   typeArgs?: string;
   /** Rust and Go: each argument's type where the syntax shows it, else ''. A closure's starts with `|`. */

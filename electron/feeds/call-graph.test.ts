@@ -30,6 +30,59 @@ test('Rust: a type or a scope picks one of several namesakes, and without one th
   });
 });
 
+test('Rust: a method of an unknown type is a guess, and none at all where it cannot be seen', async () => {
+  const calls = '{ any().private(); any().in_parent(); any().in_crate(); any().public(); }';
+  const graph = await graphOf({
+    'a/src/net/route.rs': `impl Route { fn private(&self) {} pub(super) fn in_parent(&self) {}
+      pub(crate) fn in_crate(&self) {} pub fn public(&self) {} }
+      fn same_file() ${calls}
+      fn standard(o: Option<u8>) { o.private(); }`,
+    'a/src/net/route/child.rs': `fn child() ${calls}`,
+    'a/src/net.rs': `fn parent() ${calls}`,
+    'a/src/lib.rs': `fn same_crate() ${calls}`,
+    'b/src/lib.rs': `fn other_crate() ${calls}`,
+  });
+  const all = ['.private?', '.in_parent?', '.in_crate?', '.public?'];
+  expect(graph).toEqual({
+    same_file: all,
+    child: all,
+    parent: all.slice(1),
+    same_crate: all.slice(2),
+    other_crate: all.slice(3),
+  });
+});
+
+test("Rust: another crate's namesake is no certain call, and a field's type is known", async () => {
+  const graph = await graphOf({
+    'src/text.rs': 'pub fn from_str() {} impl Request { pub fn new() {} pub fn send(&self) {} }',
+    'src/lib.rs': `use http::Request; mod text;
+      fn outside() { serde_json::from_str(); Request::new(); }
+      fn inside() { text::from_str(); crate::text::Request::new(); }
+      struct Client { last: text::Request }
+      impl Client { fn by_field(&self) { self.last.send() } }`,
+  });
+  expect(graph).toEqual({
+    outside: ['from_str?', 'Request::new?'],
+    inside: ['from_str (src/text.rs:1)', 'new (src/text.rs:1)'],
+    by_field: ['send (src/text.rs:1)'],
+  });
+});
+
+test.each([
+  [
+    'ts',
+    'class A { get() {} own() { this.get(); } private shut() {} }',
+    'function f(m) { m.get(); m.shut(); }',
+  ],
+  ['py', 'class A:\n  def get(self): pass\n  def own(self): self.get()', 'def f(m): m.get()'],
+  ['go', 'func (a A) get() {}; func (a A) own() { a.get() }', 'func f() { any().get() }'],
+])("%s: the member's only method of a name is still a guess on an unknown value", async (ending, a, b) => {
+  expect(await graphOf({ [`a.${ending}`]: a, [`b.${ending}`]: b })).toEqual({
+    own: [expect.stringMatching(/^get \(a/)],
+    f: ['.get?'],
+  });
+});
+
 test('Rust: calls in macro arguments and references count, and a variable hides a function only while it lives', async () => {
   const graph = await graphOf({
     'lib.rs': `fn parse() {}

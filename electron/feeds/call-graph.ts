@@ -19,10 +19,10 @@ interface Memory {
 
 export const callGraph = defineFeed({
   name: 'call_graph',
-  version: 3,
+  version: 4,
   question: "Which of the member's functions does each function call or refer to?",
   howToRead:
-    'A row is a function, or with no name the top level of a file. A name that scope does not tie to one function is listed as ambiguous: .name for a method, Type::name where the type is known.',
+    'A row is a function, or with no name the top level of a file. Only certain calls are listed as calls. A guess, such as any method on a value of unknown type, is ambiguous: .name for a method, Type::name where the type is known.',
   inputs: ['symbol_facts', 'call_edges'],
   columns,
   key: byPath,

@@ -135,7 +135,7 @@ describe('calls', () => {
       ...tables.files,
       { ...tables.files[0]!, path: 'net/made.rs', skipped: 'generated' as const },
     ];
-    const { rows } = foldAlone(deadCode, { ...tables, files, call_graph: [] });
+    const { rows } = foldAlone(deadCode, { ...tables, files });
     expect(rows.map(({ path }) => path)).toEqual(['net/tcp/mod.rs', 'network/mod.rs']);
   });
 });

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { callGraph } from '../feeds/call-graph.ts';
 import { foldAlone } from '../folding/fold-alone.ts';
 import { deadCode } from '../lenses/dead-code.ts';
 import { extract } from './extract.ts';
@@ -8,7 +7,7 @@ import { tablesOf } from './source.fixture.ts';
 async function read(path: string, lines: string[]) {
   const tables = await tablesOf({ [path]: lines.join('\n') });
   const input = { ...tables, manifest_deps: [], import_graph: [] };
-  const { rows } = foldAlone(deadCode, { ...input, call_graph: foldAlone(callGraph, input).rows });
+  const { rows } = foldAlone(deadCode, input);
   return { dead: rows.map((row) => row.function).sort(), problem: tables.files[0]?.problem };
 }
 

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { callGraph } from '../feeds/call-graph.ts';
 import { foldAlone } from '../folding/fold-alone.ts';
 import { type SourceTables, tablesOf } from '../languages/source.fixture.ts';
 import { deadCode } from './dead-code.ts';
 
 function deadIn(tables: SourceTables) {
-  const { rows } = foldAlone(deadCode, { ...tables, call_graph: foldAlone(callGraph, tables).rows });
+  const { rows } = foldAlone(deadCode, tables);
   return rows.map((row) => row.function).sort();
 }
 
@@ -41,6 +40,72 @@ test('Rust: only private functions that nothing else names', async () => {
     'unused_method',
   ]);
 });
+
+test.each([
+  ['a.rs', 'pub fn run() { used() }', 'fn NAME() { CALL() }'],
+  ['a.rs', 'impl A { pub fn run(&self) { self.used() } }', 'impl A { fn NAME(&self) { it().CALL() } }'],
+  ['a.ts', 'export const run = () => used();', 'function NAME() { return [1].map(() => CALL()); }'],
+  ['a.go', 'package a\nfunc Run() { used() }', 'func NAME() { go func() { CALL() }() }'],
+  ['a.py', 'def run(): _used()', 'def _NAME(): _CALL()'],
+])('what only dead code calls is dead: %s, %j', async (path, root, template) => {
+  const calls = { end: 'out', first: 'second', second: 'end', ping: 'pong', pong: 'ping', again: 'again' };
+  const alive = { last: 'middle', middle: 'last', used: 'middle', also: 'last' };
+  const functions = Object.entries({ ...calls, ...alive }).map(([name, call]) =>
+    template.replace('NAME', name).replace('CALL', call),
+  );
+  const dead = await deadOf({ [path]: [root, ...functions].join('\n') });
+  expect(dead.map((name) => name.replace('_', ''))).toEqual([...Object.keys(calls), 'also'].sort());
+});
+
+test("Rust: a method is not kept alive by the standard library's, nor from where it cannot be seen", async () => {
+  const dead = await deadOf({
+    'src/lib.rs': `#![doc(test(attr(allow(dead_code))))]
+      use std::{io::Cursor, sync::Arc as Shared};
+      struct Pool { items: Vec<u8>, inner: Shared<Inner> }
+      impl Pool {
+        pub fn run(&self, c: Cursor<u8>) { self.items.len(); c.get_ref(); self.inner.spin(); any().hidden(); any().make(); }
+        fn len(&self) {}
+        fn get_ref(&self) {}
+        fn make() {}
+      }`,
+    'src/inner.rs': 'impl Inner { pub(crate) fn spin(&self) {} fn hidden(&self) {} fn below(&self) {} }',
+    'src/inner/child.rs': 'pub fn run() { any().below() }',
+  });
+  expect(dead).toEqual(['get_ref', 'hidden', 'len', 'make']);
+});
+
+test.each<Record<string, string>>([
+  { 'a.rs': 'options!( #[serde(with = "hook")] a: u8 = 1 ); fn hook() {}' },
+  { 'a.rs': 'macro_rules! m { () => { #[serde(default = "hook")] struct A; } } fn hook() {}' },
+  {
+    'a.rs':
+      'pub fn f(a: [u8; size()]) { let b: [u8; A::len()]; } const fn size() {} impl A { const fn len() {} }',
+  },
+  { 'a.rs': 'pub fn f(v: Vec<A>) { assert!(v.iter().all(|v| v.ok())); } impl A { fn ok(&self) {} }' },
+  { 'a.rs': 'pub fn f() { Result::new(); } struct Result; impl Result { fn new() {} }' },
+  { 'a.rs': 'pub fn f() { crate::core::hook() }', 'core.rs': 'pub(crate) fn hook() {}' },
+  {
+    'a.rs': 'impl Waker { pub fn new() { sys::Waker::new() } }',
+    'sys.rs': 'impl Waker { pub(crate) fn new() {} }',
+  },
+  {
+    'a.rs': 'pub fn f() { Poll::new() } impl Poll { fn new() {} }',
+    'b.rs': 'pub(crate) use Queue as Poll; impl Queue { pub(crate) fn new() {} }',
+  },
+  { 'a.rs': 'include!("x/b.rs"); pub fn f() { any().hook() }', 'x/b.rs': 'impl A { fn hook(&self) {} }' },
+  {
+    'a.rs': '#[path = "x/b.rs"] mod b; impl A { fn hook(&self) {} }',
+    'x/b.rs': 'pub fn f() { any().hook() }',
+  },
+  {
+    'a.rs':
+      '#[allow(dead_code)] fn kept() { hook() } fn hook() {} #[test] fn t() { tested() } fn tested() {}',
+  },
+  { 'a.py': 'def run(key=None):\n  if key is None:\n    def key(x): pass\n  return key' },
+  { 'a.py': 'def run(db: Annotated[Db, Depends(_connect)]): pass\ndef _connect(): pass' },
+  { 'a.py': 'def _load(): pass\ndef run(fast):\n  global _load\n  if fast: _load = other\n  _load()' },
+  { 'a.ts': 'export const f = (done: F) => () => { const done = () => {}; done(); };' },
+])('nothing is dead in %j', async (sources) => expect(await deadOf(sources)).toEqual([]));
 
 test("Rust: each platform's variant of a function is alive", async () => {
   const dead = await deadOf({

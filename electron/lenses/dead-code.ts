@@ -1,66 +1,59 @@
 import { posix } from 'node:path';
-import { byPath, defineLens } from '../facts/define-fold.ts';
+import { type Earlier, byPath, defineLens } from '../facts/define-fold.ts';
 import { foldersAbove } from '../facts/folders.ts';
 import { isUnparsed } from '../facts/parse-problem.ts';
 import type { File } from '../facts/raw-tables.ts';
-import { callGraph } from '../feeds/call-graph.ts';
-import { type SourceFile, indexFunctions, labelOf, nameIn } from '../feeds/calls/function-index.ts';
+import type { SourceFile } from '../feeds/calls/function-index.ts';
+import { type Calls, resolveCalls } from '../feeds/calls/resolve-calls.ts';
+import { memoize } from '../feeds/memoize.ts';
 import { FAMILY_OF } from '../languages/languages.ts';
 import { isTestPath } from '../languages/test-path.ts';
+import { findUnreached } from './dead-code/unreached.ts';
 import { findEntryPoints } from './entry-points.ts';
 
 export const deadCode = defineLens({
   name: 'dead_code',
-  version: 4,
+  version: 5,
   question: 'What can go?',
   howToRead:
-    'Each row is a private function that nothing else in the member names, longest first; whatever a trait, a decorator, a macro or an unread file might call is left out.',
-  inputs: ['files', 'symbol_facts', 'manifest_deps'],
-  feeds: [callGraph],
+    'Each row is a private function that nothing in the member names, or only other rows do, longest first; whatever a trait, a decorator, a macro or an unread file might call is left out.',
+  inputs: ['files', 'symbol_facts', 'call_edges', 'manifest_deps'],
   columns: { path: 'path', function: 'text', owner: 'text?', line: 'line', lines: 'integer' },
   key: byPath,
   order: ['lines DESC'],
   problem: { means: 'unused functions' },
-  fold(input, { fixtures }) {
-    const index = indexFunctions(input.symbol_facts);
-    const entryPoints = findEntryPoints(index.functions, input.manifest_deps);
-    const candidates = index.functions
-      .filter((each) => !entryPoints.has(each))
-      .filter(
-        ({ file, symbol }) =>
-          symbol.exposure === 'private' && symbol.kind !== 'value' && !symbol.isTest && !file.isTest,
-      );
-    const privateNames = new Set(candidates.map(({ symbol }) => symbol.name));
-    const called = new Set<string>();
-    const mentioned = new Set<string>();
-    for (const row of input.call_graph) {
-      const itself = labelOf(row.path, row.line ?? 0, row.function ?? '');
-      for (const label of row.calls) if (label !== itself) called.add(label);
-      const file = index.files.get(row.path);
-      for (const pattern of row.ambiguous) {
-        const name = nameIn(pattern);
-        if (file && privateNames.has(name)) mentioned.add(`${privacyOf(file)} ${name}`);
-      }
-    }
-
+  fold(input, { fixtures }, { memory }: Earlier<unknown, Calls>) {
+    const calls = resolveCalls(input, memory);
     const mayBeCalledUnseen = reachOfUnread(input.files);
-
-    const rows = candidates
-      .filter(
-        ({ file, symbol, label }) =>
-          !called.has(label) && !mentioned.has(`${privacyOf(file)} ${symbol.name}`),
-      )
-      .filter(({ file }) => !mayBeCalledUnseen(file) && !isTestPath(file.path, fixtures))
-      .map(({ file, symbol: { name, owner, line, endLine } }) => ({
+    const suspects = [...calls.index.files.values()].flatMap((file) => {
+      const own = file.isTest ? [] : privateIn(file);
+      return own.length === 0 || mayBeCalledUnseen(file) || (fixtures && isTestPath(file.path, fixtures))
+        ? []
+        : own;
+    });
+    const entryPoints = findEntryPoints(suspects, input.manifest_deps);
+    const rows = Array.from(
+      findUnreached(
+        calls,
+        suspects.filter((each) => !entryPoints.has(each)),
+      ),
+      ({ file, symbol: { name, owner, line, endLine } }) => ({
         path: file.path,
         function: name,
         owner,
         line,
         lines: endLine - line + 1,
-      }));
-    return { rows, whyEmpty: 'No private function is certainly unused.' };
+      }),
+    );
+    return { rows, whyEmpty: 'No private function is certainly unused.', memory: calls };
   },
 });
+
+const privateIn = memoize(({ functions }: SourceFile) =>
+  functions.filter(
+    ({ symbol }) => symbol.exposure === 'private' && symbol.kind !== 'value' && !symbol.isTest,
+  ),
+);
 
 /** Whether code that was not parsed may use a file's private names: code of its own unit, or generated code below it. */
 function reachOfUnread(files: readonly File[]): (file: SourceFile) => boolean {
@@ -75,9 +68,4 @@ function reachOfUnread(files: readonly File[]): (file: SourceFile) => boolean {
   }
   return ({ path, family }) =>
     reached.has(`file ${path}`) || reached.has(`${family.name} ${posix.dirname(path)}`);
-}
-
-/** The part of the member in which a file's private names can be used. */
-function privacyOf({ family, unit }: SourceFile): string {
-  return family.traits.privacy === 'unit' ? `${family.name} ${unit}` : family.name;
 }

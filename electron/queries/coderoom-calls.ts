@@ -1,12 +1,12 @@
 import type { Result } from '../../shared/contract.ts';
 import { type Call, MAX_LISTED } from '../../shared/contract/coderoom.ts';
-import type { Callable, Meaning } from '../feeds/calls/function-index.ts';
+import { type Callable, type Meaning, type SourceFile, isOffered } from '../feeds/calls/function-index.ts';
 import { resolveCalls } from '../feeds/calls/resolve-calls.ts';
 import type { Database } from '../sqlite/database.ts';
 import { derivedFromRaw } from './coderoom-raw.ts';
 
 interface CallSite {
-  path: string;
+  file: SourceFile;
   line: number;
   from: Callable | undefined;
   meaning: Meaning;
@@ -19,11 +19,11 @@ const MAX_CANDIDATES = 8;
 const callSitesOf = derivedFromRaw(['symbol_facts', 'call_edges'], 200_000, (read) => {
   const sites: CallSite[] = [];
   const { byPath } = resolveCalls({ symbol_facts: read('symbol_facts'), call_edges: read('call_edges') });
-  for (const [path, { file, edges, meanings }] of byPath) {
+  for (const { file, edges, meanings } of byPath.values()) {
     edges.forEach(({ via, line, from }, at) => {
       const meaning = meanings[at] as Meaning;
       if (via !== 'text' && meaning.functions.length > 0)
-        sites.push({ path, line, from: file.functions[from], meaning });
+        sites.push({ file, line, from: file.functions[from], meaning });
     });
   }
   return sites;
@@ -48,15 +48,18 @@ export function readCalls(
     symbol.line === of.line && symbol.name === of.name && file.path === of.path;
   // Every call of a common name shares one long list of its bearers.
   const candidates = new Set(sites.map(({ meaning }) => meaning.functions));
-  const holdingIt = new Set([...candidates].filter((functions) => functions.some(isIt)));
+  const itAmong = new Map([...candidates].map((functions) => [functions, functions.find(isIt)]));
   const callers: Call[] = [];
   const callees: Call[] = [];
-  for (const { path, line, from, meaning } of sites) {
+  for (const { file: caller, line, from, meaning } of sites) {
     const ambiguous = meaning.pattern !== undefined;
-    if (holdingIt.has(meaning.functions))
-      callers.push({ path, line, name: from?.symbol.name ?? null, ambiguous });
-    if (from === undefined || !isIt(from) || meaning.functions.length > MAX_CANDIDATES) continue;
-    for (const { file, symbol } of meaning.functions)
+    const mayBeMeant = (each: Callable): boolean => !ambiguous || isOffered(caller, each);
+    const it = itAmong.get(meaning.functions);
+    if (it && mayBeMeant(it))
+      callers.push({ path: caller.path, line, name: from?.symbol.name ?? null, ambiguous });
+    if (from === undefined || !isIt(from)) continue;
+    const meant = meaning.functions.filter(mayBeMeant);
+    for (const { file, symbol } of meant.length > MAX_CANDIDATES ? [] : meant)
       callees.push({ path: file.path, line: symbol.line, name: symbol.name, ambiguous });
   }
   return { callers: listCalls(callers), callees: listCalls(callees) };

@@ -1,17 +1,20 @@
 import { comparePaths } from '../../facts/compare-paths.ts';
 import type { Language, RawTables, OfFile } from '../../facts/raw-tables.ts';
-import type { CallEdge, SymbolFact } from '../../facts/source-facts.ts';
+import type { CallEdge, SymbolFact, Visibility } from '../../facts/source-facts.ts';
 import type { Family } from '../../languages/base/family.ts';
 import { FAMILIES, FAMILY_OF } from '../../languages/languages.ts';
 import { isTestPath } from '../../languages/test-path.ts';
 import { memoize } from '../memoize.ts';
 import { lookUpBy } from './lookup.ts';
+import { canSee } from './visibility.ts';
 
 export interface SourceFile {
   path: string;
   folder: string;
   /** The last part of `folder`. */
   folderName: string | undefined;
+  /** The folder that has its name, where its own modules are. */
+  stemFolder: string;
   /** What other files call it: its stem, or its folder if that is its unit or it is a file such as `index.ts`. */
   module: string;
   /** Where its names are seen without an import: the file itself, or its folder. */
@@ -28,12 +31,15 @@ export interface Callable {
   symbol: SymbolFact;
   /** The function that it is nested in. */
   parent: Callable | undefined;
+  /** With a `visibility`: the folder whose files see it. */
+  seenUnder: string | undefined;
   /** How `call_graph` names it. */
   label: string;
 }
 
 /**
- * The functions that a name may mean. With `pattern` it means one of them at most, and nobody can say which:
+ * The functions that a name may mean. With `pattern` it is a guess: it means one of them at most, and only one that
+ * `isOffered` to its file. The list is not cut down to those, since all calls of a common name share it.
  * `name` is any free function, `.name` any method, `*::name` either, `Type::name` that type's,
  * and `_::name` any trait's.
  */
@@ -45,7 +51,10 @@ export interface Meaning {
 interface Namesakes {
   all: Callable[];
   free: Callable[];
+  /** Those that a value can call. */
   methods: Callable[];
+  /** The methods, and each type's other functions. */
+  owned: Callable[];
   /** By owner and by trait. Every trait's are also under `_`. */
   byType: Map<string, Callable[]>;
 }
@@ -56,16 +65,11 @@ const NOTHING: Meaning = { functions: [] };
 /** Of every family, as one borrows another's: Deno has `mod.ts`. */
 const FOLDER_STEMS = FAMILIES.flatMap(({ traits }) => traits.folderStems);
 
-const inUnit = lookUpBy(({ file }: Callable) => file.unit);
+export const inUnit = lookUpBy(({ file }: Callable) => file.unit);
 export const inModule = lookUpBy(({ file }: Callable): string | undefined => file.module);
 const nestedIn = lookUpBy(({ parent }: Callable) => parent);
-const withExposure = lookUpBy(({ symbol }: Callable) => symbol.exposure);
 
-export function labelOf(path: string, line: number, name: string): string {
-  return `${name} (${path}:${line})`;
-}
-
-export function nameIn(pattern: string): string {
+function nameIn(pattern: string): string {
   return pattern.replace(/^\.|^.*::/, '');
 }
 
@@ -114,34 +118,61 @@ export class FunctionIndex {
 
   /** Never leaves out a function that the name could mean, as far as the syntax tells. */
   resolve(file: SourceFile, edge: CallEdge): Meaning {
-    const { name, scope, via } = edge;
+    const { name, scope, via, root } = edge;
     const namesakes = this.names.get(file.family)?.get(name);
-    if (!namesakes) return NOTHING;
+    if (!namesakes || via === 'alias') return NOTHING;
     const { all, free, methods, byType } = namesakes;
-    const { overridesMethods, qualifier, privacy } = file.family.traits;
+    const { overridesMethods, qualifier } = file.family.traits;
     if (via === 'text') return { functions: all, pattern: `*::${name}` };
     if (via === 'name') return resolveBare(file, edge, free);
 
     const ofType = scope === undefined ? undefined : byType.get(scope);
-    if (ofType && !(via === 'member' && overridesMethods)) {
-      const near = inUnit(ofType, file.unit).filter(({ symbol }) => symbol.trait !== scope);
-      return near.length > 0 && near.length <= MAX_VARIANTS
-        ? { functions: near }
-        : oneOf(ofType, `${scope}::${name}`, file);
-    }
-    if (via === 'member') return oneOf(methods, `.${name}`, file);
+    // The standard library's type has the member's methods only through the member's traits.
+    if (root === 'std') return guess(byType.get('_') ?? [], `_::${name}`, file);
+    if (ofType && !(via === 'member' && overridesMethods && methods.length > 1))
+      return resolveInType(file, edge, ofType);
+    if (via === 'member') return guess(methods, `.${name}`, file);
     if (qualifier === 'module or outside type') {
-      if (/^[A-Z]/.test(scope ?? '')) return { functions: byType.get('_') ?? [], pattern: `_::${name}` };
-      return oneOf(free, name, file);
+      if (/^[A-Z]/.test(scope ?? '')) return guess(byType.get('_') ?? [], `_::${name}`, file);
+      return oneOf(free, name, file, root);
     }
 
     const named = inModule(free, scope);
-    if (named.length === 1 || (name === 'default' && named.length <= MAX_VARIANTS))
-      return { functions: named };
-    if (qualifier === 'module' || named.length > 0) return oneOf(free, name, file);
+    const isFew = named.length === 1 || (name === 'default' && named.length <= MAX_VARIANTS);
+    if (isFew && named.every((each) => canSee(file, each))) return { functions: named };
     // An imported object looks like an imported module.
-    const areHidden = privacy === 'unit' && withExposure(all, 'private').length === all.length;
-    return areHidden ? NOTHING : oneOf(all, `*::${name}`, file);
+    return qualifier === 'module' || named.length > 0
+      ? guess(free, name, file)
+      : guess(all, `*::${name}`, file);
+  }
+
+  /**
+   * Whatever a name could mean, however unlikely, and whether or not it is visible. With
+   * `isAlias`, its scope may stand for any type.
+   */
+  allThatMayBeMeant(
+    file: SourceFile,
+    edge: CallEdge,
+    meaning: Meaning,
+    isAlias: boolean,
+  ): readonly Callable[] {
+    const { name, scope, via, root } = edge;
+    const namesakes = this.names.get(file.family)?.get(name);
+    if (!namesakes || via === 'alias') return [];
+    const { all, free, methods, owned, byType } = namesakes;
+    const { overridesMethods, qualifier, privacy, unboundName } = file.family.traits;
+    if (via === 'text') return all;
+    const isCertain = meaning.pattern === undefined && meaning.functions.length > 0;
+    if (via === 'name') return isCertain || unboundName === 'nothing' ? meaning.functions : free;
+    // A module can be handed on as an object, whose members are its functions.
+    if (qualifier === 'module or object' && privacy === 'member')
+      return via === 'path' && isCertain ? meaning.functions : all;
+    const ofType = scope === undefined || overridesMethods ? undefined : byType.get(scope);
+    if (!isAlias && root === 'std') return ofType ?? [];
+    // The type that has the method may only share its name with one that passes the call on.
+    if (!isAlias && ofType && (via === 'path' || inUnit(ofType, file.unit).length > 0)) return ofType;
+    if (via === 'member') return methods;
+    return /^[A-Z]/.test(scope ?? '') && qualifier === 'module or outside type' ? owned : free;
   }
 
   /** The functions behind a `Meaning`'s pattern. */
@@ -174,14 +205,15 @@ function bearersOf(files: readonly SourceFile[]): Map<string, Callable[]> {
 }
 
 function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
-  const namesakes: Namesakes = { all: [], free: [], methods: [], byType: new Map() };
-  const { all, free, methods, byType } = namesakes;
+  const namesakes: Namesakes = { all: [], free: [], methods: [], owned: [], byType: new Map() };
+  const { all, free, methods, owned, byType } = namesakes;
   for (const callable of bearers) {
-    const { name, alias, kind, owner, trait } = callable.symbol;
+    const { name, alias, kind, owner, trait, isStatic } = callable.symbol;
     if (alias === called) for (const list of [all, free]) list.push(callable);
     if (name !== called) continue;
     all.push(callable);
-    (kind === 'function' ? free : methods).push(callable);
+    (kind === 'function' ? free : owned).push(callable);
+    if (kind !== 'function' && !isStatic) methods.push(callable);
     for (const type of new Set([owner, trait, trait && '_'])) {
       if (!type) continue;
       const listed = byType.get(type);
@@ -195,12 +227,16 @@ function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
 const sourceFileOf = memoize(({ path, language, facts }: OfFile<readonly SymbolFact[]>): SourceFile => {
   const file = describeFile(path, language);
   const labels = new Set<string>();
+  const folders: Partial<Record<Visibility, string>> = {};
   for (const [place, symbol] of facts.entries()) {
-    let label = labelOf(path, symbol.line, symbol.name);
+    let label = `${symbol.name} (${path}:${symbol.line})`;
     if (labels.has(label)) label += ` #${place}`;
     labels.add(label);
     const parent = symbol.parent === undefined ? undefined : file.functions[symbol.parent];
-    file.functions.push({ file, place, symbol, parent, label });
+    const seenUnder =
+      symbol.visibility &&
+      (folders[symbol.visibility] ??= file.family.traits.seenUnder?.(path, symbol.visibility));
+    file.functions.push({ file, place, symbol, parent, seenUnder, label });
   }
   return file;
 });
@@ -215,6 +251,7 @@ function describeFile(path: string, language: Language): SourceFile {
     path,
     folder,
     folderName,
+    stemFolder: `${folder}${stem}/`,
     module: isOfFolder || FOLDER_STEMS.includes(stem) ? (folderName ?? stem) : stem,
     unit: isOfFolder ? folder : path,
     family,
@@ -230,13 +267,36 @@ function resolveBare(file: SourceFile, edge: CallEdge, free: Callable[]): Meanin
     if (nested.length > 0) return { functions: nested };
   }
   const outer = nestedIn(near, undefined);
-  if (outer.length > MAX_VARIANTS) return oneOf(free, edge.name, file);
+  if (outer.length > MAX_VARIANTS) return guess(free, edge.name, file);
   const { unboundName } = file.family.traits;
   if (outer.length > 0 || unboundName === 'nothing') return { functions: outer };
-  return oneOf(unboundName === 'nested in the unit' ? near : free, edge.name, file);
+  // A glob may have brought it, or the language itself.
+  return guess(unboundName === 'nested in the unit' ? near : free, edge.name, file);
 }
 
-function oneOf(functions: readonly Callable[], pattern: string, from: SourceFile): Meaning {
-  if (functions.length > 1) return { functions, pattern };
-  return functions[0]?.file.isTest && !from.isTest ? NOTHING : { functions };
+function resolveInType(file: SourceFile, { name, scope, root, from }: CallEdge, ofType: Callable[]): Meaning {
+  // A wrapper often has the name of the type that it wraps, and calls that one by its path.
+  const isNear = root === undefined || (root === 'super' && file.functions[from]?.symbol.isTest === true);
+  const near = isNear ? inUnit(ofType, file.unit).filter(({ symbol }) => symbol.trait !== scope) : [];
+  return near.length > 0 && near.length <= MAX_VARIANTS
+    ? { functions: near }
+    : oneOf(ofType, `${scope}::${name}`, file, root ?? 'crate');
+}
+
+/** Certain if the file sees just one of them, and the path by which it was named starts inside the member. */
+function oneOf(functions: readonly Callable[], pattern: string, from: SourceFile, root = ''): Meaning {
+  const seen = functions.length > MAX_VARIANTS ? [] : functions.filter((each) => isOffered(from, each));
+  const [only] = seen;
+  const isInside =
+    /^(crate|self|super)$/.test(root) || only?.file.path.replaceAll('-', '_').split(/[/.]/).includes(root);
+  return seen.length === 1 && isInside ? { functions: seen } : guess(functions, pattern, from);
+}
+
+function guess(functions: readonly Callable[], pattern: string, from: SourceFile): Meaning {
+  return functions.some((each) => isOffered(from, each)) ? { functions, pattern } : NOTHING;
+}
+
+/** Whether a file may mean a function that nothing but its name points to. */
+export function isOffered(to: SourceFile, callable: Callable): boolean {
+  return (to.isTest || !callable.file.isTest) && canSee(to, callable);
 }

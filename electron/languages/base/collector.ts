@@ -24,6 +24,8 @@ export interface ValueType {
   name: string;
   /** Its type arguments. */
   args?: string;
+  /** Rust: the first segment of its path, if it is written with one. */
+  root?: string;
 }
 
 interface Local {
@@ -88,6 +90,8 @@ export class Collector {
   readonly unread: UnreadRegions;
   /** By the name that the file knows them under. */
   readonly origins = new Map<string, Origin>();
+  /** Rust: how the path starts that brought each name into the file. */
+  readonly roots = new Map<string, string>();
   /** Index of the function that the walk is in, or -1. */
   private inside = -1;
   private readonly symbolEnds: Node[] = [];
@@ -95,6 +99,8 @@ export class Collector {
   private readonly lineStarts = [0];
   private readonly locals = new Map<string, Local[]>();
   private readonly references: CallEdge[] = [];
+  /** The names that were taken for variables. */
+  private readonly hidden: CallEdge[] = [];
   /** By a stretch's first node, the node after it. */
   private readonly leftOut = new Map<Node, Node>();
   private readonly tests = new Map<Node, Node>();
@@ -177,10 +183,12 @@ export class Collector {
   }
 
   refer(node: Node, reference: Reference): void {
-    const { name, via, scope, typeArgs, argTypes } = reference;
-    if (name === '' || (via === 'name' && this.local(name, node))) return;
+    const { name, via, scope, root, typeArgs, argTypes } = reference;
+    if (name === '') return;
     const edge: CallEdge = { from: this.inside, name, line: this.line(node), via };
+    if (via === 'name' && this.local(name, node)) return void this.hidden.push(edge);
     if (scope) edge.scope = scope;
+    if (root) edge.root = root;
     if (typeArgs) edge.typeArgs = typeArgs;
     if (argTypes?.some(Boolean)) edge.argTypes = argTypes;
     this.references.push(edge);
@@ -197,22 +205,44 @@ export class Collector {
     for (const { name, alias, kind } of this.symbols) defined.add(kind === 'function' ? name : alias);
     const calls = new Map<string, CallEdge>();
     const add = (edge: CallEdge): void => {
-      const key = `${edge.from} ${edge.via} ${edge.name} ${edge.scope ?? ''} ${edge.typeArgs ?? ''} ${edge.argTypes?.join() ?? ''}`;
+      const key = `${edge.from} ${edge.via} ${edge.name} ${edge.scope ?? ''} ${edge.root ?? ''} ${edge.typeArgs ?? ''} ${edge.argTypes?.join() ?? ''}`;
       if (!calls.has(key)) calls.set(key, edge);
     };
     for (const edge of this.references) {
       if (edge.via === 'name') {
         const origin = this.origins.get(edge.name);
         if (defined.has(edge.name) || (seesOtherFiles && origin === undefined)) add(edge);
-        if (origin) add({ ...edge, via: 'path', name: origin.name, scope: origin.module });
+        if (origin)
+          add({ ...edge, via: 'path', name: origin.name, scope: origin.module, ...this.rootOf(edge.name) });
       } else if (edge.via === 'text') add({ ...edge, name: this.origins.get(edge.name)?.name ?? edge.name });
+      else if (edge.via === 'alias') add(edge);
       else {
         const origin = edge.scope === undefined ? undefined : this.origins.get(edge.scope);
-        if (origin === null && edge.via === 'path') continue;
-        add(origin && origin.name !== 'default' ? { ...edge, scope: origin.name } : edge);
+        const rooted = { ...edge, ...this.rootOf(edge.root ?? edge.scope) };
+        if (edge.via === 'path' && (rooted.root === 'std' || (origin === null && !rooted.root))) continue;
+        add(origin && origin.name !== 'default' ? { ...rooted, scope: origin.name } : rooted);
       }
     }
+    for (const edge of this.hiddenInDoubt()) add({ ...edge, via: 'text' });
     return [...calls.values()];
+  }
+
+  /** A nested function may take a variable's name: `if key is None: def key(item): ...`. */
+  private hiddenInDoubt(): CallEdge[] {
+    const nested = this.symbols.filter(({ kind, parent }) => kind === 'function' && parent !== undefined);
+    const parents = Map.groupBy(nested, ({ name }) => name);
+    return this.hidden.filter(({ name, line }) =>
+      parents.get(name)?.some(({ parent = 0 }) => {
+        const around = this.symbols[parent] as SymbolFact;
+        return around.line <= line && line <= around.endLine;
+      }),
+    );
+  }
+
+  /** `use crate::net; use net::Tcp;` takes two steps. */
+  private rootOf(name = ''): Pick<CallEdge, 'root'> {
+    const root = this.roots.get(name);
+    return root === undefined ? {} : { root: this.roots.get(root) ?? root };
   }
 
   tokens(): Tokens {

@@ -1,5 +1,6 @@
 import type { FactKind } from '../../facts/define-fold.ts';
 import type { Language } from '../../facts/raw-tables.ts';
+import type { Visibility } from '../../facts/source-facts.ts';
 import type { Extractor } from './collector.ts';
 import type { Format } from './manifest-format.ts';
 import type { ImportInput, Resolver } from './resolver.ts';
@@ -11,6 +12,8 @@ export interface Traits {
   unit: 'file' | 'folder';
   /** Where a private name can be used. */
   privacy: 'unit' | 'member';
+  /** The folder whose files see a function of this file, where functions have a `visibility`. */
+  seenUnder?(path: string, visibility: Visibility): string;
   /** Files of these stems are known to other files by their folder's name. */
   folderStems: readonly string[];
   /** What a bare name can mean when the top level of its unit has no such function. */

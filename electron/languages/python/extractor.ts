@@ -19,6 +19,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   const computesNames = COMPUTES_NAMES.test(tree.source);
   let typeCheckingUntil = NONE;
   let mainGuardUntil = NONE;
+  const globals = new Set<string>();
 
   /** Nested classes apart, only `if` and `try` stand between a method and its class. */
   function classOf(definition: Node): Node {
@@ -57,7 +58,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     const left = tree.field(node, 'left');
     const targets = /pattern/.test(tree.type(left)) ? tree.children(left) : [left];
     for (const target of targets)
-      if (facts.current && tree.type(target) === 'identifier')
+      if (facts.current && tree.type(target) === 'identifier' && !globals.has(tree.text(target)))
         facts.bind(tree.text(target), tree.after(tree.field(node, 'right')), facts.currentEnd);
   }
 
@@ -153,6 +154,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     for_statement: bindTargets,
     // `Annotated[Db, Depends(_open)]` names a function.
     type: (node) => (tree.descendants(node, 'call').length > 0 ? undefined : tree.after(node)),
+    global_statement(node) {
+      for (const each of tree.children(node)) globals.add(tree.text(each));
+      return tree.after(node);
+    },
     identifier(node) {
       const name = tree.text(node);
       const role = tree.role(node);

@@ -1,8 +1,16 @@
-import type { Exposure, Import } from '../../facts/source-facts.ts';
+import type { Exposure, Import, Visibility } from '../../facts/source-facts.ts';
 import type { Collector, Extractor, ValueType, Visitors } from '../base/collector.ts';
 import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
 import { isTestAttribute } from './cfg.ts';
-import { rustArgTypes, rustGeneric, rustType, rustTypeArgs, rustTypeOfValue } from './types.ts';
+import {
+  rootOfPath,
+  rustArgTypes,
+  rustFieldTypes,
+  rustGeneric,
+  rustType,
+  rustTypeArgs,
+  rustTypeOfValue,
+} from './types.ts';
 import { MAX_PATH_SEGMENTS, STANDARD_CRATES, useLeaves } from './use.ts';
 
 const PRELUDE_TYPES = [
@@ -17,7 +25,15 @@ const PRELUDE_TYPES = [
   'f32',
   'f64',
 ].concat(['8', '16', '32', '64', '128', 'size'].flatMap((width) => [`i${width}`, `u${width}`]));
-const MAY_BE_UNUSED = /\b(allow|expect)\([^)]*\b(dead_code|unused|warnings)\b/;
+/** The standard library's types that pass a call on to the type that they hold. */
+const POINTER =
+  /^(Box|Rc|Arc|Pin|Cow|ManuallyDrop|Ref|RefMut|PeekMut|AssertUnwindSafe|Lazy\w+|\w*Guard|Unique\w+)$/;
+/** With these a file shares its private names with files that may stand anywhere. */
+const PLACES_FILES = /\bpath\s*=\s*"[^"]*\.rs"|#\[path\b/;
+const INCLUDES = /\binclude!/;
+const DECLARES_MODULE = /\bmod\s+[\w#$]+\s*;|\bautomod\b/;
+/** Not `doc(test(attr(allow(...))))`, which is about the examples. */
+const MAY_BE_UNUSED = /^(?!doc\().*\b(allow|expect)\([^)]*\b(dead_code|unused|warnings)\b/s;
 /** The attributes that give nobody a way to call the function. */
 const INERT_ATTRIBUTE =
   /^(cfg|cfg_attr|inline|cold|doc|must_use|track_caller|deprecated|allow|expect|warn|deny|forbid|target_feature|rustfmt|(tracing::)?instrument)\b/;
@@ -73,7 +89,15 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   const contexts: Context[] = [];
   /** The tokens of the longest rule of each macro defined so far. */
   const macroSizes = new Map<string, number>();
-  for (const name of [...PRELUDE_TYPES, ...STANDARD_CRATES]) facts.origins.set(name, null);
+  for (const name of [...PRELUDE_TYPES, ...STANDARD_CRATES]) {
+    facts.origins.set(name, null);
+    if (!POINTER.test(name)) facts.roots.set(name, 'std');
+  }
+  const fieldTypes = rustFieldTypes(tree);
+  const includes = INCLUDES.test(tree.source);
+  let privateVisibility: Visibility = DECLARES_MODULE.test(tree.source) ? 'folder' : 'module';
+  if (includes || PLACES_FILES.test(tree.source)) privateVisibility = 'crate';
+  let macroEnd = NONE;
 
   function contextAt(node: Node): Context {
     while ((contexts.at(-1)?.until ?? Infinity) <= node) contexts.pop();
@@ -140,8 +164,28 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   /** The impl block that `self` and `Self` mean here. */
   const selfType = (node: Node): ValueType | undefined => ownerOf(contextAt(node).block);
 
-  function typeOfName(name: string, node: Node): ValueType | undefined {
+  function typeOfName(name: string, node: Node, owner?: ValueType): ValueType | undefined {
+    if (owner) return owner.root ? undefined : fieldTypes.get(`${owner.name}.${name}`);
     return name === 'self' || name === 'Self' ? selfType(node) : facts.local(name, node)?.type;
+  }
+
+  function visibilityOf(item: Node): Visibility | undefined {
+    const written = tree.text(tree.child(item, 'visibility_modifier')).replace(/\s+/g, '');
+    if (written === 'pub') return undefined;
+    if (written === '' || written === 'pub(self)') return privateVisibility;
+    return written === 'pub(super)' && privateVisibility !== 'crate' ? 'parent' : 'crate';
+  }
+
+  function referToMethod(
+    node: Node,
+    name: string,
+    receiver: ValueType | undefined,
+    use: ReturnType<typeof useOf>,
+  ): void {
+    const root = POINTER.test(receiver?.name ?? '') ? undefined : receiver?.root;
+    facts.refer(node, { name, via: 'member', scope: receiver?.name, root, ...use });
+    // The included file's private methods are this one's.
+    if (includes) facts.refer(node, { name, via: 'text' });
   }
 
   function bindPattern(pattern: Node, from: Node, until: Node, type?: ValueType): void {
@@ -168,7 +212,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     const args = tree.role(called) === 'function' ? tree.next(called) : NONE;
     return {
       typeArgs: receiver?.args && written ? `${receiver.args};${written}` : (written ?? receiver?.args),
-      argTypes: rustArgTypes(tree, args, (name) => facts.local(name, callee)?.type),
+      argTypes: rustArgTypes(tree, args, (name, owner) =>
+        owner ? undefined : facts.local(name, callee)?.type,
+      ),
     };
   }
 
@@ -190,18 +236,62 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       tree.type(node - 2) === 'identifier' || tree.type(node - 2) === 'self' ? tree.text(node - 2) : '';
     if (before === '"."') {
       const receiver = tree.type(node - 3) === '"."' ? undefined : typeOfName(owner, node);
-      if (isCalled)
-        facts.refer(node, { name, via: 'member', scope: receiver?.name, typeArgs: receiver?.args });
-    } else if (before === '"::"' && owner)
-      facts.refer(node, { name, via: 'path', scope: owner === 'Self' ? selfType(node)?.name : owner });
-    else if (isCalled && before !== '"::"') facts.refer(node, { name, via: 'name' });
-    else if (!facts.local(name, node)) facts.refer(node, { name, via: 'text' });
+      if (isCalled) referToMethod(node, name, receiver, { typeArgs: receiver?.args });
+    } else if (before === '"::"' && owner) {
+      let first = node - 2;
+      while (tree.type(first - 1) === '"::"' && /^(identifier|crate|self|super)$/.test(tree.type(first - 2)))
+        first -= 2;
+      const root = first < node - 2 || isLowerCase(owner) ? tree.text(first) : undefined;
+      facts.refer(node, { name, via: 'path', scope: owner === 'Self' ? selfType(node)?.name : owner, root });
+    } else if (isCalled && before !== '"::"') facts.refer(node, { name, via: 'name' });
+    else if (before === '"::"' || !facts.local(name, node)) facts.refer(node, { name, via: 'text' });
+    // This may be a pattern, which gives the name to a value of another type.
+    else if (after !== '"."' && facts.local(name, node)?.type) facts.bind(name, node, macroEnd);
+  }
+
+  /** `#[serde(default = "port")]` and `#[arg(value_parser = parse)]` name functions. */
+  function referInAttribute(attribute: Node): void {
+    const [name = NONE, ...rest] = tree.descendants(
+      attribute,
+      'identifier',
+      'string_literal',
+      'raw_string_literal',
+    );
+    if (/^(cfg|allow|derive|doc|deprecated|must_use|path)$/.test(tree.text(name))) return;
+    for (const each of rest)
+      for (const [name] of tree
+        .text(each)
+        .replace(/^r#*(?=")|#+$/g, '')
+        .matchAll(NAME_IN_ATTRIBUTE))
+        facts.refer(each, { name, via: 'text' });
+  }
+
+  /** Among a macro's tokens, where no attribute is parsed as one. */
+  function attributeAfter(hash: Node): Node {
+    return tree.type(hash + 1) === 'token_tree' && tree.type(hash + 2) === '"["' ? hash + 1 : NONE;
+  }
+
+  /** Types and parameters are not walked, but may hold a call, as in `[u8; size()]`, or an attribute. */
+  function referInTypes(...written: Node[]): void {
+    for (const each of written.flatMap((node) => tree.descendants(node, 'call_expression', 'attribute'))) {
+      if (tree.type(each) === 'attribute') referInAttribute(each);
+      else facts.refer(each, { name: tree.text(tree.after(each + 1) - 1), via: 'text' });
+    }
   }
 
   function shortCircuit(node: Node): undefined {
     const parent = tree.type(tree.parent(node));
     if (parent === 'binary_expression' || parent === 'let_chain') facts.branch();
     else if (parent === 'token_tree' && endsOperand(tree, tree.previous(node))) facts.branch();
+  }
+
+  /** The file's own `Result` or `Error` hides the standard library's. */
+  function declareType(node: Node): undefined {
+    const name = tree.text(tree.field(node, 'name'));
+    facts.atEnd(() => {
+      if (facts.origins.get(name) === null)
+        for (const names of [facts.origins, facts.roots]) names.delete(name);
+    });
   }
 
   const skip = (node: Node): Node => tree.after(node);
@@ -236,7 +326,11 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         kind: block === NONE ? 'function' : 'method',
         exposure,
       });
+      const visibility = trait ? undefined : visibilityOf(node);
       if (trait) symbol.trait = trait.name;
+      if (visibility) symbol.visibility = visibility;
+      const hasSelf = tree.descendants(parameters[0] ?? NONE, 'self').length > 0;
+      if (block !== NONE && !hasSelf) symbol.isStatic = true;
       const generic = rustGeneric(tree, node, block, parameters);
       if (generic) symbol.generic = generic;
       const docs = [node, ...attributeItems(node)].map((each) => tree.textBefore(each)).reverse();
@@ -249,14 +343,19 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
           tree.after(node),
           rustType(tree, tree.field(each, 'type')),
         );
+      referInTypes(...parameters, tree.field(node, 'return_type'));
       return tree.field(node, 'body');
     },
-    function_signature_item: skip,
+    function_signature_item(node) {
+      referInTypes(node);
+      return tree.after(node);
+    },
     impl_item: (node) => void enterItem(node, { block: node }),
     trait_item: (node) => void enterItem(node, { block: node }),
     macro_invocation(node) {
       const isDecorated = contextAt(node).isDecorated || !/^(cfg_|feature$)/.test(macroName(tree, node));
       enterItem(node, { isDecorated });
+      macroEnd = Math.max(macroEnd, tree.after(node));
       const symbol = facts.current;
       if (symbol) symbol.size += macroSizes.get(macroName(tree, node)) ?? 0;
       return tree.child(node, 'token_tree');
@@ -270,12 +369,14 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       for (const each of tree.descendants(node, 'identifier').slice(1))
         if (isLowerCase(tree.text(each)) && tree.type(each + 1) !== '"!"')
           facts.refer(each, { name: tree.text(each), via: 'text' });
+      for (const each of tree.descendants(node, '"#"')) referInAttribute(attributeAfter(each));
       return tree.after(node);
     },
     mod_item(node) {
       const name = tree.text(tree.field(node, 'name')).replace(/^r#/, '');
       const body = tree.field(node, 'body');
       const { modules } = contextAt(node);
+      facts.roots.set(name, 'self');
       enterItem(node, {
         block: NONE,
         modules: body === NONE ? modules : [...modules, name].slice(0, MAX_PATH_SEGMENTS),
@@ -309,39 +410,45 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         // Under `cfg`, one name may come from the member or from the standard library.
         if (!isStandard || !facts.origins.get(alias ?? name))
           facts.origins.set(alias ?? name, isStandard ? null : { name, module });
-        if (alias && !isStandard && isLowerCase(name))
-          facts.refer(node, { name, via: 'path', scope: module });
+        if (!isStandard) facts.roots.set(alias ?? name, path[0] ?? '');
+        else if (!facts.origins.get(alias ?? name) && !POINTER.test(name))
+          facts.roots.set(alias ?? name, 'std');
+        if (!alias || isStandard) continue;
+        if (isLowerCase(name)) facts.refer(node, { name, via: 'path', scope: module, root: path[0] });
+        else facts.refer(node, { name, via: 'alias', scope: alias });
       }
       return tree.after(node);
+    },
+    struct_item: declareType,
+    enum_item: declareType,
+    type_item(node) {
+      const [name, scope] = [
+        rustType(tree, tree.field(node, 'type'))?.name ?? '_',
+        tree.text(tree.field(node, 'name')),
+      ];
+      facts.refer(node, { name, via: 'alias', scope });
     },
     inner_attribute_item(node) {
       applyAttributes(contextAt(node), [attributeText(node)]);
       if (isTestAttribute(attributeText(node))) facts.markAsTest(tree.parent(node));
       return tree.after(node);
     },
-    // `#[serde(default = "port")]` and `#[arg(value_parser = parse)]` name functions.
     attribute_item(node) {
       if (!contextAt(node).isTest && isTestAttribute(attributeText(node))) enterTestCode(node);
-      if (!/^(cfg|allow|derive|doc|deprecated|must_use)\b/.test(attributeText(node)))
-        for (const each of tree.descendants(
-          tree.field(tree.child(node, 'attribute'), 'arguments'),
-          'identifier',
-          'string_literal',
-        )) {
-          for (const [name] of tree.text(each).matchAll(NAME_IN_ATTRIBUTE))
-            facts.refer(each, { name, via: 'text' });
-        }
+      referInAttribute(tree.child(node, 'attribute'));
       return tree.after(node);
     },
+    '"#"': (node) => void referInAttribute(attributeAfter(node)),
 
     let_declaration(node) {
       const pattern = tree.field(node, 'pattern');
       const value = tree.field(node, 'value');
       const type =
         rustType(tree, tree.field(node, 'type')) ??
-        rustTypeOfValue(tree, value, (name) => typeOfName(name, node));
+        rustTypeOfValue(tree, value, (name, owner) => typeOfName(name, node, owner));
       bindPattern(pattern, tree.after(node), tree.after(tree.parent(node)), type);
       if (tree.field(node, 'alternative') !== NONE) facts.branch();
+      referInTypes(tree.field(node, 'type'));
       return value === NONE ? tree.after(node) : value;
     },
     let_condition(node) {
@@ -382,28 +489,28 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     scoped_identifier(node) {
       const name = tree.text(tree.field(node, 'name'));
       const path = tree.field(node, 'path');
-      if (
-        !isLowerCase(name) ||
-        STANDARD_CRATES.includes(tree.text(tree.descendants(path, 'identifier')[0] ?? NONE))
-      )
-        return tree.after(node);
+      if (!isLowerCase(name)) return tree.after(node);
       const written = rustType(tree, path);
       const scope = written?.name === 'Self' ? selfType(node) : written;
       const declared = declaredType(node);
       const receiver = !scope?.args && declared?.name === scope?.name ? declared : scope;
-      facts.refer(node, { name, via: scope ? 'path' : 'text', scope: scope?.name, ...useOf(node, receiver) });
+      const root = scope && isLowerCase(scope.name) ? rootOfPath(tree, node) : scope?.root;
+      facts.refer(node, {
+        name,
+        via: scope ? 'path' : 'text',
+        scope: scope?.name,
+        root,
+        ...useOf(node, receiver),
+      });
       return tree.after(node);
     },
     field_identifier(node) {
       const callee = tree.parent(node);
       if (tree.role(callee) !== 'function') return;
-      const receiver = rustTypeOfValue(tree, tree.first(callee), (name) => typeOfName(name, node));
-      facts.refer(node, {
-        name: tree.text(node),
-        via: 'member',
-        scope: receiver?.name,
-        ...useOf(callee, receiver),
-      });
+      const receiver = rustTypeOfValue(tree, tree.first(callee), (name, owner) =>
+        typeOfName(name, node, owner),
+      );
+      referToMethod(node, tree.text(node), receiver, useOf(callee, receiver));
     },
 
     '"&&"': shortCircuit,

@@ -3,6 +3,7 @@ import { cargoToml } from './cargo-toml.ts';
 import { extractor } from './extractor.ts';
 import { rustResolver } from './imports.ts';
 import { respellings } from './respellings.ts';
+import { seenUnder } from './visibility.ts';
 
 export const rust: Family = {
   name: 'rust',
@@ -19,6 +20,7 @@ export const rust: Family = {
   traits: {
     unit: 'file',
     privacy: 'member',
+    seenUnder,
     folderStems: ['mod'],
     unboundName: 'any free function',
     // Inline modules and re-exports under `cfg` make a module's name no proof of a file.

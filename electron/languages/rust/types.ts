@@ -4,7 +4,11 @@ import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
 
 // Types as far as the syntax shows them. Nothing here infers.
 
-type TypeOfName = (name: string) => ValueType | undefined;
+/** Of a variable, or with `owner` of that type's field. */
+type TypeOfName = (name: string, owner?: ValueType) => ValueType | undefined;
+
+/** The tokens of `self.a.b.c`. */
+const MAX_FIELD_PATH = 7;
 
 /** By convention these give the type that they belong to. */
 const CONSTRUCTOR = /^(new|default|from|(with|from)_\w+)$/;
@@ -27,8 +31,29 @@ export function rustType(tree: SyntaxTree, written: Node): ValueType | undefined
   while (tree.type(node) === 'reference_type') node = tree.field(node, 'type');
   const args = rustTypeArgs(tree, tree.field(node, 'type_arguments'));
   if (tree.type(node).startsWith('generic_type')) node = tree.field(node, 'type');
-  if (tree.type(node).startsWith('scoped_')) node = tree.field(node, 'name');
-  return tree.tokenCount(node) === 1 ? { name: tree.text(node), args } : undefined;
+  const root = tree.type(node).startsWith('scoped_') ? rootOfPath(tree, node) : undefined;
+  if (root !== undefined) node = tree.field(node, 'name');
+  return tree.tokenCount(node) === 1 ? { name: tree.text(node), args, root } : undefined;
+}
+
+/** The first segment of `a::b::c` or `::a::b`. */
+export function rootOfPath(tree: SyntaxTree, path: Node): string {
+  let node = path;
+  while (tree.first(node) !== NONE) node = tree.first(node);
+  return tree.text(tree.type(node) === '"::"' ? node + 1 : node);
+}
+
+/** By `Struct.field`, for the file's own structs. One that is declared twice, as under `cfg`, is not known. */
+export function rustFieldTypes(tree: SyntaxTree): Map<string, ValueType | undefined> {
+  const types = new Map<string, ValueType | undefined>();
+  for (const struct of tree.descendants(0, 'struct_item')) {
+    for (const field of tree.children(tree.field(struct, 'body'))) {
+      if (tree.type(field) !== 'field_declaration') continue;
+      const key = [struct, field].map((each) => tree.text(tree.field(each, 'name'))).join('.');
+      types.set(key, types.has(key) ? undefined : rustType(tree, tree.field(field, 'type')));
+    }
+  }
+  return types;
 }
 
 export function rustTypeArgs(tree: SyntaxTree, list: Node): string | undefined {
@@ -50,6 +75,11 @@ export function rustTypeOfValue(
     case 'identifier':
     case 'self':
       return typeOfName(tree.text(node));
+    case 'field_expression': {
+      if (tree.tokenCount(node) > MAX_FIELD_PATH) return undefined;
+      const owner = rustTypeOfValue(tree, tree.first(node), typeOfName);
+      return owner && typeOfName(tree.text(tree.field(node, 'field')), owner);
+    }
     case 'struct_expression':
       return named(rustType(tree, tree.field(node, 'name')));
     case 'call_expression': {

@@ -5,6 +5,7 @@ import {
   MAX_VARIANTS,
   type SourceFile,
   inModule,
+  isOffered,
   type Meaning,
 } from '../../feeds/calls/function-index.ts';
 import { lookUpBy } from '../../feeds/calls/lookup.ts';
@@ -74,7 +75,11 @@ const usesIn = memoize(({ file, edges, meanings }: FileCalls): Use[] =>
     if (edge.via === 'text' || functions.length === 0) return [];
     let caller = file.functions[edge.from];
     while (caller?.symbol.kind === 'value') caller = caller.parent;
-    return [...(pattern === undefined ? functions : likeliest(functions, file, edge))].flatMap((callee) => {
+    const meant =
+      pattern === undefined
+        ? functions
+        : [...likeliest(functions, file, edge)].filter((each) => isOffered(file, each));
+    return meant.flatMap((callee) => {
       const { generic } = callee.symbol;
       return generic && callee !== caller
         ? { callee, caller, ...describeUse(edge, generic, caller, file.path) }
@@ -115,6 +120,7 @@ function likeliest(
   from: SourceFile,
   { scope, via }: CallEdge,
 ): Iterable<Callable> {
+  if (functions.length === 1) return functions;
   if (via !== 'path' || scope === undefined) return inFile(functions, from);
   const named = [inModule(functions, scope), inFolderNamed(functions, scope)].filter(
     ({ length }) => length > 0 && length <= MAX_VARIANTS,

@@ -69,8 +69,10 @@ export function reachedByTests(
       for (const label of row.calls) call(byLabel.get(label), false);
       for (const pattern of row.ambiguous) {
         const key = file.family.name + pattern;
-        if (!followed.has(key)) index.matching(file.family, pattern).forEach(guess);
+        if (followed.has(key)) continue;
         followed.add(key);
+        const bearers = index.matching(file.family, pattern);
+        for (const each of bearers) call(each, bearers.length > 1);
       }
     }
   }

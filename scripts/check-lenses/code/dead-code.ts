@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { callGraph } from '../../../electron/feeds/call-graph.ts';
 import { foldAlone } from '../../../electron/folding/fold-alone.ts';
 import { tablesOf } from '../../../electron/languages/source.fixture.ts';
 import { deadCode } from '../../../electron/lenses/dead-code.ts';
@@ -8,7 +7,8 @@ import { type Sources, readSources, writeSources } from '../sources.ts';
 import { debianCrates, editionOf, rustc } from './debian-crates.ts';
 import { PLANTED_PYTHON, PLANTED_RUST } from './planted-dead-code.ts';
 
-const BAR = 0.9;
+/** The share of rustc's findings that the lens must list. It may list no other. */
+const BAR = 0.6;
 
 interface Diagnostic {
   message: string;
@@ -20,7 +20,7 @@ interface Diagnostic {
 
 async function lensFinds(sources: Sources): Promise<Set<string>> {
   const tables = await tablesOf(sources);
-  const { rows } = foldAlone(deadCode, { ...tables, call_graph: foldAlone(callGraph, tables).rows });
+  const { rows } = foldAlone(deadCode, tables);
   return new Set(rows.map(({ path, line }) => `${path}:${line}`));
 }
 
@@ -116,7 +116,7 @@ export const deadCodeCheck: Check = {
     return {
       agreement,
       disagreements: [...planted, ...wrong, ...toRead],
-      passed: planted.length === 0 && ours > 0 && ours - wrong.length >= BAR * ours,
+      passed: planted.length === 0 && wrong.length === 0 && ours > 0 && ours >= BAR * theirs,
     };
   },
 };

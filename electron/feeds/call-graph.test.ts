@@ -115,6 +115,16 @@ test('TypeScript: names follow imports, and a callback hangs on the function tha
   });
 });
 
+test('TypeScript: an annotation or `new` tells the type of a value', async () => {
+  const graph = await graphOf({
+    'a.ts': 'export class Store { load() {} }',
+    'b.ts': `function typed(s: Store) { s.load(); }
+      function made() { const s = new Store(); s.load(); }
+      function other(s: Cache) { s.load(); }`,
+  });
+  expect(graph).toEqual({ typed: ['load (a.ts:1)'], made: ['load (a.ts:1)'], other: ['.load?'] });
+});
+
 test('Python: modules, constructors, and a method that a subclass overrides', async () => {
   const graph = await graphOf({
     'app/db.py':

@@ -109,7 +109,7 @@ describe('calls', () => {
   ])('the default export of one of %i files of a name', (count, row) => {
     const styles = many(count, (at) => ({
       path: `p${at}/styles.ts`,
-      symbols: [fn('make', { alias: 'default' })],
+      symbols: [fn('make', { alias: 'default', exposure: 'public' })],
     }));
     const page = { path: 'page.ts', calls: [call('default', { from: -1, via: 'path', scope: 'styles' })] };
     expect(foldAlone(callGraph, tablesFrom('typescript', [...styles, page])).rows).toMatchObject([row]);

@@ -107,6 +107,27 @@ test('callers and callees follow a push at once, without a fold', async () => {
   ]);
 });
 
+test("a private method's callers are those that can see it, and only a known type makes one certain", async () => {
+  const { context } = await publish({
+    'a/src/route.rs': `impl Endpoint {
+      fn is_some(&self) {}
+      fn typed(&self) { self.is_some() }
+      fn unknown() { any().is_some() }
+      fn standard(o: Option<u8>) { o.is_some() }
+    }`,
+    'a/src/lib.rs': 'fn beside() { any().is_some() }',
+    'b/src/lib.rs': 'fn elsewhere() { any().is_some() }',
+  });
+  const { callers } = await queries['coderoom.calls'](
+    { repo: 'app', path: 'a/src/route.rs', name: 'is_some', line: 2 },
+    context,
+  );
+  expect(callers.items).toMatchObject([
+    { name: 'typed', ambiguous: false },
+    { name: 'unknown', ambiguous: true },
+  ]);
+});
+
 test('findings name the file on either side of a pair, and anywhere in a cycle', async () => {
   const { context, ingest } = await publish({ 'a.ts': '' });
   const pairs = [

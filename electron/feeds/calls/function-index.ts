@@ -138,8 +138,8 @@ export class FunctionIndex {
     }
 
     const named = inModule(free, scope);
-    const isFew = named.length === 1 || (name === 'default' && named.length <= MAX_VARIANTS);
-    if (isFew && named.every((each) => canSee(file, each))) return { functions: named };
+    if (named.length === 1 || (name === 'default' && named.length <= MAX_VARIANTS))
+      return { functions: named };
     // An imported object looks like an imported module.
     return qualifier === 'module' || named.length > 0
       ? guess(free, name, file)

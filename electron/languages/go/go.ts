@@ -10,7 +10,7 @@ export const go: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   respellings,
   extractor,
-  extractorVersion: 4,
+  extractorVersion: 5,
   createResolver: goResolver,
   manifests: [goMod, goWork],
   manifestsVersion: 3,

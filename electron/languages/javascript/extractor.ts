@@ -1,5 +1,5 @@
 import { ANONYMOUS, type Exposure, type Import, type SymbolFact } from '../../facts/source-facts.ts';
-import type { Collector, Extractor, Visitors } from '../base/collector.ts';
+import type { Collector, Extractor, ValueType, Visitors } from '../base/collector.ts';
 import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
 import { ImportUses } from './import-uses.ts';
 
@@ -89,6 +89,23 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     return { ...value(assigned), kind: facts.current ? 'value' : 'method' };
   }
 
+  function typeOfValue(value: Node): ValueType | undefined {
+    if (tree.type(value) === 'identifier') return facts.local(tree.text(value), value)?.type;
+    if (tree.type(value) === 'this') return facts.current?.owner ? { name: facts.current.owner } : undefined;
+    const made = tree.type(value) === 'new_expression' ? tree.field(value, 'constructor') : NONE;
+    return tree.type(made) === 'identifier' ? { name: tree.text(made) } : undefined;
+  }
+
+  /** `store: Store`, or `const store = new Store()`. */
+  function typeOfVariable(name: Node): ValueType | undefined {
+    const holder = tree.parent(name);
+    if (!/^(variable_declarator|\w+_parameter)$/.test(tree.type(holder))) return undefined;
+    const [written = NONE] = tree.children(tree.field(holder, 'type'));
+    if (tree.type(written) === 'type_identifier') return { name: tree.text(written) };
+    const isConstant = tree.type(tree.first(tree.parent(holder))) === '"const"';
+    return written === NONE && isConstant ? typeOfValue(tree.field(holder, 'value')) : undefined;
+  }
+
   /** Not the names in its default values and types. */
   function bindPattern(pattern: Node, from: Node, until: Node): void {
     for (let node = pattern; node < tree.after(pattern);) {
@@ -98,7 +115,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       if (isDefault || role === 'type' || role === 'key' || type === 'decorator') node = tree.after(node);
       else {
         if (type === 'identifier' || type === 'shorthand_property_identifier_pattern')
-          facts.bind(tree.text(node), from, until);
+          facts.bind(tree.text(node), from, until, typeOfVariable(node));
         node++;
       }
     }
@@ -200,7 +217,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       facts.refer(node, {
         name,
         via: 'member',
-        scope: (tree.type(object) === 'this' && facts.current?.owner) || undefined,
+        scope: typeOfValue(object)?.name,
       });
   }
 

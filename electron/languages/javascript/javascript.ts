@@ -24,7 +24,7 @@ export const javascript: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls'],
   respellings,
   extractor,
-  extractorVersion: 4,
+  extractorVersion: 5,
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
   manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],
   manifestsVersion: 4,

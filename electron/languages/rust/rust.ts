@@ -11,7 +11,7 @@ export const rust: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   respellings,
   extractor,
-  extractorVersion: 4,
+  extractorVersion: 5,
   createResolver: rustResolver,
   manifests: [cargoToml],
   manifestsVersion: 3,

@@ -84,7 +84,10 @@ export const ownership = defineLens({
   key: byPath,
   order: ['product DESC, json_array_length(authors) > 1, revisions DESC'],
   per: 'file',
-  problem: { means: 'product files at risk', threshold: { column: 'at_risk', from: 1 }, among: 'product' },
+  problem: {
+    means: 'product files with no author, or whose only author is gone',
+    among: 'product AND json_array_length(authors) <= (main_author_gone_since IS NOT NULL)',
+  },
   fold({ files, history }, { fixtures }, earlier) {
     const changed = files
       .filter(({ skipped }) => skipped === null)

@@ -259,3 +259,16 @@ test("a commit's diff comes with its body, a long file is had by itself, and git
   for (const name of ['HEAD', '--all'])
     await expect(read({ commit: name })).rejects.toThrow(/holds no commit/);
 });
+
+test('findings say whether each lens reads the file at all', async () => {
+  const { context } = await publish({ 'a.ts': STORE, 'b.rb': 'def b; end\n' });
+  const readings = async (path: string) =>
+    Object.fromEntries(
+      (await queries['coderoom.findings']({ repo: 'app', path }, context)).map(({ lens, reading }) => [
+        lens,
+        reading,
+      ]),
+    );
+  expect(await readings('a.ts')).toMatchObject({ complexity: 'read', ownership: 'read', version_skew: null });
+  expect(await readings('b.rb')).toMatchObject({ complexity: 'not read', ownership: 'read' });
+});

@@ -11,11 +11,14 @@ import { type Fold, columnsOf } from '../facts/define-fold.ts';
 import type { File, SkipReason } from '../facts/raw-tables.ts';
 import type { SymbolFact } from '../facts/source-facts.ts';
 import { readBlob } from '../git/read-blobs.ts';
+import { kindOf, readingOf } from '../languages/census.ts';
+import { judge } from '../lenses/coverage.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { MAX_FILE_BYTES } from '../republish/skip-rules.ts';
 import type { Database } from '../sqlite/database.ts';
 import { decodeRows, selectList } from '../warehouse/derived-rows.ts';
 import { orderOf } from '../warehouse/derived-tables.ts';
+import { readStoredFiles } from '../warehouse/stored-files.ts';
 import { mirrorDir } from '../workspace/mirror.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import { readCalls } from './coderoom-calls.ts';
@@ -83,7 +86,11 @@ function readFinding(db: Database, lens: Fold, repo: string, path: string): Find
       `SELECT repo, ${selectList(lens)} FROM "${lens.name}" WHERE repo = @repo AND (${names.join(' OR ')}) ORDER BY ${orderOf(lens)}`,
     )
     .all({ repo, path });
-  return [{ lens: lens.name, total: rows.length, rows: decodeRows(lens, rows.slice(0, MAX_LISTED)) }];
+  const [file] = readStoredFiles(db, repo, [path]);
+  const reading = (file && judge(lens, kindOf(path), readingOf(file))?.state) ?? null;
+  return [
+    { lens: lens.name, reading, total: rows.length, rows: decodeRows(lens, rows.slice(0, MAX_LISTED)) },
+  ];
 }
 
 export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = {

@@ -350,6 +350,20 @@ describe('problems', () => {
       [1, 1, 1, 2, 2].map((group) => ({ group, tokens: 100, product: true })),
     );
     expect(await count('duplicates')).toBe(2);
+
+    const file = (path: string, authors: string[], gone: boolean) => ({
+      path,
+      authors,
+      product: true,
+      main_author_gone_since: gone ? '2020-01-01T00:00:00.000Z' : null,
+    });
+    store('ownership', 'alpha', [
+      file('nobody', [], false),
+      file('left', ['A'], true),
+      file('here', ['A'], false),
+      file('shared', ['A', 'B'], true),
+    ]);
+    expect(await column('path', { name: 'ownership', problems: true })).toEqual(['nobody', 'left']);
   });
 });
 

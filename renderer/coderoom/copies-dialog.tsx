@@ -14,12 +14,12 @@ import { lineSpans } from './syntax.ts';
 const LINES_ROUND = 3;
 const MAX_LINES = 500;
 
-/** A row of duplicates. Two runs may start at one line, and `tokens` tells which; by default the longest. */
+/** A row of duplicates. Two runs may start at one line, and `tokens` tells which. */
 export interface RunAddress {
   repo: string;
   path: string;
   line: number;
-  tokens?: number;
+  tokens: number;
 }
 
 function Excerpt({ copy, text }: { copy: Copy; text: string }): ReactNode {

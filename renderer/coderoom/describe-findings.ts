@@ -33,12 +33,15 @@ const STATEMENTS: Record<string, (row: Row, path: string, nameOf: (path: string)
     const other = String(row.path_a === path ? row.path_b : row.path_a);
     return { subject: nameOf(other), path: other, text: `degree ${figure(row, 'degree')}` };
   },
-  ownership: (row) => ({
-    text:
-      list(row, 'authors').length === 0
-        ? 'Nobody knows it well enough to count as an author'
-        : `Known by ${list(row, 'authors').join(', ')}`,
-  }),
+  ownership(row) {
+    const [authors, goneSince] = [list(row, 'authors'), row.main_author_gone_since];
+    if (authors.length === 0) return { text: 'No person knows it well enough to count as an author' };
+    const gone =
+      typeof goneSince === 'string'
+        ? `. ${String(row.main_author)} has made no commit since ${goneSince.slice(0, 10)}`
+        : '';
+    return { text: `Known by ${authors.join(', ')}${gone}` };
+  },
   code_age: (row) => ({
     text: `Last changed ${String(row.last_changed_at).slice(0, 10)}, ${count(row, 'age_days', 'day')} before the head`,
   }),
@@ -78,6 +81,22 @@ export function stateRows(lens: string, rows: readonly Row[], path: string): Sta
   });
 }
 
+const SILENCES: [Finding['reading'][], (lenses: string) => string][] = [
+  [['read', undefined], (lenses) => `Nothing from ${lenses}.`],
+  [['read in part'], (lenses) => `Read only in part, with nothing found there, by ${lenses}.`],
+  [['not read', 'left out'], (lenses) => `Not read by ${lenses}.`],
+];
+
+/** Of lenses that are current and have no row for the file. Those that are about other kinds of file go unnamed. */
+export function describeSilence(silent: readonly Finding[]): string[] {
+  return SILENCES.flatMap(([readings, sentence]) => {
+    const lenses = silent.filter(({ reading }) => readings.includes(reading));
+    return lenses.length === 0
+      ? []
+      : sentence(lenses.map(({ lens }) => titleOf(lens).toLowerCase()).join(', '));
+  });
+}
+
 export interface LineNote {
   text: string;
   tone: Tone;
@@ -89,7 +108,7 @@ export interface NoteContext {
   ccn: Threshold | undefined;
   /** The imports that lead from this file back to itself. */
   cycle: readonly Import[];
-  onCompare(line: number): void;
+  onCompare(run: { line: number; tokens: number }): void;
   onFollow(next: Import): void;
 }
 
@@ -101,11 +120,14 @@ const NOTES: Record<string, (row: Row, context: NoteContext) => LineNote | undef
   duplicates: (row, { onCompare }) => ({
     text: `${count(row, 'lines', 'line')} copied: compare`,
     tone: 'busy',
-    onPick: () => onCompare(Number(row.line)),
+    onPick: () => onCompare({ line: Number(row.line), tokens: Number(row.tokens) }),
   }),
   dead_code: () => ({ text: 'unused', tone: 'bad' }),
   test_gaps: () => ({ text: 'no test found', tone: 'neutral' }),
-  version_skew: (row) => ({ text: list(row, 'conflicts_with').slice(0, 2).join(', '), tone: 'warn' }),
+  version_skew: (row) => ({
+    text: `but ${list(row, 'conflicts_with').slice(0, 2).join(', ')}`,
+    tone: row.runtime === false ? 'neutral' : 'warn',
+  }),
 };
 
 /** What is worth saying beside a line of the source, by line. */

@@ -60,7 +60,7 @@ export function FileView({ repo, path }: { repo: string; path: string }): ReactN
     {
       ccn: thresholdOf('complexity'),
       cycle,
-      onCompare: (first) => setCompared({ repo, path, line: first }),
+      onCompare: (run) => setCompared({ repo, path, ...run }),
       onFollow: (next) => navigate({ pane: 'coderoom', repo, path: next.path, line: next.line }),
     },
   );

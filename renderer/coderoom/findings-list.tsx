@@ -11,7 +11,7 @@ import { useRequest } from '../store/index.ts';
 import { Button, Link, Scroll, Section, StateBadge } from '../ui/index.ts';
 import styles from './coderoom.module.css';
 import type { RunAddress } from './copies-dialog.tsx';
-import { stateRows } from './describe-findings.ts';
+import { describeSilence, stateRows } from './describe-findings.ts';
 import { CopiedRuns, CycleSteps } from './leads.tsx';
 
 const SHOWN_ROWS = 4;
@@ -69,9 +69,11 @@ export function FindingsList(props: FindingsListProps): ReactNode {
     cells.find(({ name }) => name === lens)?.state ?? 'missing';
   const silent = findings.filter(({ lens, total }) => total === 0 && stateOf(lens) === 'current');
 
-  function open({ lens, rows }: Finding): void {
+  function open({ lens, rows, reading }: Finding): void {
     const focus = { label: splitPath(path).name, range: exactly('path', path) };
-    showLens(lens, repo, rows[0]?.path === path ? { focuses: [focus] } : { filter: path });
+    if (rows[0]?.path === path) showLens(lens, repo, { focuses: [focus] });
+    // Release 0.2 cannot choose rows by any path that they name.
+    else showLens(lens, repo, reading === undefined ? { filter: path } : { path });
   }
 
   return (
@@ -112,11 +114,11 @@ export function FindingsList(props: FindingsListProps): ReactNode {
             </Section>
           );
         })}
-      {silent.length > 0 && (
-        <p className="muted">
-          Nothing from {silent.map(({ lens }) => titleOf(lens).toLowerCase()).join(', ')}.
+      {describeSilence(silent).map((sentence) => (
+        <p key={sentence} className="muted">
+          {sentence}
         </p>
-      )}
+      ))}
     </Scroll>
   );
 }

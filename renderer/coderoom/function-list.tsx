@@ -10,39 +10,60 @@ import styles from './coderoom.module.css';
 import { useRawVersion } from './raw-version.ts';
 import { VirtualList } from './virtual-list.tsx';
 
-function CallList({
-  title,
-  repo,
-  calls,
-}: {
+interface CallListProps {
   title: string;
   repo: string;
+  /** The certain ones first. */
   calls: { total: number; items: Call[] };
-}): ReactNode {
-  const nameOf = shortNames(calls.items.map(({ path }) => path));
+}
+
+/** Guesses stand apart and are counted apart, so that they never pass for calls. */
+function CallList({ title, repo, calls: { total, items } }: CallListProps): ReactNode {
+  const nameOf = shortNames(items.map(({ path }) => path));
+  const [certain, guessed] = [
+    items.filter((call) => !call.ambiguous),
+    items.filter((call) => call.ambiguous),
+  ];
+  const mayHaveMore = guessed.length === 0 && total > items.length;
+  const list = (calls: Call[]): ReactNode => (
+    <ul className={styles.statements}>
+      {calls.map(({ path, name, line, ambiguous }, index) => (
+        <li key={index} className="inline" title={`${path}:${line}`}>
+          <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
+            {name ?? 'top level'}
+          </Link>
+          {ambiguous && <span className={styles.maybe}>maybe</span>}
+          <span className={`${styles.aside} ${styles.where} truncate`}>
+            {nameOf(path)}:{line}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
   return (
-    <Section title={title} actions={<span className={styles.aside}>{formatCount(calls.total)}</span>}>
-      <ul className={styles.statements}>
-        {calls.total === 0 && <li className="muted">None found in {repo}</li>}
-        {calls.items.map(({ path, name, line, ambiguous }, index) => (
-          <li
-            key={index}
-            className="inline"
-            title={`${path}:${line}${ambiguous ? '\nAnother function of that name may be meant' : ''}`}
-          >
-            <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
-              {name ?? 'top level'}
-            </Link>
-            {ambiguous && <span className={styles.maybe}>maybe</span>}
-            <span className={`${styles.aside} ${styles.where} truncate`}>
-              {nameOf(path)}:{line}
-            </span>
-          </li>
-        ))}
-        {calls.total > calls.items.length && (
-          <li className="muted">The first {calls.items.length} are listed.</li>
-        )}
-      </ul>
+    <Section
+      title={title}
+      actions={
+        <span className={styles.aside}>
+          {formatCount(certain.length)}
+          {mayHaveMore && '+'}
+          {guessed.length > 0 && ` certain, ${formatCount(total - certain.length)} guessed`}
+        </span>
+      }
+    >
+      {total === 0 && <p className={styles.caveat}>None found in {repo}</p>}
+      {certain.length > 0 && list(certain)}
+      {guessed.length > 0 && (
+        <>
+          <p className={styles.caveat}>Guessed from the name, which may mean another function:</p>
+          {list(guessed)}
+        </>
+      )}
+      {total > items.length && (
+        <p className={styles.caveat}>
+          The first {items.length} of {formatCount(total)} are listed.
+        </p>
+      )}
     </Section>
   );
 }

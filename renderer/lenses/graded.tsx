@@ -14,18 +14,27 @@ interface GradedProps {
   children: ReactNode;
 }
 
-/** A figure past its threshold stands on a tint, and one far past it in a frame too. */
+/** A value that asks for attention stands on a tint, and a severe one in a frame too. */
+export function Marked(props: {
+  tone: 'warn' | 'bad';
+  title?: string | undefined;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <mark className={styles.graded} data-tone={props.tone} title={props.title}>
+      {props.children}
+    </mark>
+  );
+}
+
+/** Marks a figure if it is past its threshold. */
 export function Graded({ figure, threshold, children }: GradedProps): ReactNode {
   const tone = gradeOf(Number(figure), threshold);
   if (tone === undefined) return children;
   const passed = formatNumber((tone === 'bad' ? threshold?.severeFrom : threshold?.from) ?? 0);
   return (
-    <mark
-      className={styles.graded}
-      data-tone={tone}
-      title={figure === true ? undefined : `${passed} or more`}
-    >
+    <Marked tone={tone} title={figure === true ? undefined : `${passed} or more`}>
       {children}
-    </mark>
+    </Marked>
   );
 }

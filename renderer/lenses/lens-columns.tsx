@@ -3,7 +3,7 @@ import type { FoldInfo, Row, Value } from '../../shared/contract/lenses.ts';
 import { shortCommit } from '../../shared/describe.ts';
 import type { RunAddress } from '../coderoom/copies-dialog.tsx';
 import { Button, type Column, Link, Time } from '../ui/index.ts';
-import { Graded } from './graded.tsx';
+import { Graded, Marked } from './graded.tsx';
 import styles from './lenses.module.css';
 import { openImport } from './open-import.ts';
 import { PathLabel } from './path-label.tsx';
@@ -45,6 +45,7 @@ const TOLD_ELSEWHERE: Record<string, string[]> = {
 const LEADING: Record<string, string[]> = {
   change_risk: ['score', 'subject', 'reasons'],
   hotspots: ['path', 'score'],
+  ownership: ['path', 'main_author', 'main_author_gone_since', 'authors'],
   change_coupling: ['path_a', 'path_b', 'degree'],
   complexity: ['function', 'path'],
   import_cycles: ['files', 'cycle', 'path'],
@@ -64,6 +65,7 @@ const OPTIONAL = [
   'revisions_b',
   'paths',
   'scope',
+  'ecosystem',
   'manifests',
   'published',
   'type_parameters',
@@ -115,6 +117,14 @@ function compareColumn(onCompare: (run: RunAddress) => void): Column<Row> {
 
 function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row: Row): ReactNode {
   const value: Value = row[name] ?? null;
+  if (name === 'authors' && Array.isArray(value) && value.length === 0)
+    return <Marked tone="warn">no one</Marked>;
+  if (name === 'main_author_gone_since' && typeof value === 'string')
+    return (
+      <Marked tone="warn" title="The main author's last commit to this member">
+        {value.slice(0, 10)}
+      </Marked>
+    );
   if (value === null) return <span className="muted">–</span>;
   if (Array.isArray(value)) return listCell(name, value, row);
   if (value === false) return <span className="muted">no</span>;

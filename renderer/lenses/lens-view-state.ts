@@ -8,6 +8,8 @@ export interface ViewState {
   filter: string;
   focuses: Focus[];
   problemsOnly: boolean;
+  /** Only the rows that name this file, on either side of a pair or anywhere in a cycle. */
+  path?: string | undefined;
   sort?: Sort | undefined;
   /** The row whose panel is open. */
   commit?: Row | undefined;

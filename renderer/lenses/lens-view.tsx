@@ -33,12 +33,27 @@ import { RELOAD_GAP_MS, subjectOf } from './pictures/picture-data.ts';
 import { PICTURES } from './pictures/pictures.ts';
 import { placeOf } from './row-places.ts';
 import { useSettled } from './use-settled.ts';
-import { titleOf } from './wording.ts';
+import { splitPath, titleOf } from './wording.ts';
 
 const HIDE_PICTURE_KEY = 'lenses.hidePicture';
 
 const FILTER_HELP = `Each word must stand in the row. Also:
 "a phrase", file.go:905, ccn>20, author:kim, product=yes`;
+
+function Chip({ label, onRemove }: { label: string; onRemove(): void }): ReactNode {
+  return (
+    <button
+      type="button"
+      className={styles.chip}
+      aria-label={`Remove the filter ${label}`}
+      title={label}
+      onClick={onRemove}
+    >
+      <span className="truncate">{label}</span>
+      <X aria-hidden />
+    </button>
+  );
+}
 
 interface LensViewProps {
   fold: FoldInfo;
@@ -53,7 +68,7 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
   const cells = cellsOf(ledger, name, repo);
   const version = rowsVersion(cells);
   const view = useViewState(name, repo);
-  const { sort, focuses, problemsOnly, commit } = view;
+  const { sort, focuses, problemsOnly, path, commit } = view;
   const filter = useSettled(view.filter.trim());
   const change = (changed: Partial<ViewState>): void => showLens(name, repo, { ...view, ...changed });
   const [compared, setCompared] = useState<RunAddress>();
@@ -61,8 +76,8 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
   const [hidePicture, setHidePicture] = useState(() => localStorage.getItem(HIDE_PICTURE_KEY) === 'true');
 
   const selection: Selection = useMemo(
-    () => ({ name, repo, filter, ranges: rangesOf(focuses), problems: problemsOnly }),
-    [name, repo, filter, focuses, problemsOnly],
+    () => ({ name, repo, filter, ranges: rangesOf(focuses), problems: problemsOnly, path }),
+    [name, repo, path, filter, focuses, problemsOnly],
   );
   const query = JSON.stringify([selection, sort]);
   const pages = usePages(
@@ -75,7 +90,7 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
     },
   );
   const columns = useMemo(() => lensColumns(fold, repo === undefined, setCompared), [fold, repo]);
-  const narrowed = filter !== '' || focuses.length > 0 || problemsOnly;
+  const narrowed = filter !== '' || focuses.length > 0 || problemsOnly || path !== undefined;
   const hasPicture = name in PICTURES;
 
   function open(row: Row): void {
@@ -153,17 +168,15 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
             {problems ? plural(problems, 'problem') : 'Problems'}
           </Button>
         )}
+        {path !== undefined && (
+          <Chip label={splitPath(path).name} onRemove={() => change({ path: undefined })} />
+        )}
         {focuses.map((focus) => (
-          <button
+          <Chip
             key={focus.label}
-            type="button"
-            className={styles.chip}
-            aria-label={`Remove the filter ${focus.label}`}
-            onClick={() => change({ focuses: focuses.filter((other) => other !== focus) })}
-          >
-            <span className="truncate">{focus.label}</span>
-            <X aria-hidden />
-          </button>
+            label={focus.label}
+            onRemove={() => change({ focuses: focuses.filter((other) => other !== focus) })}
+          />
         ))}
         <span className="spacer" />
         {hasPicture && (

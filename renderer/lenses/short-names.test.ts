@@ -7,7 +7,13 @@ const call = (...paths: string[]): string[] => paths.map(shortNames(paths));
 test('gives a name as much of its folder as tells it apart', () => {
   expect(
     call('src/a.rs', 'src/routing/mod.rs', 'core/src/lib.rs', 'extra/src/lib.rs', 'x/b.rs', 'b.rs'),
-  ).toEqual(['a.rs', 'routing/mod.rs', 'core/…/lib.rs', 'extra/…/lib.rs', 'x/b.rs', 'b.rs']);
+  ).toEqual(['a.rs', 'routing/mod.rs', 'core/src/lib.rs', 'extra/src/lib.rs', 'x/b.rs', 'b.rs']);
+  expect(call('a/src/net/io.rs', 'b/src/net/io.rs', 'a/src/net/mod.rs', 'b/src/net/mod.rs')).toEqual([
+    'a/…/io.rs',
+    'b/…/io.rs',
+    'a/…/net/mod.rs',
+    'b/…/net/mod.rs',
+  ]);
   expect(call('src/a.rs', 'src/a.rs')).toEqual(['a.rs', 'a.rs']);
 });
 

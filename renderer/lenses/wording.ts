@@ -1,4 +1,9 @@
-const TITLES: Record<string, string> = { repo: 'Member', ccn: 'CCN', main_share: 'Main share, %' };
+const TITLES: Record<string, string> = {
+  repo: 'Member',
+  ccn: 'CCN',
+  main_share: 'Main share, %',
+  main_author_gone_since: 'Gone since',
+};
 
 /** `change_risk` as a heading: "Change risk". */
 export function titleOf(name: string): string {

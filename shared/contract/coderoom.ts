@@ -56,7 +56,13 @@ const call = z.object({
 });
 export type Call = z.infer<typeof call>;
 
-const finding = z.object({ lens: z.string(), total: z.number(), rows: z.array(row) });
+const finding = z.object({
+  lens: z.string(),
+  total: z.number(),
+  rows: z.array(row),
+  /** How far the lens reads this file; null if it is about other kinds of file. Release 0.2 does not say. */
+  reading: z.enum(['read', 'read in part', 'not read', 'left out']).nullable().optional(),
+});
 export type Finding = z.infer<typeof finding>;
 
 /** The first few of `total`. */

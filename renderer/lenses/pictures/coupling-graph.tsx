@@ -3,7 +3,7 @@ import type { Row } from '../../../shared/contract/lenses.ts';
 import { plural } from '../../../shared/describe.ts';
 import { navigate } from '../../store/index.ts';
 import { CHART_COLORS, type Size } from '../../ui/index.ts';
-import { shortNames } from '../short-names.ts';
+import { shortNamesByMember } from '../short-names.ts';
 import { shorten, splitPath } from '../wording.ts';
 import { type FileNode, clusterPairs } from './clusters.ts';
 import { Figure } from './figure.tsx';
@@ -37,12 +37,7 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
   const left = MARGIN_LEFT + (span - step * (nodes.length - 1)) / 2;
   const xOf = (node: FileNode): number => left + step * nodes.indexOf(node);
   const colorOf = ({ cluster }: FileNode): string | undefined => CHART_COLORS[cluster % CHART_COLORS.length];
-  const namers = new Map(
-    [...Map.groupBy(nodes, ({ repo }) => repo)].map(([repo, own]) => [
-      repo,
-      shortNames(own.map(({ path }) => path)),
-    ]),
-  );
+  const nameOf = shortNamesByMember(nodes);
   const base = size.height - LABEL_HEIGHT;
   const widest = Math.max(...links.map(({ a, b }) => Math.abs(xOf(a) - xOf(b))));
   return (
@@ -86,7 +81,7 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
           onClick={() => navigate({ pane: 'coderoom', repo: node.repo, path: node.path })}
         >
           <circle r={4.5} fill={colorOf(node)} />
-          <NodeLabel shortName={namers.get(node.repo)?.(node.path) ?? node.path} />
+          <NodeLabel shortName={nameOf(node)} />
         </g>
       ))}
     </svg>

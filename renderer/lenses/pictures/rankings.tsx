@@ -134,7 +134,9 @@ export function GenericCostPicture(props: PictureProps): ReactNode {
 }
 
 const meaning = (factor: number): string =>
-  `Without ${plural(factor, 'person', 'people')}, most files have no author`;
+  factor === 0
+    ? 'Most files have no person as their author'
+    : `Without ${plural(factor, 'person', 'people')}, most files have no author`;
 
 function TruckFactors(props: PictureProps): ReactNode {
   const { name } = props.selection;
@@ -173,7 +175,10 @@ function KeyPeople(props: PictureProps): ReactNode {
         row && (
           <div className={styles.headline}>
             <strong>{row.truck_factor}</strong>
-            <p>{meaning(Number(row.truck_factor))}:</p>
+            <p>
+              {meaning(Number(row.truck_factor))}
+              {row.truck_factor !== 0 && ':'}
+            </p>
             <p className={styles.people}>
               {namePeople(row.key_people as string[], Number(row.truck_factor))}
             </p>
@@ -187,9 +192,12 @@ function KeyPeople(props: PictureProps): ReactNode {
 export function OwnershipPicture(props: PictureProps): ReactNode {
   // The truck factor counts every file.
   const ofAllFiles = { ...props, selection: props.whole };
+  const counted = props.fold.columns.filter(
+    ({ name }) => name === 'path' || name === 'main_author_gone_since',
+  );
   const authors = useGroups(props, {
     by: [{ column: 'main_author' }],
-    measures: [{ take: 'count', column: 'path' }],
+    measures: counted.map(({ name }) => ({ take: 'count', column: name })),
     limit: MAX_BARS,
   });
 
@@ -197,14 +205,31 @@ export function OwnershipPicture(props: PictureProps): ReactNode {
     <>
       <Figure caption="Main authors, by number of files" on={authors}>
         {({ groups }, size) => {
-          const bars = groups.flatMap(({ keys: [author], values: [value = 0] }): Bar[] => {
+          const bars = groups.flatMap(({ keys: [author], values: [value = 0, left = 0] }): Bar[] => {
             if (typeof author !== 'string') return [];
             const focus = { label: author, range: exactly('main_author', author) };
-            const tip = `${author}\nMain author of ${plural(value, 'file')}\nClick to list them`;
-            const label = <span className="truncate">{author}</span>;
-            return [{ label, value, tip, onPick: () => props.onList(focus) }];
+            const away =
+              left === 0
+                ? ''
+                : `\nGone for a year or more from ${left === value ? 'all' : formatNumber(left)} of them`;
+            const tip = `${author}\nMain author of ${plural(value, 'file')}${away}\nClick to list them`;
+            const isGone = left === value;
+            const label = (
+              <span className="truncate">
+                {author} {isGone && <span className="muted">gone</span>}
+              </span>
+            );
+            return [
+              {
+                label,
+                value,
+                tip,
+                color: isGone ? 'var(--chart-2)' : 'var(--chart-1)',
+                onPick: () => props.onList(focus),
+              },
+            ];
           });
-          return <Bars bars={bars} size={size} labelWidth={150} />;
+          return <Bars bars={bars} size={size} labelWidth={180} />;
         }}
       </Figure>
       {props.selection.repo === undefined ? <TruckFactors {...ofAllFiles} /> : <KeyPeople {...ofAllFiles} />}

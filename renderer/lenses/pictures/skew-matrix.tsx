@@ -9,12 +9,16 @@ import { Figure } from './figure.tsx';
 import { type PictureProps, useTopRows } from './picture-data.ts';
 import styles from './pictures.module.css';
 
-const MAX_ROWS = 2000;
+const MAX_ROWS = 5000;
 const MAX_DEPENDENCIES = 40;
 const MAX_MEMBERS = 24;
 
 const largestFirst = <K,>(groups: Iterable<[K, Row[]]>): [K, Row[]][] =>
   [...groups].sort(([, a], [, b]) => b.length - a.length);
+
+/** Release 0.2 does not tell runtime conflicts from others. */
+const isRuntime = (rows: Row[]): boolean => rows.some(({ runtime }) => runtime !== false);
+const membersIn = (rows: Row[]): number => new Set(rows.map(({ repo }) => repo)).size;
 
 /** What one member requires of one dependency. It leads to the manifest's line or, if there are several, lists them. */
 function Requirement({ rows, selection }: { rows: Row[]; selection: Selection }): ReactNode {
@@ -44,19 +48,20 @@ function Requirement({ rows, selection }: { rows: Row[]; selection: Selection })
       type="button"
       tabIndex={-1}
       className="truncate mono"
-      data-tip={`${String(first.dependency)} ${requirements}\n${repo} · ${where}\nConflicts with ${conflicts}`}
+      data-tone={isRuntime(rows) ? 'warn' : 'neutral'}
+      data-tip={`${String(first.dependency)} ${requirements}\n${repo} · ${where}\nConflicts with ${conflicts}${isRuntime(rows) ? '' : '\nNot at run time'}`}
       onClick={() => open(first)}
     >
       {requirements}
+      {rows.length > 1 && ` ×${rows.length}`}
     </button>
   );
 }
 
 function Matrix({ rows, selection }: { rows: Row[]; selection: Selection }): ReactNode {
   const { repo } = selection;
-  const dependencies = largestFirst(
-    Map.groupBy(rows, (row) => `${String(row.ecosystem)} ${String(row.dependency)}`),
-  )
+  const dependencies = [...Map.groupBy(rows, (row) => `${String(row.ecosystem)} ${String(row.dependency)}`)]
+    .sort(([, a], [, b]) => Number(isRuntime(b)) - Number(isRuntime(a)) || membersIn(b) - membersIn(a))
     .filter(([, ofIt]) => repo === undefined || ofIt.some((row) => row.repo === repo))
     .slice(0, MAX_DEPENDENCIES);
   const members = largestFirst(
@@ -109,8 +114,9 @@ function Matrix({ rows, selection }: { rows: Row[]; selection: Selection }): Rea
 export function SkewPicture({ selection }: PictureProps): ReactNode {
   const version = useLedger((ledger) => rowsVersion(cellsOf(ledger, selection.name, undefined)));
   const skew = useTopRows({ selection: { ...selection, repo: undefined }, version }, MAX_ROWS);
+  const caption = `What each member requires${(skew.data?.total ?? 0) > MAX_ROWS ? `, in the first ${plural(MAX_ROWS, 'row')}` : ''}: runtime conflicts first, others in grey`;
   return (
-    <Figure caption="What each member requires, the most disputed dependencies first" on={skew}>
+    <Figure caption={caption} on={skew}>
       {({ rows }) => <Matrix rows={rows} selection={selection} />}
     </Figure>
   );

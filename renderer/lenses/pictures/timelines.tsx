@@ -32,6 +32,9 @@ interface TimelineProps {
   onPick(period: Period, start: Date): void;
 }
 
+/** On the time axis, so that a single week is a bar and not the whole picture. */
+const LEAST_PERIODS = 13;
+
 /** Where bars are cut off, so that one import of test data does not flatten every other period. */
 function axisLimit(heights: number[]): number {
   const sorted = heights.filter((height) => height > 0).sort((a, b) => a - b);
@@ -65,8 +68,13 @@ function Timeline({ label, data, series, unit, cutsOutliers, onPick }: TimelineP
         })),
       );
       const times = spans.flatMap(({ start, end }) => [start.getTime(), end.getTime()]);
-      const barWidth =
-        (width * ((times[1] ?? 0) - (times[0] ?? 0))) / (Math.max(...times) - Math.min(...times));
+      const [fromMs, toMs, barMs] = [
+        Math.min(...times),
+        Math.max(...times),
+        (times[1] ?? 0) - (times[0] ?? 0),
+      ];
+      const marginMs = Math.max(0, LEAST_PERIODS * barMs - (toMs - fromMs)) / 2;
+      const barWidth = (width * barMs) / (toMs - fromMs + 2 * marginMs);
       const describe = ({ start, amounts }: Span): string =>
         [
           periodLabel(period, start),
@@ -101,7 +109,7 @@ function Timeline({ label, data, series, unit, cutsOutliers, onPick }: TimelineP
         marginRight: 12,
         marginBottom: period === 'week' ? 30 : 22,
         marginLeft: 40,
-        x: { type: 'utc', label: null, tickSize: 4 },
+        x: { type: 'utc', domain: [fromMs - marginMs, toMs + marginMs], label: null, tickSize: 4 },
         y: { label: null, grid: true, tickSize: 0, ticks: 4, nice: true, tickFormat },
         color: { type: 'identity' },
         marks,

@@ -5,7 +5,7 @@ import { navigate } from '../../store/index.ts';
 import { HEAT_COLORS, type Size } from '../../ui/index.ts';
 import { exactly } from '../focus.ts';
 import { showLens } from '../lens-view-state.ts';
-import { shortNames } from '../short-names.ts';
+import { shortNames, shortNamesByMember } from '../short-names.ts';
 import { formatNumber, splitPath } from '../wording.ts';
 import { Figure } from './figure.tsx';
 import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
@@ -13,7 +13,8 @@ import styles from './pictures.module.css';
 
 interface Tile {
   group: string;
-  /** It is labelled with as much of this as tells it from the others of its group. */
+  repo: string;
+  /** It is labelled with as much of this as tells it from the member's other tiles. */
   path: string;
   area: number;
   /** Index into HEAT_COLORS. */
@@ -56,10 +57,11 @@ function TileLabel({ label, wraps }: { label: string; wraps: boolean }): ReactNo
 }
 
 function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: Size }): ReactNode {
-  const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => {
-    const nameOf = shortNames(ofGroup.map(({ path }) => path));
-    return { label: group, children: ofGroup.map((tile) => ({ label: nameOf(tile.path), tile })) };
-  });
+  const nameOf = shortNamesByMember(tiles);
+  const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => ({
+    label: group,
+    children: ofGroup.map((tile) => ({ label: nameOf(tile), tile })),
+  }));
   const tree = hierarchy<Branch>({ label, children: groups })
     .sum(({ tile }) => (tile === undefined ? 0 : Math.max(1, tile.area)))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
@@ -120,6 +122,7 @@ export function HotspotsPicture(props: PictureProps): ReactNode {
     const product = `${plural(Number(row.recent_revisions), 'recent revision')} × complexity ${formatNumber(Number(row.complexity))}`;
     return {
       group: props.selection.repo === undefined ? repo : folderName(splitPath(path).folder),
+      repo,
       path,
       area: Number(row.lines),
       heat: steps.findLastIndex((step) => Number(row.score) >= step),
@@ -167,7 +170,7 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
     const [repo = '', path = ''] = keys.map(String);
     const { folder, name } = splitPath(path);
     const age = plural(Math.round(days), 'day');
-    const common = { area, heat: AGE_STEPS_DAYS.findLastIndex((step) => days >= step) };
+    const common = { repo, area, heat: AGE_STEPS_DAYS.findLastIndex((step) => days >= step) };
     return name === ''
       ? {
           ...common,

@@ -14,7 +14,10 @@ interface Dialect {
 const ECMASCRIPT: Dialect = {
   top: '',
   comment: '//',
-  use: (stem, name) => `import { ${name} } from './${stem}';`,
+  use: (stem, name) =>
+    name === 'Run'
+      ? `export interface ${name} {}`
+      : `${name === 'save' ? 'export' : 'import'} { ${name === 'save' ? 'Run' : name} } from './${stem}';`,
   fn: (name, form, body) =>
     [
       `function ${name}(t) {\n  return ${body};\n}`,
@@ -25,9 +28,9 @@ const ECMASCRIPT: Dialect = {
 
 const DIALECTS: Record<string, Dialect> = {
   rs: {
-    top: 'mod a; mod deep;',
+    top: 'mod a; #[cfg(test)] mod deep;',
     comment: '//',
-    use: (stem, name) => `pub use crate::${stem}::${name};`,
+    use: (stem, name) => (name === 'save' ? `#[cfg(test)] mod ${stem};` : `pub use crate::${stem}::${name};`),
     fn: (name, form, body) =>
       [
         `fn ${name}(t: u8) -> u8 {\n  ${body}\n}`,
@@ -108,6 +111,7 @@ export const SETTINGS: Record<string, (version: number) => string> = {
     `${['a', 'b', 'lib', 'c'][version]}.* ${version === 3 ? '-' : ''}linguist-vendored\n`,
   'Cargo.toml': (version) =>
     version === 3 ? '[' : `[package]\nname = "app"\nversion = "1.0.0"\n[dependencies]\nlog = "${version}"\n`,
+  'tsconfig.json': (version) => `{ "compilerOptions": { "verbatimModuleSyntax": ${version % 2 === 0} } }\n`,
   'go.mod': (version) => `module example.org/${version === 0 ? 'other' : 'app'}\n`,
   'setup.cfg': (version) =>
     `[options.entry_points]\nconsole_scripts = app = ${['a', 'b', 'lib', 'deep.a'][version]}:_spare\n`,

@@ -37,10 +37,8 @@ export const hotspots = defineLens({
       .map(({ path, lines }) => {
         const revisions = history.revisionsOf(path);
         const recent = countRecent(history, revisions, window);
-        const complexity = (symbols.get(path) ?? []).reduce(
-          (sum, { ccn, isTest }) => sum + (isTest ? 0 : ccn),
-          0,
-        );
+        const own = symbols.get(path) ?? [];
+        const complexity = own.reduce((sum, { ccn, isTest }) => sum + (isTest ? 0 : ccn), 0);
         return {
           path,
           revisions: revisions.length,
@@ -48,7 +46,8 @@ export const hotspots = defineLens({
           complexity,
           lines: lines ?? 0,
           score: recent * complexity,
-          product: isProductCode(path, fixtures),
+          // With functions and no complexity, it holds nothing but tests.
+          product: isProductCode(path, fixtures) && (complexity > 0 || own.length === 0),
         };
       });
     return {

@@ -17,6 +17,7 @@ import { type Comparison, isAttributeFile } from './compare-files.ts';
 import type { Reusable } from './fingerprint.ts';
 import { inspectContent, skipByEntry, MAX_FILE_BYTES } from './skip-rules.ts';
 import type { Source } from './source.ts';
+import { AS_TEST, findMisjudged, isParsedAsTest, markAsTest } from './test-modules.ts';
 
 // Parses are stored as they come, so memory stays bounded and a killed republish keeps its work.
 const BATCH_SOURCE_BYTES = 2 ** 20;
@@ -24,6 +25,8 @@ const BATCH_SOURCE_BYTES = 2 ** 20;
 export interface BuiltFiles {
   /** A stored row that still holds is given back as the same object. */
   files: Map<string, StoredFile>;
+  /** The comparison's stored rows, with those of any file that another one turned into test code or back. */
+  stored: Comparison['stored'];
   /** Null if no manifest changed. */
   deps: ManifestDep[] | null;
 }
@@ -33,9 +36,10 @@ export async function buildFiles(
   db: Database,
   { repo, mirrorDir, objects }: Source,
   exclude: readonly string[],
-  { isWhole, tree, stored }: Comparison,
+  compared: Comparison,
   { sameSkipping, sameReaders }: Reusable,
 ): Promise<BuiltFiles> {
+  const { isWhole, tree, stored } = compared;
   const entries = [...tree.values()];
   const changed = new Set([
     ...entries.filter((entry) => !isStored(entry, stored.get(entry.path))).map(({ path }) => path),
@@ -80,8 +84,8 @@ export async function buildFiles(
   const toRead = [...rows.values()].filter(
     ({ skipped, bytes }) => skipped === null || (bytes === null && skipped !== 'submodule'),
   );
-  const toPin = toRead.flatMap(({ blob, language, skipped }) =>
-    language && !skipped ? parseKeyOf(blob, language) : [],
+  const toPin = toRead.flatMap(({ path, blob, language, skipped }) =>
+    language && !skipped ? parseKeyOf(blob, language, isParsedAsTest(stored.get(path))) : [],
   );
   if (toPin.length > 0) pinParses(db, repo, toPin);
   const parser = createParser(db);
@@ -99,7 +103,11 @@ export async function buildFiles(
     else if (file.skipped === null)
       Object.assign(file, inspectContent(file.path, content, linguistOf(file.path)));
     if (content === null || file.skipped !== null) continue;
-    if (file.language !== null) Object.assign(file, await parser.parse(file, file.language, content));
+    if (file.language !== null)
+      Object.assign(
+        file,
+        await parser.parse(file, file.language, content, isParsedAsTest(stored.get(file.path))),
+      );
     if (isManifest(file.path)) manifests.push({ path: file.path, text: decoder.decode(content) });
     // Other members share this thread, and git's log is waiting to be read.
     await setImmediate();
@@ -114,7 +122,32 @@ export async function buildFiles(
     const [before, after] = [stored.get(path), rows.get(path)];
     files.set(path, (after === undefined || isDeepStrictEqual(before, after) ? before : after) as StoredFile);
   }
-  return { files, deps: read?.deps ?? null };
+
+  const misjudged = findMisjudged(db, repo, compared, files, sameReaders);
+  if (misjudged.length === 0) return { files, stored, deps: read?.deps ?? null };
+  const flipped = misjudged.map((file) =>
+    parseKeyOf(file.blob, file.language as Language, !isParsedAsTest(file)),
+  );
+  pinParses(db, repo, [...toPin, ...flipped]);
+  const widened = new Map(stored);
+  const pending = misjudged.values();
+  for await (const { content } of objects.read(
+    'blob',
+    misjudged.map(({ blob }) => blob),
+    MAX_FILE_BYTES,
+  )) {
+    const file = pending.next().value as StoredFile;
+    if (!files.has(file.path)) widened.set(file.path, file);
+    const parse = await parser.parse(
+      file,
+      file.language as Language,
+      content as Buffer,
+      !isParsedAsTest(file),
+    );
+    files.set(file.path, { ...file, ...parse });
+  }
+  parser.flush();
+  return { files, stored: widened, deps: read?.deps ?? null };
 }
 
 function languageOfEntry({ kind, path }: TreeEntry): Language | null {
@@ -128,12 +161,14 @@ function isStored(entry: TreeEntry, row: StoredFile | undefined): boolean {
     row?.blob === entry.blob &&
     (row.skipped === 'symlink') === (entry.kind === 'symlink') &&
     row.language === language &&
-    (language === null || row.parseKey === null || row.parseKey === parseKeyOf(row.blob, language))
+    (language === null ||
+      row.parseKey === null ||
+      row.parseKey === parseKeyOf(row.blob, language, isParsedAsTest(row)))
   );
 }
 
-function parseKeyOf(blob: string, language: Language): string {
-  return `${blob}:${language}:${FAMILY_OF[language].extractorVersion}`;
+function parseKeyOf(blob: string, language: Language, asTest: boolean): string {
+  return `${blob}:${language}:${FAMILY_OF[language].extractorVersion}${asTest ? AS_TEST : ''}`;
 }
 
 const decoder = new TextDecoder();
@@ -144,6 +179,7 @@ interface Parser {
     file: StoredFile,
     language: Language,
     content: Buffer,
+    asTest: boolean,
   ): Promise<Pick<StoredFile, 'parseKey' | 'problem'>>;
   flush(): void;
 }
@@ -161,15 +197,15 @@ function createParser(db: Database): Parser {
 
   return {
     flush,
-    async parse({ path, blob }, language, content) {
-      const parseKey = parseKeyOf(blob, language);
+    async parse({ path, blob }, language, content, asTest) {
+      const parseKey = parseKeyOf(blob, language, asTest);
       const known = batch.get(parseKey) ?? findStored.get(parseKey);
       if (known) return { parseKey, problem: known.problem };
 
       const parsed = await extract(language, decoder.decode(content)).catch((cause: unknown) => {
         throw new Error(`${path} could not be parsed: ${messageOf(cause)}`, { cause });
       });
-      const encoded = encodeParse(parseKey, parsed);
+      const encoded = encodeParse(parseKey, asTest ? markAsTest(parsed) : parsed);
       batch.set(parseKey, encoded);
       batchBytes += content.length;
       if (batchBytes >= BATCH_SOURCE_BYTES) flush();

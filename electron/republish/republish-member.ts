@@ -63,16 +63,17 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
   const source = { repo, mirrorDir, head, objects };
 
   // The files first, so that a head with too many is refused before git walks its history.
-  const compared = await compareFiles(db, source, before?.fingerprint === fingerprint ? before.head : null);
+  const differing = await compareFiles(db, source, before?.fingerprint === fingerprint ? before.head : null);
   const published =
     before && reusable.sameHistory
       ? { head: before.head, changesId: before.contents.file_changes?.id }
       : null;
   // Git reads the log on another core while this thread parses.
-  const [history, { files, deps }] = await both(
+  const [history, { files, stored, deps }] = await both(
     buildHistory(db, source, published),
-    buildFiles(db, source, member.exclude, compared, reusable),
+    buildFiles(db, source, member.exclude, differing, reusable),
   );
+  const compared = { ...differing, stored };
 
   const blobBefore = (path: string): string | null => blobOf(readStoredFiles(db, repo, [path])[0]);
   const blobNow = (path: string): string | null =>

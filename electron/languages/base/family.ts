@@ -50,6 +50,8 @@ export interface Family {
   extractorVersion: number;
   /** It is given the family's own files only. */
   createResolver(input: ImportInput): Resolver;
+  /** Where files are brought in by `module` imports, which are all that it is given: those that only tests compile. */
+  findTestModules?(declarations: ImportInput['imports']): Set<string>;
   manifests: readonly Format[];
   /** Raise it with every change that reads a manifest differently. */
   manifestsVersion: number;

@@ -3,6 +3,7 @@ import { cargoToml } from './cargo-toml.ts';
 import { extractor } from './extractor.ts';
 import { rustResolver } from './imports.ts';
 import { respellings } from './respellings.ts';
+import { findTestModules } from './test-modules.ts';
 import { seenUnder } from './visibility.ts';
 
 export const rust: Family = {
@@ -11,8 +12,9 @@ export const rust: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   respellings,
   extractor,
-  extractorVersion: 5,
+  extractorVersion: 6,
   createResolver: rustResolver,
+  findTestModules,
   manifests: [cargoToml],
   manifestsVersion: 3,
   testPaths: [/(^|\/)compile[-_]fail\//],

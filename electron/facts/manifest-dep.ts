@@ -14,7 +14,7 @@ export type PassedOver =
   | 'from an unresolved catalog'
   | 'from an unresolved workspace'
   | 'in an unread file'
-  | 'computed by setup.py'
+  | 'computed by the build'
   | 'in fixtures and examples';
 
 export interface ManifestDep {

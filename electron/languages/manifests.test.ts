@@ -13,11 +13,16 @@ function read(files: Record<string, string>) {
 it('knows a manifest by its whole name, at any depth', () => {
   const paths = [
     ...['Cargo.toml', 'a/package.json', 'a/b/go.mod', 'go.work', 'pyproject.toml', 'tsconfig.app.json'],
-    ...['requirements.txt', 'a/dev-requirements.txt', 'requirements_test.in', 'a/requirements/base.txt'],
+    ...[
+      'requirements.txt',
+      'a/dev-requirements.txt',
+      'requirements_test.in',
+      'a/requirements/extras/redis.txt',
+    ],
     ...['pnpm-workspace.yaml', '.yarnrc.yml', 'web/vite.config.mts', 'packages/typescript-config/base.json'],
   ];
   expect(
-    [...paths, 'my-package.json', 'Cargo.toml.orig', 'requirements/a/b.txt', 'norequirements.txt'].filter(
+    [...paths, 'my-package.json', 'Cargo.toml.orig', 'requirements/a/b/c.txt', 'norequirements.txt'].filter(
       isManifest,
     ),
   ).toEqual(paths);

@@ -4,12 +4,13 @@ import { ZodError, type ZodType } from 'zod';
 import type { ManifestDep } from '../facts/manifest-dep.ts';
 import { type Format, MAX_TEXT_LENGTH, type Neighbours } from './base/manifest-format.ts';
 import { FAMILIES } from './languages.ts';
+import { isInSampleFolder } from './test-path.ts';
 
 const FORMATS = FAMILIES.flatMap(({ manifests }) => manifests);
 const ANY_FORMAT = new RegExp(FORMATS.map(({ fileName }) => fileName.source).join('|'));
 
 function formatOf(path: string): Format | undefined {
-  const name = `/${path}`.split('/').slice(-2).join('/');
+  const name = `/${path}`;
   return ANY_FORMAT.test(name) ? FORMATS.find((format) => format.fileName.test(name)) : undefined;
 }
 
@@ -59,6 +60,8 @@ function neighboursAmong(
   return {
     paths: [...documents.keys()],
     lineOf(path, at) {
+      // No row leads to these, and they may be most of a member's manifests.
+      if (isInSampleFolder(path)) return undefined;
       if (!lines.has(path)) lines.set(path, linesIn(path, texts.get(path) ?? ''));
       return lines.get(path)?.get(at.join('\0'));
     },

@@ -48,11 +48,17 @@ export function isTestPath(path: string, fixtures?: Fixtures): boolean {
 }
 
 /** Examples, demos and the templates of new projects. */
-export function isExamplePath(path: string): boolean {
+function isExamplePath(path: string): boolean {
   return EXAMPLE_FOLDER.test(withoutPackage(path)) || DEMO.test(aboveSource(path));
 }
 
 /** Examples, benchmarks and build scripts: code that is neither shipped nor a test. */
 export function isSidePath(path: string): boolean {
   return isExamplePath(path) || SIDE_FOLDER.test(withoutPackage(path)) || SIDE_FILE.test(path);
+}
+
+/** Whether a manifest is of a fixture, a test or an example. By its folder alone: `requirements/test.txt` is none. */
+export function isInSampleFolder(path: string): boolean {
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  return isTestPath(folder) || isExamplePath(folder);
 }

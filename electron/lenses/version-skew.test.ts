@@ -261,6 +261,15 @@ describe('Cargo', () => {
     expect(against(requiring.cargo('2'), lib(table)).rows).toEqual([]);
   });
 
+  it("takes an old version that is kept on request for its keeper's runtime conflict alone", () => {
+    const workspace = {
+      a: { 'Cargo.toml': '[dependencies]\nlib_01 = { package = "lib", version = "0.1", optional = true }' },
+      b: requiring.cargo('1'),
+    };
+    expect(fold('a', workspace)).toMatchObject([{ scope: 'optional', runtime: true }]);
+    expect(fold('b', workspace)).toMatchObject([{ scope: 'runtime', runtime: false }]);
+  });
+
   it('compares within one registry', () => {
     const own = lib('registry = "firm", version = "1"');
     const published = (to: string) => ({
@@ -423,7 +432,8 @@ describe('Python', () => {
       'from a URL',
     ],
     [pip('lib<2; python_version <'), 'with an unreadable marker'],
-    [{ 'setup.py': 'setup(install_requires=["lib<2"] + more)' }, 'computed by setup.py'],
+    [{ 'pyproject.toml': '[project]\ndynamic = ["dependencies"]' }, 'computed by the build'],
+    [{ 'setup.py': 'setup(install_requires=["lib<2"] + more)' }, 'computed by the build'],
   ])('passes over %j', (own, reason) => {
     expect(against(own, pip('lib>=2'))).toEqual({ rows: [], passedOver: { [reason]: 1 } });
   });

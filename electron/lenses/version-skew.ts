@@ -18,7 +18,7 @@ const columns = {
   line: 'line?',
   conflicts_with: 'list',
   scope: 'text',
-  /** Whether both sides of one of its conflicts are shipped. */
+  /** Whether it is shipped, and conflicts with a release or with what another member always needs. */
   runtime: 'boolean',
   /** How many of the member's manifests have this requirement; each has a row. */
   manifests: 'integer',
@@ -37,7 +37,8 @@ interface Stated {
 
 interface Conflict {
   text: string;
-  isShipped: boolean;
+  /** The other side is a release, or what that member's users always install. */
+  isFirm: boolean;
   published?: string;
 }
 
@@ -75,15 +76,18 @@ function conflictsOf(own: Requirement, stated: readonly Stated[], judge: Judge):
   const excluded = stated.flatMap(({ repo, releases }) => {
     const published = releases[0]?.version;
     if (published === undefined || releases.some(({ version }) => own.range.accepts(version))) return [];
-    return { text: `${repo} publishes ${published}`, isShipped: true, published };
+    return { text: `${repo} publishes ${published}`, isFirm: true, published };
   });
   const clashing = stated.flatMap(({ repo, requirements }) => {
     const theirs = requirements.filter((other) => judge.clash(own, other));
     if (theirs.length === 0) return [];
     const ranges = [...new Set(theirs.map(({ requirement }) => requirement))];
-    return { text: `${repo} requires ${ranges.join(' and ')}`, isShipped: theirs.some(isShipped) };
+    return {
+      text: `${repo} requires ${ranges.join(' and ')}`,
+      isFirm: theirs.some(({ scope }) => scope === 'runtime' || scope === 'peer'),
+    };
   });
-  return [...excluded, ...clashing.sort((a, b) => Number(b.isShipped) - Number(a.isShipped))];
+  return [...excluded, ...clashing.sort((a, b) => Number(b.isFirm) - Number(a.isFirm))];
 }
 
 /** One for each manifest, at its weightiest use. The catalog or the workspace that holds the version is one of them. */
@@ -102,7 +106,7 @@ function placesOf(same: readonly Requirement[]): Pick<Row, 'path' | 'line' | 'sc
 
 export const versionSkew = defineLens({
   name: 'version_skew',
-  version: 3,
+  version: 4,
   question: 'Where do members disagree?',
   howToRead:
     "No one version satisfies both a row's requirement and those it conflicts with; conflicts in what is shipped come first, led by requirements that exclude what a member publishes.",
@@ -153,7 +157,7 @@ export const versionSkew = defineLens({
             requirement: own.requirement,
             ...place,
             conflicts_with: conflicts.map(({ text }) => text),
-            runtime: isShipped(place) && conflicts.some((conflict) => conflict.isShipped),
+            runtime: isShipped(place) && conflicts.some((conflict) => conflict.isFirm),
             published: conflicts[0]?.published ?? null,
           });
         }

@@ -27,7 +27,7 @@ export interface Neighbours {
 
 export interface Format {
   ecosystem: Ecosystem;
-  /** Tried on a file's name, with its folder's name and a slash in front. */
+  /** Tried on a file's path, with a slash in front. */
   fileName: RegExp;
   /** Throws if the text is malformed. */
   parse(text: string): unknown;

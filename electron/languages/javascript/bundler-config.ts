@@ -59,19 +59,18 @@ function kitAliases(kit: Value, dir: string): Entry[] {
   );
 }
 
+/** Those under `test` are left out: they put mocks in the place of what the product imports. */
 function viteAliases(value: Value, dir: string): Entry[] {
   const written = valueAt(value, 'root');
   const root = typeof written === 'string' ? (fromConfig(written) ?? written) : '.';
-  return ['resolve', 'test']
-    .flatMap((section) => aliasesIn(valueAt(value, section, 'alias')))
-    .flatMap(([name, target]) => {
-      const spelled = fromConfig(target);
-      if (spelled !== undefined) return entriesOf(name, posix.join(dir, spelled));
-      // Vite reads `/src` from its root. A bare name is a package.
-      return /^[./]/.test(target)
-        ? entriesOf(name, posix.join(dir, target.startsWith('/') ? root : '.', target))
-        : [];
-    });
+  return aliasesIn(valueAt(value, 'resolve', 'alias')).flatMap(([name, target]) => {
+    const spelled = fromConfig(target);
+    if (spelled !== undefined) return entriesOf(name, posix.join(dir, spelled));
+    // Vite reads `/src` from its root. A bare name is a package.
+    return /^[./]/.test(target)
+      ? entriesOf(name, posix.join(dir, target.startsWith('/') ? root : '.', target))
+      : [];
+  });
 }
 
 /** Read only for the import aliases that its text shows. */

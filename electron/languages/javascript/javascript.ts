@@ -27,7 +27,7 @@ export const javascript: Family = {
   extractorVersion: 5,
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
   manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],
-  manifestsVersion: 4,
+  manifestsVersion: 5,
   testPaths: [/(^|\/)(__tests__|__mocks__)\//, /\.(test|spec|fixture)\.\w+$/],
   sidePaths: [/\.(config|stories)\.\w+$/],
   traits: {

@@ -18,7 +18,7 @@ const config = z.object({
 
 const FILE_NAME = /^[tj]sconfig([.-].+)?\.json$/;
 /** A monorepo keeps the configs that its packages extend in a package of their own, under any name. */
-const SHARED = /^(tsconfigs?|ts-config|typescript-config|config-typescript)\/[^/]+\.json$/;
+const SHARED = /\/(tsconfigs?|ts-config|typescript-config|config-typescript)\/[^/]+\.json$/;
 const CONFIG_DIR = /^\$\{configDir\}/i;
 const MAX_EXTENDED = 100;
 

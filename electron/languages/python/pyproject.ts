@@ -1,7 +1,14 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { foldersAbove } from '../../facts/folders.ts';
-import type { Entry, Format, KeyPath, Neighbours, Wanted } from '../base/manifest-format.ts';
+import {
+  type Entry,
+  type Format,
+  type KeyPath,
+  type Neighbours,
+  type Wanted,
+  passOver,
+} from '../base/manifest-format.ts';
 import { TOML_SYNTAX } from '../base/manifest-syntax.ts';
 import { constraintTable, fromConstraints } from './constraints.ts';
 import { entryPointsIn, fromPep508, normalise, scopeByClassifiers, sourceOf } from './pep508.ts';
@@ -19,6 +26,7 @@ const manifest = z.object({
   project: identity
     .extend({
       'requires-python': z.string().optional(),
+      dynamic: z.array(z.string()).optional(),
       dependencies: requirements,
       'optional-dependencies': groups,
     })
@@ -36,6 +44,9 @@ const manifest = z.object({
         })
         .optional(),
       uv: z.object({ 'dev-dependencies': requirements, package: z.boolean().optional(), sources }).optional(),
+      setuptools: z
+        .object({ dynamic: z.object({ dependencies: z.unknown().optional() }).optional() })
+        .optional(),
       pdm: z.object({ 'dev-dependencies': groups, distribution: z.boolean().optional() }).optional(),
     })
     .optional(),
@@ -78,6 +89,15 @@ function sourcesOf(
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+/** `dynamic` dependencies come from Poetry's table, from requirements files, which are read where they stand, or from a plugin. */
+function computedOf({ project, tool }: Manifest): Entry[] {
+  const files = textsIn(tool?.setuptools?.dynamic?.dependencies);
+  const isRead = tool?.poetry?.dependencies || files.some((file) => file.includes('requirements'));
+  return project?.dynamic?.includes('dependencies') && !isRead
+    ? [{ role: 'requires', name: '', scope: 'runtime', ...passOver('computed by the build') }]
+    : [];
 }
 
 export const pyproject: Format = {
@@ -131,6 +151,7 @@ export const pyproject: Format = {
     ];
     return [
       ...publicationOf(own),
+      ...computedOf(own),
       ...required.map((entry) => ({ ...entry, python, ...sourceByName.get(entry.name) })),
       ...textsIn(document).flatMap(entryPointsIn),
     ];

@@ -16,7 +16,7 @@ export const python: Family = {
   extractorVersion: 5,
   createResolver: pythonResolver,
   manifests: [pyproject, requirementsTxt, setupCfg, setupPy, pipfile],
-  manifestsVersion: 3,
+  manifestsVersion: 4,
   testPaths: [/(^|\/)(conftest|test_[^/]*)\.py$/],
   sidePaths: [/(^|\/)setup\.py$/],
   traits: {

@@ -34,7 +34,8 @@ function isIndirect({ notes }: Line): boolean {
 
 export const requirementsTxt: Format = {
   ecosystem: 'python',
-  fileName: /\/([\w.-]+[-_.])?requirements([-_.][\w.-]+)?\.(txt|in)$|^requirements\/[^/]+\.(txt|in)$/,
+  fileName:
+    /\/([\w.-]+[-_.])?requirements([-_.][\w.-]+)?\.(txt|in)$|\/requirements\/([^/]+\/)?[^/]+\.(txt|in)$/,
   parse: parseLines,
   read(document, path, neighbours, report) {
     const lines = document as Line[];
@@ -44,7 +45,7 @@ export const requirementsTxt: Format = {
     if (path.endsWith('.txt') && neighbours.pathsIn(posix.dirname(path)).includes(path.replace(/txt$/, 'in')))
       return [];
 
-    const scope = FOR_DEVELOPMENT.test(name) ? 'dev' : 'runtime';
+    const scope = FOR_DEVELOPMENT.test(name) ? 'dev' : /(^|\/)extras\//.test(path) ? 'optional' : 'runtime';
     const unread = lines.flatMap(({ text, line }): Entry[] => {
       const written = INCLUDE.exec(text)?.[1];
       const included = written && posix.join(path, '..', written);

@@ -89,7 +89,7 @@ export const setupPy: Format = {
         role: 'requires',
         name: '',
         scope: 'runtime',
-        ...passOver('computed by setup.py'),
+        ...passOver('computed by the build'),
       } as const;
       return /\binstall_requires\b/.test(text) ? [computed, ...entries] : entries;
     }

@@ -17,6 +17,7 @@ const detailed = z
     version: z.string(),
     package: z.string(),
     workspace: z.boolean(),
+    optional: z.boolean(),
     path: folder,
     git: z.string(),
     registry: z.string(),
@@ -167,7 +168,10 @@ export const cargoToml: Format = {
       for (const [key, scope] of SCOPES) {
         for (const [alias, written] of Object.entries(section[key] ?? {})) {
           const line = neighbours.lineOf(path, [...at, key, alias]);
-          entries.push({ role: 'requires', scope, line, ...entryOf(alias, written) });
+          const entry = entryOf(alias, written);
+          // `tokio_01` serves those who ask for it. Without a new name, a default feature often turns it on.
+          const isOptional = scope === 'runtime' && written.optional && entry.name !== alias;
+          entries.push({ role: 'requires', scope: isOptional ? 'optional' : scope, line, ...entry });
         }
       }
     }

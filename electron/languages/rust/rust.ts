@@ -16,7 +16,7 @@ export const rust: Family = {
   createResolver: rustResolver,
   findTestModules,
   manifests: [cargoToml],
-  manifestsVersion: 3,
+  manifestsVersion: 4,
   testPaths: [/(^|\/)compile[-_]fail\//],
   sidePaths: [/(^|\/)build\.rs$/],
   traits: {

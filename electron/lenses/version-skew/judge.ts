@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Fixtures } from '../../facts/define-fold.ts';
 import type { ManifestDep, PassedOver } from '../../facts/manifest-dep.ts';
 import { lookUpBy } from '../../feeds/calls/lookup.ts';
-import { isExamplePath, isNamedIn, isSidePath, isTestPath } from '../../languages/test-path.ts';
+import { isInSampleFolder, isNamedIn, isSidePath } from '../../languages/test-path.ts';
 import { type Marker, canHoldTogether, parseMarker } from './markers.ts';
 import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './ranges.ts';
 
@@ -77,12 +77,11 @@ export class Judge {
     return remembered(this.#markers, written, () => parseMarker(written));
   }
 
-  /** By its folder alone: `requirements/test.txt` is no fixture. */
   #placeOf({ path }: ManifestDep, { fixtures }: Member): 'fixture' | 'side' | 'product' {
     if (isNamedIn(fixtures, path)) return 'fixture';
     const folder = `${posix.dirname(path)}/`;
     return remembered(this.#folders, folder, () => {
-      if (isTestPath(folder) || isExamplePath(folder)) return 'fixture';
+      if (isInSampleFolder(path)) return 'fixture';
       return isSidePath(folder) ? 'side' : 'product';
     });
   }

@@ -117,14 +117,28 @@ test('one name under two addresses is one person, unless that is turned off', as
     });
 });
 
-test('an address joins by the name that it is used with most, also when a push changes that', async () => {
+test('a stray commit under another name joins nobody, but a name that is well used does', async () => {
   const { edit, files } = member();
-  edit('Ada <ada@example.org>', ['a']);
-  edit('Bo <bo@example.org>', ['a']);
-  edit('Ada <bo@example.org>', ['b']);
+  edit('Ada Ek <work@example.org>', ['a']);
+  for (let n = 0; n < 4; n++) edit('aek <home@example.org>', ['a']);
+  edit('Ada Ek <home@example.org>', ['b']);
   expect((await files()).a!.authors_total).toBe(2);
-  edit('Ada <bo@example.org>', ['b']);
+  edit('Ada Ek <home@example.org>', ['b']);
+  expect((await files()).a).toMatchObject({ authors_total: 1, authors: ['Ada Ek'] });
+});
+
+test('two addresses that each favour the other name are one person', async () => {
+  const { edit, files } = member();
+  for (const name of ['aek', 'aek', 'Ada Ek']) edit(`${name} <home@example.org>`, ['a']);
+  for (const name of ['Ada Ek', 'Ada Ek', 'aek']) edit(`${name} <work@example.org>`, ['a']);
   expect((await files()).a!.authors_total).toBe(1);
+});
+
+test('an address that two people share does not make them one', async () => {
+  const { edit, files } = member();
+  for (const name of ['Ada', 'Bo']) edit(name, ['a']);
+  for (const name of ['Ada', 'Bo']) for (let n = 0; n < 3; n++) edit(`${name} <team@example.org>`, ['b']);
+  expect((await files()).a!.authors_total).toBe(2);
 });
 
 test.each(['root', 'unknown', 'Your Name', '='])('two addresses of "%s" are two people', async (name) => {

@@ -99,6 +99,7 @@ export const PEOPLE = [
   'Reviewer <home@example.org>',
   'renamed <home@example.org>',
   'renamed <other@example.org>',
+  'Reviewer <developer@example.org>',
   'tidy[bot] <tidy@example.org>',
   'Agent <noreply@anthropic.com>',
 ];

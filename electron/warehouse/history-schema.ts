@@ -31,11 +31,15 @@ CREATE TABLE addresses (
   name TEXT NOT NULL,       -- the latest
   named_at INTEGER NOT NULL, -- the ord of the commit that gave it
   uses TEXT NOT NULL,       -- JSON: [plain name, how often] for each name that a person used with it
-  joined_by TEXT,           -- the most used of those, if all addresses that share it are one person
+  usual_name TEXT,          -- the most used of those, if it can stand for one person
+  other_names TEXT,         -- JSON: the others that can and are well used, if there are any
+  joined_by TEXT,           -- a usual name. All addresses that have the same one here are one person
   commits INTEGER NOT NULL, -- its own, without merges
   last_at INTEGER NOT NULL, -- the latest date of a commit that names it
   PRIMARY KEY (repo, id),
   UNIQUE (repo, address)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX addresses_by_name ON addresses (repo, joined_by);
+CREATE INDEX addresses_by_person ON addresses (repo, joined_by);
+CREATE INDEX addresses_by_name ON addresses (repo, usual_name);
+CREATE INDEX addresses_renamed ON addresses (repo) WHERE other_names IS NOT NULL;
 `;

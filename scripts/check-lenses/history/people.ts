@@ -25,13 +25,24 @@ export function peopleByCommit({ gitDir, head }: Member): Map<string, string[]> 
       .filter(({ kind }) => kind === 'person')
       .map((one) => ({ ...one, name: one.name.normalize().toLowerCase().split(/\s+/).join(' ') })),
   );
-  const personAt = new Map<string, string>();
+  const namesAt = new Map<string, string[]>();
   for (const [address, all] of Map.groupBy(signatures, ({ name, email }) => email || name)) {
-    const ownUses = (uses: typeof all): number => uses.filter(({ isOwn }) => isOwn).length;
-    const [[name] = ['']] = [...Map.groupBy(all, (one) => one.name)].sort(
-      ([, a], [, b]) => ownUses(b) - ownUses(a),
+    const own = all.filter(({ isOwn }) => isOwn);
+    const names = [...Map.groupBy(own.length > 0 ? own : all.slice(0, 1), ({ name }) => name)]
+      .sort(([, a], [, b]) => b.length - a.length)
+      .filter(([, uses], rank) => rank === 0 || uses.length >= 3 || 4 * uses.length >= own.length);
+    namesAt.set(
+      address,
+      names.map(([name]) => name).filter((name) => rules.joins(name)),
     );
-    personAt.set(address, rules.joins(name) ? name : `<${address}>`);
+  }
+  const bearers = Map.groupBy(namesAt.values(), ([usual]) => usual);
+  const personAt = new Map(Array.from(namesAt, ([address, [usual]]) => [address, usual ?? `<${address}>`]));
+  for (const [address, [usual, ...others]] of namesAt) {
+    const other = bearers.get(usual)?.length === 1 && others.find((name) => bearers.has(name));
+    const [bearer] = [...namesAt].find(([, names]) => other && names[0] === other) ?? [address];
+    const [from, to = ''] = [personAt.get(address), personAt.get(bearer)];
+    if (from !== to) for (const [each, person] of personAt) if (person === from) personAt.set(each, to);
   }
   return new Map(
     Array.from(

@@ -189,3 +189,29 @@ test('a finding leads to its other files, and the Coderoom stays on its function
     await expect(selected).toHaveCount(0);
   });
 });
+
+test('version skew leads to the line of each manifest, and says which it passed over', async ({
+  folder,
+  launch,
+}) => {
+  const manifest = (name: string, range: string): string =>
+    JSON.stringify({ name, dependencies: { left: range } }, null, 2);
+  const [shop, bank] = [createRepository(join(folder, 'shop')), createRepository(join(folder, 'bank'))];
+  shop.commit('Start', {
+    'api/package.json': manifest('api', '^1.0.0'),
+    'web/package.json': manifest('web', '^1.0.0'),
+    'examples/one/package.json': manifest('one', '^1.0.0'),
+  });
+  bank.commit('Start', { 'package.json': manifest('bank', '^2.0.0') });
+  const app = await launch({ workspaceFile: writeWorkspace(folder, [shop.dir, bank.dir]) });
+  const { page } = app;
+  await expectAllCurrent(page);
+  await app.navigate({ pane: 'lenses', name: 'version_skew' });
+  await page.getByRole('figure').getByRole('button', { name: '^1.0.0 ×2' }).click();
+  await expect(rowsOf(page)).toHaveText([/api\/package\.json:4/, /web\/package\.json:4/]);
+  await expectAccessibleInBothThemes(app);
+  await rowsOf(page).last().getByRole('link').click();
+  await expect(selectedLine(page)).toContainText(/"left".*but bank requires \^2\.0\.0/);
+  await app.navigate({ pane: 'coderoom', repo: 'shop', path: 'examples/one/package.json' });
+  await expect(page.getByText('it is passed over by version skew')).toBeVisible();
+});

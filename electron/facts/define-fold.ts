@@ -111,6 +111,8 @@ interface Description {
   estimate?: boolean;
   /** Without it, the rows only describe. */
   problem?: Problem;
+  /** Whether it reads this file but never judges it, so that having no row for it says nothing. */
+  passesOver?(path: string, fixtures: Fixtures): boolean;
   /**
    * How its rows are ranked, in SQL: first among those of all members, then within one. Ties go by key, and then as
    * the fold gave them.

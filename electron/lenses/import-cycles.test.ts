@@ -14,8 +14,30 @@ function fold(edges: string[], params = {}) {
 
 it('lists each group, the largest first, with a shortest cycle and where that starts', () => {
   expect(fold(['x y', 'y x', 'a b', 'b c', 'c d', 'd a', 'd b', 'd x', 'outside a'])).toEqual([
-    { group: 1, files: 4, paths: ['a', 'b', 'c', 'd'], cycle: ['b', 'c', 'd'], path: 'b', line: 4 },
-    { group: 2, files: 2, paths: ['x', 'y'], cycle: ['x', 'y'], path: 'x', line: 1 },
+    {
+      group: 1,
+      files: 4,
+      paths: ['a', 'b', 'c', 'd'],
+      cycle: ['b', 'c', 'd'],
+      path: 'b',
+      line: 4,
+      product: false,
+    },
+    { group: 2, files: 2, paths: ['x', 'y'], cycle: ['x', 'y'], path: 'x', line: 1, product: false },
+  ]);
+});
+
+it('lists a group with product code before a larger one of fixtures', () => {
+  const edges = [
+    'tests/a.ts tests/b.ts',
+    'tests/b.ts tests/c.ts',
+    'tests/c.ts tests/a.ts',
+    'x.ts y.ts',
+    'y.ts x.ts',
+  ];
+  expect(fold(edges)).toMatchObject([
+    { group: 1, files: 2, product: true },
+    { group: 2, files: 3, product: false },
   ]);
 });
 

@@ -116,6 +116,7 @@ export const versionSkew = defineLens({
   order: [
     `runtime DESC, scope IN ('build', 'dev'), published IS NULL, json_array_length(conflicts_with) DESC`,
   ],
+  passesOver: (path, fixtures) => new Judge().placeOf({ path }, { fixtures }) === 'fixture',
   problem: {
     means: 'runtime dependencies in conflict, once for each member',
     among: 'runtime',

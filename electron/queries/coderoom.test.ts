@@ -261,7 +261,12 @@ test("a commit's diff comes with its body, a long file is had by itself, and git
 });
 
 test('findings say whether each lens reads the file at all', async () => {
-  const { context } = await publish({ 'a.ts': STORE, 'b.rb': 'def b; end\n' });
+  const { context } = await publish({
+    'a.ts': STORE,
+    'b.rb': 'def b; end\n',
+    'package.json': '{}',
+    'examples/one/package.json': '{}',
+  });
   const readings = async (path: string) =>
     Object.fromEntries(
       (await queries['coderoom.findings']({ repo: 'app', path }, context)).map(({ lens, reading }) => [
@@ -271,4 +276,6 @@ test('findings say whether each lens reads the file at all', async () => {
     );
   expect(await readings('a.ts')).toMatchObject({ complexity: 'read', ownership: 'read', version_skew: null });
   expect(await readings('b.rb')).toMatchObject({ complexity: 'not read', ownership: 'read' });
+  expect(await readings('package.json')).toMatchObject({ version_skew: 'read' });
+  expect(await readings('examples/one/package.json')).toMatchObject({ version_skew: 'passed over' });
 });

@@ -75,7 +75,12 @@ async function readFile(
   };
 }
 
-function readFinding(db: Database, lens: Fold, repo: string, path: string): Finding[] {
+function readFinding(
+  { warehouse: db, workspace }: QueryContext,
+  lens: Fold,
+  repo: string,
+  path: string,
+): Finding[] {
   const names = columnsOf(lens).flatMap(({ name, type }) => {
     if (type === 'path') return `"${name}" = @path`;
     return name === 'paths' ? '@path IN (SELECT value FROM json_each(paths))' : [];
@@ -87,7 +92,8 @@ function readFinding(db: Database, lens: Fold, repo: string, path: string): Find
     )
     .all({ repo, path });
   const [file] = readStoredFiles(db, repo, [path]);
-  const reading = (file && judge(lens, kindOf(path), readingOf(file))?.state) ?? null;
+  const state = (file && judge(lens, kindOf(path), readingOf(file))?.state) ?? null;
+  const reading = state && lens.passesOver?.(path, workspace.fixtures?.get(repo)) ? 'passed over' : state;
   return [
     { lens: lens.name, reading, total: rows.length, rows: decodeRows(lens, rows.slice(0, MAX_LISTED)) },
   ];
@@ -120,7 +126,7 @@ export const coderoomQueries: Handlers<typeof coderoomRequests, QueryContext> = 
   'coderoom.findings'({ repo, path }, context) {
     requireMember(context.workspace, repo);
     return FOLDS.filter(({ kind }) => kind === 'lens').flatMap((lens) =>
-      readFinding(context.warehouse, lens, repo, path),
+      readFinding(context, lens, repo, path),
     );
   },
 

@@ -1,3 +1,4 @@
+import type { Fixtures } from '../facts/define-fold.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -6,10 +7,16 @@ export interface QueryContext {
   warehouse: Database;
   control: Database;
   dataDir: string;
-  workspace: { name: string; members: string[]; targetLagMs: number };
+  workspace: {
+    name: string;
+    members: string[];
+    targetLagMs: number;
+    fixtures?: ReadonlyMap<string, Fixtures>;
+  };
   nowMs: number;
 }
 
 export function queryWorkspace({ name, members, targetLagMs }: Workspace): QueryContext['workspace'] {
-  return { name, members: members.map((member) => member.name), targetLagMs };
+  const fixtures = new Map(members.map((member) => [member.name, member.fixtures]));
+  return { name, members: members.map((member) => member.name), targetLagMs, fixtures };
 }

@@ -85,6 +85,7 @@ const SILENCES: [Finding['reading'][], (lenses: string) => string][] = [
   [['read', undefined], (lenses) => `Nothing from ${lenses}.`],
   [['read in part'], (lenses) => `Read only in part, with nothing found there, by ${lenses}.`],
   [['not read', 'left out'], (lenses) => `Not read by ${lenses}.`],
+  [['passed over'], (lenses) => `As an example or a fixture, it is passed over by ${lenses}.`],
 ];
 
 /** Of lenses that are current and have no row for the file. Those that are about other kinds of file go unnamed. */

@@ -6,17 +6,17 @@ import { Button, Link } from '../ui/index.ts';
 import styles from './lenses.module.css';
 import { PathLabel } from './path-label.tsx';
 
-/** One file of a commit's diff. If it came cut short, more of it can be asked for. */
-export function CommitFileDiff({
-  repo,
-  commit,
-  file,
-}: {
+interface CommitFileDiffProps {
   repo: string;
   commit: string;
   file: FileDiff;
-}): ReactNode {
-  const { path, renamedFrom, status } = file;
+  /** The file still has this path. Otherwise a link could lead to another that has taken it. */
+  isAtHead: boolean;
+}
+
+/** One file of a commit's diff. If it came cut short, more of it can be asked for. */
+export function CommitFileDiff({ repo, commit, file, isAtHead }: CommitFileDiffProps): ReactNode {
+  const { path, renamedFrom } = file;
   const [wantsMore, setWantsMore] = useState(false);
   const paths = renamedFrom === null ? [path] : [path, renamedFrom];
   const longer = useRequest('coderoom.diff', wantsMore ? { repo, commit, paths } : null, { timeless: true });
@@ -30,7 +30,7 @@ export function CommitFileDiff({
     <FileDiffView
       file={longer.data?.files.find((one) => one.path === path) ?? file}
       title={
-        status === 'deleted' ? (
+        !isAtHead ? (
           label
         ) : (
           <Link to={{ pane: 'coderoom', repo, path }} className={styles.pathLink}>

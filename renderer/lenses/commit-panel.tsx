@@ -32,10 +32,7 @@ export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): Re
         </>
       }
     >
-      <div>
-        <strong className={styles.subject}>{row.subject}</strong>
-        {diff.data?.body && <pre className={styles.body}>{diff.data.body}</pre>}
-      </div>
+      <strong className={styles.subject}>{row.subject}</strong>
       <Facts
         facts={{
           Member: repo,
@@ -49,6 +46,11 @@ export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): Re
               : null,
         }}
       />
+      {diff.data?.body && (
+        <Section title="Message">
+          <p className={styles.body}>{diff.data.body}</p>
+        </Section>
+      )}
       <Await on={changes}>
         {({ total, files }) => (
           <Section title={`${plural(total, 'file')} changed`}>
@@ -92,7 +94,15 @@ export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): Re
             {({ files, moreFiles }) => (
               <>
                 {files.map((file) => (
-                  <CommitFileDiff key={file.path} repo={repo} commit={commit} file={file} />
+                  <CommitFileDiff
+                    key={file.path}
+                    repo={repo}
+                    commit={commit}
+                    file={file}
+                    isAtHead={
+                      changes.data?.files.some(({ path, atHead }) => atHead && path === file.path) ?? false
+                    }
+                  />
                 ))}
                 {files.length === 0 && <p className="muted">It changes no file.</p>}
                 {moreFiles && <p className="muted">The first {files.length} files are shown.</p>}

@@ -61,7 +61,7 @@ const finding = z.object({
   total: z.number(),
   rows: z.array(row),
   /** How far the lens reads this file; null if it is about other kinds of file. Release 0.2 does not say. */
-  reading: z.enum(['read', 'read in part', 'not read', 'left out']).nullable().optional(),
+  reading: z.enum(['read', 'read in part', 'not read', 'left out', 'passed over']).nullable().optional(),
 });
 export type Finding = z.infer<typeof finding>;
 

@@ -39,7 +39,7 @@ export class Judge {
   /** The requirement, or why it is passed over. Whatever a benchmark or the docs require, they require for development. */
   read(dep: ManifestDep, member: Member): Requirement | PassedOver {
     const { ecosystem, name, requirement, marker } = dep;
-    const place = this.#placeOf(dep, member);
+    const place = this.placeOf(dep, member);
     if (place === 'fixture') return 'in fixtures and examples';
     if (dep.passedOver) return dep.passedOver;
     // What Go and pip-compile list as indirect is another package's choice.
@@ -59,7 +59,7 @@ export class Judge {
   /** The version that a member releases under this name. That of a private package, an example or a fixture may be anybody's. */
   released(dep: ManifestDep, member: Member): string | undefined {
     const isRelease =
-      dep.role === 'publishes' && dep.scope !== 'private' && this.#placeOf(dep, member) === 'product';
+      dep.role === 'publishes' && dep.scope !== 'private' && this.placeOf(dep, member) === 'product';
     return isRelease ? publishedVersion(dep.ecosystem, dep.name, dep.requirement) : undefined;
   }
 
@@ -77,7 +77,10 @@ export class Judge {
     return remembered(this.#markers, written, () => parseMarker(written));
   }
 
-  #placeOf({ path }: ManifestDep, { fixtures }: Member): 'fixture' | 'side' | 'product' {
+  placeOf(
+    { path }: Pick<ManifestDep, 'path'>,
+    { fixtures }: Pick<Member, 'fixtures'>,
+  ): 'fixture' | 'side' | 'product' {
     if (isNamedIn(fixtures, path)) return 'fixture';
     const folder = `${posix.dirname(path)}/`;
     return remembered(this.#folders, folder, () => {
@@ -93,7 +96,7 @@ export class Judge {
         own.role === 'publishes' &&
         own.path !== dep.path &&
         own.path.includes('/') &&
-        this.#placeOf(own, member) !== 'fixture' &&
+        this.placeOf(own, member) !== 'fixture' &&
         (dep.requirement === '*' || range.accepts(own.requirement)),
     );
   }

@@ -7,7 +7,8 @@ export type Edit = (typeof EDITS)[number];
 
 const ECMASCRIPT = (name: string, callee: string): string =>
   `function ${name}(n) {\n  return n > 1 ? ${callee}(n) : n;\n}`;
-const FUNCTIONS: Record<Language, (name: string, callee: string) => string> = {
+/** The languages whose files are edited: those in which a function may follow the last line. */
+const FUNCTIONS: Partial<Record<Language, (name: string, callee: string) => string>> = {
   rust: (name, callee) => `fn ${name}(n: u8) -> u8 {\n    if n > 1 { ${callee}(n) } else { n }\n}`,
   python: (name, callee) => `def ${name}(n):\n    return ${callee}(n) if n > 1 else n`,
   go: (name, callee) => `func ${name}(n int) int {\n\treturn ${callee}(n)\n}`,
@@ -21,6 +22,8 @@ export async function editsOf(
   language: Language,
   text: string,
 ): Promise<((edit: Edit, name: string) => string) | null> {
+  const write = FUNCTIONS[language];
+  if (!write) return null;
   const lines = text.split('\n');
   const { symbols } = await extract(language, text);
   const bodies = symbols.filter(
@@ -31,6 +34,6 @@ export async function editsOf(
   const indent = /^\s*/.exec(lines[middle.line] ?? '')?.[0];
   return (edit, name) =>
     edit === 'adds a function'
-      ? `${text}\n${FUNCTIONS[language](name, middle.name)}\n`
+      ? `${text}\n${write(name, middle.name)}\n`
       : lines.toSpliced(middle.line, 0, `${indent}${name}();`).join('\n');
 }

@@ -2,7 +2,19 @@ import type { Author } from './authors.ts';
 import type { ManifestDep } from './manifest-dep.ts';
 import type { CallEdge, Import, SymbolFact, Tokens } from './source-facts.ts';
 
-export type Language = 'rust' | 'typescript' | 'tsx' | 'javascript' | 'python' | 'go';
+export type Language =
+  | 'rust'
+  | 'typescript'
+  | 'tsx'
+  | 'javascript'
+  | 'vue'
+  | 'svelte'
+  | 'python'
+  | 'go'
+  | 'java'
+  | 'csharp'
+  | 'c'
+  | 'cpp';
 
 export interface Commit {
   id: string;

@@ -94,7 +94,8 @@ export interface Import {
   /**
    * `static`: loaded with the file; `require` at the top level too. `type`: `import type`, or under TYPE_CHECKING.
    * `deferred`: `import()`, or any import inside a function. `module`: Rust's `mod x;`.
-   * `own types`: no import, but the names that a TypeScript file exports as types alone.
+   * `own types`: no import, but the names that a TypeScript file exports as types alone, or that a Java file
+   * declares in the package `specifier`. A Java `type` is a type's simple name that no import of its own explains.
    */
   kind: 'static' | 'type' | 'deferred' | 'module' | 'own types';
   /** What it takes, as the target names it: `from . import a, b`. `*` is all. Rust: `*` or nothing. */

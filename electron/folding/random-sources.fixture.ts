@@ -58,6 +58,14 @@ const DIALECTS: Record<string, Dialect> = {
   },
   ts: ECMASCRIPT,
   js: ECMASCRIPT,
+  vue: { ...ECMASCRIPT, top: '<template><p @click="save">{{ load(1) }}</p></template>\n<script setup>' },
+  java: {
+    top: 'package src;',
+    comment: '//',
+    use: (stem, name) => (stem === 'a' ? 'import src.*;' : `import src.T${name};`),
+    fn: (name, form, body) =>
+      `class T${name} {\n  int f(${['int', 'Tload', 'TRun'][form]} t) {\n    return ${body.replace('new', 'make')};\n  }\n}`,
+  },
 };
 
 export const pick = <T>(random: Random, choices: readonly T[]): T => choices[random(choices.length)]!;

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Language } from '../facts/raw-tables.ts';
 import { extract } from './extract.ts';
 
-const TWO_FUNCTIONS: Record<Language, string> = {
+const TWO_FUNCTIONS: Partial<Record<Language, string>> = {
   rust: '// NOTE\nfn first() { say("TEXT\nmore"); }\n\nfn second() {\n  first();\n}\n',
   go: 'package a // NOTE\nfunc first() { say(`TEXT\nmore`) }\n\nfunc second() {\n  first()\n}\n',
   python: '# NOTE\ndef first(): say("""TEXT\nmore""")\n\ndef second():\n  first(\n  )\n',

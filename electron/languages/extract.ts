@@ -1,21 +1,32 @@
-import type { Language } from '../facts/raw-tables.ts';
-import type { Extract } from '../facts/source-facts.ts';
+import type { Extract, Tokens } from '../facts/source-facts.ts';
 import { collect } from './base/collector.ts';
 import { PastLimit } from './base/limits.ts';
 import { type Parse, loadParser } from './base/parse.ts';
 import { FAMILY_OF } from './languages.ts';
 
-const parsers: Partial<Record<Language, Promise<Parse>>> = {};
+/** By grammar. Each loads when the first file needs it. */
+const parsers: Partial<Record<string, Promise<Parse>>> = {};
 
-export const extract: Extract = async (language, source) => {
-  const { extractor, respellings } = FAMILY_OF[language];
-  const parse = await (parsers[language] ??= loadParser(language, extractor, respellings));
+export const extract: Extract = async (language, saved) => {
+  const family = FAMILY_OF[language];
+  // Neither a byte order mark nor the kind of line end may change a fact.
+  const source = saved.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
   try {
-    // Neither a byte order mark nor the kind of line end may change a fact.
-    return collect(parse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')), extractor);
+    const { grammar, text, ownLines } = family.codeOf?.(language, source) ?? {
+      grammar: language,
+      text: source,
+    };
+    const parse = await (parsers[grammar] ??= loadParser(grammar, family.extractor, family.respellings));
+    const parsed = collect(parse(text), family.extractor);
+    return ownLines ? { ...parsed, tokens: tokensOn(ownLines, parsed.tokens) } : parsed;
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     const tokens = { hashes: new Uint32Array(), lines: new Uint32Array() };
     return { hasErrors: true, pastLimit: error.message, symbols: [], calls: [], imports: [], tokens };
   }
 };
+
+function tokensOn(ownLines: ReadonlySet<number>, { hashes, lines }: Tokens): Tokens {
+  const isOwn = (_: number, at: number): boolean => ownLines.has(lines[at] ?? 0);
+  return { hashes: hashes.filter(isOwn), lines: lines.filter(isOwn) };
+}

@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
 import type { Language } from '../facts/raw-tables.ts';
 import type { Family } from './base/family.ts';
+import { c } from './c/c.ts';
+import { csharp } from './csharp/csharp.ts';
 import { go } from './go/go.ts';
+import { java } from './java/java.ts';
 import { javascript } from './javascript/javascript.ts';
 import { python } from './python/python.ts';
 import { rust } from './rust/rust.ts';
@@ -11,8 +14,14 @@ export const FAMILY_OF: Record<Language, Family> = {
   typescript: javascript,
   tsx: javascript,
   javascript,
+  vue: javascript,
+  svelte: javascript,
   python,
   go,
+  java,
+  csharp,
+  c,
+  cpp: c,
 };
 
 export const FAMILIES: readonly Family[] = [...new Set(Object.values(FAMILY_OF))];

@@ -42,7 +42,7 @@ export const complexity = defineLens({
         is_test: isTest || inTestFile,
       }));
     });
-    return { rows, whyEmpty: 'This member has no functions in Rust, TypeScript, JavaScript, Python or Go.' };
+    return { rows, whyEmpty: 'This member has no functions in a language that is read.' };
   },
 });
 

@@ -52,7 +52,7 @@ export const hotspots = defineLens({
       });
     return {
       rows,
-      whyEmpty: whyNoRows(history, 'It has no Rust, TypeScript, JavaScript, Python or Go source.'),
+      whyEmpty: whyNoRows(history, 'It has no source in a language that is read.'),
     };
   },
 });

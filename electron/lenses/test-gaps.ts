@@ -50,7 +50,7 @@ export const testGaps = defineLens({
     const whyEmpty =
       index.functions.length > 0
         ? 'A chain of calls leads from a test to every function.'
-        : 'This member has no functions in Rust, TypeScript, JavaScript, Python or Go.';
+        : 'This member has no functions in a language whose calls are read.';
     return { rows, whyEmpty };
   },
 });

@@ -12,6 +12,9 @@ test.each([
   ['a.go', 'package a; func run() { f("<b>") }', 'func'],
   ['a.py', 'def run(): return "<b>"', 'def'],
   ['a.ts', 'function run(a: number) { return "<b>"; }', 'function'],
+  ['A.java', 'class A { String a = "<b>"; }', 'class'],
+  ['a.hpp', 'int run() { return go("<b>"); }', 'return'],
+  ['A.vue', '<p>it\'s</p><script lang="ts">const a = "<b>";</script>', 'const'],
   ['a.tsx', 'const a = <p title={"<b>"} />;', 'const'],
 ])('%s: keywords and strings are told apart, and no character is lost', async (path, text, keyword) => {
   const [tokens] = await colour(path, text);

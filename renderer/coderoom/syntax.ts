@@ -15,12 +15,24 @@ async function rust(): Promise<Parser> {
   return parser.configure({ wrap });
 }
 
+const SCRIPT_OR_MARKUP = /(<script\b(?:"[^"]*"|'[^']*'|[^>"']){0,2000}>)([^]*?)(?=<\/script>|$)|[^][^<]*/g;
+
+/** Of a Vue or Svelte component only the scripts are coloured. */
+function withoutMarkup(text: string): string {
+  return text.replace(SCRIPT_OR_MARKUP, (whole, _, code: string | undefined) =>
+    (code ?? '').padStart(whole.length),
+  );
+}
+
 // Each grammar loads when the first file of its kind opens.
 const GRAMMARS: [RegExp, () => Promise<Parser>][] = [
   [/\.rs$/, rust],
   [/\.go$/, async () => (await import('@lezer/go')).parser],
   [/\.py[iw]?$/, async () => (await import('@lezer/python')).parser],
-  [/\.[cm]?ts$/, script('ts')],
+  // Lezer has no grammar of C#, and Java's finds its strings, comments and most of its keywords.
+  [/\.(java|cs)$/, async () => (await import('@lezer/java')).parser],
+  [/\.([ch](pp|xx|\+\+)?|cc|hh|[it]pp|inl|cppm|ixx)$/, async () => (await import('@lezer/cpp')).parser],
+  [/\.([cm]?ts|vue|svelte)$/, script('ts')],
   [/\.tsx$/, script('ts jsx')],
   [/\.([cm]?js|jsx)$/, script('jsx')],
   [/\.json$/, async () => (await import('@lezer/json')).parser],
@@ -34,7 +46,7 @@ const SLICE_MS = 8;
 export async function parseSyntax(path: string, text: string, signal: AbortSignal): Promise<Tree | null> {
   const load = GRAMMARS.find(([pattern]) => pattern.test(path))?.[1];
   if (load === undefined) return null;
-  const parse = (await load()).startParse(text);
+  const parse = (await load()).startParse(/\.(vue|svelte)$/.test(path) ? withoutMarkup(text) : text);
   while (!signal.aborted) {
     for (const until = performance.now() + SLICE_MS; performance.now() < until;) {
       const tree = parse.advance();

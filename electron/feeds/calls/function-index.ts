@@ -91,6 +91,7 @@ export class FunctionIndex {
 
   constructor(symbols: RawTables['symbol_facts'], earlier?: FunctionIndex) {
     for (const row of symbols) {
+      if (!FAMILY_OF[row.language].reads.includes('calls')) continue;
       const file = sourceFileOf(row);
       this.files.set(row.path, file);
       for (const callable of file.functions) this.functions.push(callable);

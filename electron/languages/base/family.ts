@@ -37,13 +37,24 @@ export interface Traits {
   generatedSeesParents: boolean;
 }
 
+/** What the parser is given of a file, on the same lines as there. */
+export interface Code {
+  /** The name of a tree-sitter grammar. */
+  grammar: string;
+  text: string;
+  /** If some of the text is made up: the lines that are the file's own code. Only those have tokens. */
+  ownLines?: ReadonlySet<number>;
+}
+
 /** Languages that call and import each other, such as TypeScript and JavaScript: all that is particular to them. */
 export interface Family {
   name: string;
-  /** By the ending of a file's name. Each language has a tree-sitter grammar of its own name. */
+  /** By the ending of a file's name. */
   endings: Record<string, Language>;
   /** The facts that its files give. A lens that needs another kind has not read them, and lists nothing of them. */
   reads: readonly FactKind[];
+  /** By default the whole file, for the grammar of the language's own name. It may throw `PastLimit`. */
+  codeOf?(language: Language, source: string): Code;
   respellings: readonly Respelling[];
   extractor: Extractor;
   /** Raise it with every change that gives other facts: the family's files are then parsed again. */

@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Language as Grammar, Parser, type Tree, type TreeCursor } from 'web-tree-sitter';
-import type { Language } from '../../facts/raw-tables.ts';
 import { findErrors } from './find-errors.ts';
 import { MAX_DEPTH, MAX_PARSER_STEPS, PastLimit, TOO_DEEP, TOO_INTRICATE } from './limits.ts';
 import { type Respelling, respellAlways, respellErrors } from './respell.ts';
@@ -37,8 +36,9 @@ type Handling = 'branch' | 'token' | 'punctuation' | 'dropped';
 const require = createRequire(import.meta.url);
 let runtime: Promise<void> | undefined;
 
+/** `name` is that of a tree-sitter grammar. */
 export async function loadParser(
-  language: Language,
+  name: string,
   syntax: Syntax,
   respellings: readonly Respelling[],
 ): Promise<Parse> {
@@ -46,7 +46,7 @@ export async function loadParser(
     locateFile: () => require.resolve('web-tree-sitter/web-tree-sitter.wasm'),
   }));
   const grammar = await Grammar.load(
-    await readFile(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`)),
+    await readFile(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`)),
   );
   const parser = new Parser().setLanguage(grammar);
   const kinds = Array.from({ length: grammar.nodeTypeCount }, (_, id) => kindOf(grammar, id, syntax));

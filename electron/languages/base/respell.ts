@@ -13,7 +13,7 @@ export interface Respelling {
   always?: true;
 }
 
-export const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
+const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
 /** Makes a plain name of a word that the grammar reserves. */
 export const asName = (word: string): string => `_${word.slice(1)}`;
@@ -47,10 +47,7 @@ export function respellErrors(
     reached = (lineEnd >= 0 && text.indexOf('\n', lineEnd + 1) + 1) || text.length + 1;
     isNear.fill(1, from, reached);
   }
-  const code = overwrite(
-    text,
-    comments.map(({ start, end }) => ({ start, text: blank(text.slice(start, end)) })),
-  );
+  const code = blankOut(text, comments);
   const edits = [];
   for (const { find, to, always } of respellings)
     for (const { 0: found, index: start } of always ? [] : code.matchAll(find))
@@ -60,6 +57,14 @@ export function respellErrors(
     text,
     edits.sort((a, b) => a.start - b.start),
   );
+}
+
+/** The spans are in order, and one may lie inside the one before. */
+export function blankOut(text: string, spans: readonly Span[]): string {
+  let written = '';
+  for (const { start, end } of spans)
+    if (start >= written.length) written += text.slice(written.length, start) + blank(text.slice(start, end));
+  return written + text.slice(written.length);
 }
 
 function spell(found: string, to: Respelling['to']): string {

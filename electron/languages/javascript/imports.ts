@@ -38,8 +38,8 @@ export function javascriptResolver({ imports, manifest_deps }: ImportInput): Res
 
   function findFile(base: string, importer: string): string | undefined {
     const extensions = /\.[mc]?tsx?$/.test(importer)
-      ? [...TYPESCRIPT, ...JAVASCRIPT]
-      : [...JAVASCRIPT, ...TYPESCRIPT];
+      ? [...TYPESCRIPT, ...JAVASCRIPT, '.vue']
+      : [...JAVASCRIPT, ...TYPESCRIPT, '.vue'];
     // TypeScript imports a source by the name that it will have once compiled.
     const source = base.replace(/\.([mc]?)js(x?)$/, '.$1ts$2');
     const index = posix.join(base, 'index');

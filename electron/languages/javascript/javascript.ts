@@ -1,6 +1,8 @@
 import type { Family } from '../base/family.ts';
 import { bundlerConfig } from './bundler-config.ts';
 import { catalogFile } from './catalogs.ts';
+import { readSvelte } from './components/svelte.ts';
+import { readVue } from './components/vue.ts';
 import { withErasedImports } from './erased-imports.ts';
 import { extractor } from './extractor.ts';
 import { javascriptResolver } from './imports.ts';
@@ -20,8 +22,14 @@ export const javascript: Family = {
     '.mjs': 'javascript',
     '.cjs': 'javascript',
     '.jsx': 'javascript',
+    '.vue': 'vue',
+    '.svelte': 'svelte',
   },
   reads: ['functions', 'tokens', 'imports', 'calls'],
+  codeOf(language, text) {
+    if (language === 'vue') return readVue(text);
+    return language === 'svelte' ? readSvelte(text) : { grammar: language, text };
+  },
   respellings,
   extractor,
   extractorVersion: 5,
@@ -29,7 +37,7 @@ export const javascript: Family = {
   manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],
   manifestsVersion: 5,
   testPaths: [/(^|\/)(__tests__|__mocks__)\//, /\.(test|spec|fixture)\.\w+$/],
-  sidePaths: [/\.(config|stories)\.\w+$/],
+  sidePaths: [/\.(config|stories|story)\.\w+$/],
   traits: {
     unit: 'file',
     privacy: 'unit',

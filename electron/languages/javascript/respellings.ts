@@ -1,6 +1,6 @@
 import { type Respelling, asName } from '../base/respell.ts';
 
-const RESERVED =
+export const RESERVED =
   '(break|case|catch|class|const|continue|default|delete|do|else|export|extends|false|finally|for|function|if|import|in|instanceof|new|null|return|switch|this|throw|true|try|typeof|var|void|while|with)';
 const pattern = (source: string): RegExp => new RegExp(source, 'g');
 

@@ -2,11 +2,23 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ANONYMOUS } from '../../../electron/facts/source-facts.ts';
+import { languageOf } from '../../../electron/languages/languages.ts';
 import { complexity } from '../../../electron/lenses/complexity.ts';
 import { type Check, type Disagreement, UNEXPLAINED, share } from '../check.ts';
 
 const BAR = 0.95;
-const LANGUAGES = { rs: 'Rust', py: 'Python', go: 'Go' } as const;
+/** By our name of a language, its name in the report and lizard's. */
+const LANGUAGES = [
+  ['rust', 'Rust', 'rust'],
+  ['python', 'Python', 'python'],
+  ['go', 'Go', 'go'],
+  ['java', 'Java', 'java'],
+  ['csharp', 'C#', 'csharp'],
+  ['c', 'C', 'cpp'],
+  ['cpp', 'C++', 'cpp'],
+] as const;
+/** Lizard names their functions otherwise, with class and namespace, so these are paired by line alone. */
+const BY_LINE = new Set(['Java', 'C#', 'C', 'C++']);
 
 interface Measured {
   path: string;
@@ -16,8 +28,14 @@ interface Measured {
   endLine: number;
 }
 
+/** What to add to lizard's figure to get ours: by the lens's stated rules, and by each other cause. */
+interface Allowances {
+  stated: number;
+  others: Record<string, number>;
+}
+
 function runLizard(folder: string): Measured[] {
-  const languages = ['rust', 'python', 'go'].flatMap((language) => ['--languages', language]);
+  const languages = LANGUAGES.flatMap(([, , language]) => ['--languages', language]);
   const csv = execFileSync('lizard', ['--csv', '--ignore_warnings', '-1', ...languages, '.'], {
     cwd: folder,
     encoding: 'utf8',
@@ -35,7 +53,7 @@ function runLizard(folder: string): Measured[] {
 }
 
 /** Counted on the bare text, so that the allowances owe nothing to the lens's parser. */
-function rustAllowances(text: string): { stated: number; others: Record<string, number> } {
+function rustAllowances(text: string): Allowances {
   const code = text.replace(/\/\/.*|\/\*[^]*?\*\/|\br(#*)"[^]*?"\1|'(\\.|[^'\\])'|"(\\[^]|[^"\\])*"/g, ' x ');
   const count = (pattern: RegExp): number => code.match(pattern)?.length ?? 0;
   const matches = count(/\bmatch\b/g);
@@ -52,12 +70,44 @@ function rustAllowances(text: string): { stated: number; others: Record<string, 
   };
 }
 
+function braceAllowances(language: string, text: string): Allowances {
+  const code = text.replace(/\/\/.*|\/\*[^]*?\*\/|'(\\.|[^'\\])'|@"(""|[^"])*"|"(\\[^]|[^"\\])*"/g, ' x ');
+  const count = (pattern: RegExp, within = code): number => within.match(pattern)?.length ?? 0;
+  const others: Record<string, number> = { 'lizard does not count `#ifndef`': count(/^\s*#\s*ifndef\b/gm) };
+  const initializers = /^[^{]*?\)\s*:(?!:)([^{]*)\{/.exec(code)?.[1] ?? '';
+  others["lizard does not read a constructor's initializers"] = count(/ (\?\??|&&|\|\|)\s/g, initializers);
+  if (language === 'Java')
+    others["lizard counts the `?` of a type's wildcard"] = -count(
+      /[<,]\s*\?/g,
+      code.slice(code.indexOf('{')),
+    );
+  if (language === 'C#') {
+    const body = code.slice(code.search(/\{|=>/));
+    const holes = (text.match(/\$@?"(\\.|[^"\\])*"/g) ?? []).join().match(/\{[^{}]*\}/g) ?? [];
+    const switches = body.match(/\bswitch\s*\{[^]*?^\s*\}[;,)]/gm)?.join() ?? '';
+    Object.assign(others, {
+      'lizard does not count `foreach`': count(/\bforeach\b/g),
+      'lizard counts the `?` of `?.` and of a nullable type': -count(/(?<=[\w)\]>])\?(?!\?)|\s\?\./g, body),
+      'lizard does not count the arms of a switch expression': count(/(?<!\b_\s*)=>/g, switches),
+      'lizard does not read the code in an interpolated string': count(/ (\?\??|&&|\|\|) /g, holes.join()),
+    });
+  }
+  return { stated: 0, others };
+}
+
+function allowancesFor(language: string, text: string): Allowances {
+  if (language === 'Rust') return rustAllowances(text);
+  if (BY_LINE.has(language)) return braceAllowances(language, text);
+  return { stated: 0, others: { 'lizard counts `finally`': -(text.match(/^\s*finally:/gm)?.length ?? 0) } };
+}
+
 export const complexityCheck: Check = {
   name: 'complexity',
   against: 'lizard',
   needs: ['lizard'],
   run({ members, cached }) {
-    const totals = Object.values(LANGUAGES).map((language) => ({
+    const totals = LANGUAGES.map(([id, language]) => ({
+      id,
       language,
       ours: 0,
       theirs: 0,
@@ -66,7 +116,7 @@ export const complexityCheck: Check = {
       explained: 0,
     }));
     const totalOf = (path: string): (typeof totals)[number] | undefined =>
-      totals.find(({ language }) => language === LANGUAGES[path.slice(-2) as keyof typeof LANGUAGES]);
+      totals.find(({ id }) => id === languageOf(path));
     const disagreements: Disagreement[] = [];
 
     for (const member of members) {
@@ -86,24 +136,30 @@ export const complexityCheck: Check = {
         const ours = rowsByPath.get(path) ?? [];
         for (const { name, line, endLine, ccn } of functions) {
           total.theirs++;
-          const row = ours.find((each) => each.line === line && each.function === (name || ANONYMOUS));
+          const row = ours.find(
+            (each) =>
+              each.line === line && (BY_LINE.has(total.language) || each.function === (name || ANONYMOUS)),
+          );
           if (!row) continue;
           total.both++;
           const last = line + row.lines - 1;
-          const nested = ours.filter((each) => each.line > line && each.line <= last);
+          const inside = ours.filter((each) => each.line > line && each.line <= last);
+          // Lizard does not always see a local function, or the methods of a local class.
+          const merged = BY_LINE.has(total.language)
+            ? inside.filter((each) => !functions.some((theirs) => theirs.line === each.line))
+            : [];
+          const nested = inside.filter((each) => !merged.includes(each));
           const text = lines
             .slice(line - 1, last)
             .filter(
               (_, at) => !nested.some((each) => line + at >= each.line && line + at < each.line + each.lines),
             )
             .join('\n');
-          const { stated, others } =
-            total.language === 'Rust'
-              ? rustAllowances(text)
-              : {
-                  stated: 0,
-                  others: { 'lizard counts `finally`': -(text.match(/^\s*finally:/gm)?.length ?? 0) },
-                };
+          const { stated, others } = allowancesFor(total.language, text);
+          others['lizard counts a nested function in the one round it'] = -merged.reduce(
+            (sum, each) => sum + each.ccn - 1,
+            0,
+          );
           if (row.ccn === ccn + stated) {
             total.equal++;
             continue;
@@ -122,10 +178,12 @@ export const complexityCheck: Check = {
       }
     }
     return {
-      agreement: totals.flatMap(({ language, ours, theirs, both, equal, explained }) => [
-        `${language}: ${share(equal, both)} are equal${language === 'Rust' ? ', allowing for match and where' : ''}; ${share(equal + explained, both)} with lizard's other counting rules`,
-        `${language}: the lens lists ${ours} functions, and lizard ${theirs}`,
-      ]),
+      agreement: totals
+        .filter(({ ours, theirs }) => ours + theirs > 0)
+        .flatMap(({ language, ours, theirs, both, equal, explained }) => [
+          `${language}: ${share(equal, both)} are equal${language === 'Rust' ? ', allowing for match and where' : ''}; ${share(equal + explained, both)} with lizard's other counting rules`,
+          `${language}: the lens lists ${ours} functions, and lizard ${theirs}`,
+        ]),
       disagreements,
       passed: totals.every(({ both, equal, explained }) => equal + explained >= BAR * both),
     };

@@ -93,6 +93,7 @@ it('names the member that publishes an excluded version, and those that require 
       path,
       line: 2,
       runtime: true,
+      behind: true,
       conflicts_with: ['lib publishes 1.4.0', 'tool requires 1 and 1.1'],
       scope: 'runtime',
       manifests: 2,
@@ -141,6 +142,20 @@ it('ranks a conflict that both sides ship first, then one with the development o
     'their-dev runtime false',
     'own-dev dev false',
     'shipped dev false',
+  ]);
+});
+
+it.each([
+  ['cargo', '0.9', '0.10'],
+  ['npm', '<2', '>=2'],
+  ['npm', '^1 || ^2', '3.0.0-rc.1'],
+  ['python', '==1.9', '>1.9'],
+  ['go', '/v9 v9.0.0', '/v10 v10.0.0'],
+] as const)('%s: "%s" is behind "%s", and not the other way round', (ecosystem, older, newer) => {
+  const workspace = { a: requiring[ecosystem](older), b: requiring[ecosystem](newer) };
+  expect([...fold('a', workspace), ...fold('b', workspace)].map(({ behind }) => behind)).toEqual([
+    true,
+    false,
   ]);
 });
 

@@ -9,6 +9,7 @@ import {
   sharesRegistry,
   termsOf,
 } from './version-skew/judge.ts';
+import { isBehind, versionsIn } from './version-skew/ranges.ts';
 
 const columns = {
   ecosystem: 'text',
@@ -20,6 +21,8 @@ const columns = {
   scope: 'text',
   /** Whether it is shipped, and conflicts with a release or with what another member always needs. */
   runtime: 'boolean',
+  /** Whether the other side of a conflict is newer, so that this is the one to raise. */
+  behind: 'boolean',
   /** How many of the member's manifests have this requirement; each has a row. */
   manifests: 'integer',
   /** The version that another member publishes, if the requirement excludes it. */
@@ -39,6 +42,8 @@ interface Conflict {
   text: string;
   /** The other side is a release, or what that member's users always install. */
   isFirm: boolean;
+  /** Some that the other side accepts. */
+  versions: string[];
   published?: string;
 }
 
@@ -76,7 +81,7 @@ function conflictsOf(own: Requirement, stated: readonly Stated[], judge: Judge):
   const excluded = stated.flatMap(({ repo, releases }) => {
     const published = releases[0]?.version;
     if (published === undefined || releases.some(({ version }) => own.range.accepts(version))) return [];
-    return { text: `${repo} publishes ${published}`, isFirm: true, published };
+    return { text: `${repo} publishes ${published}`, isFirm: true, versions: [published], published };
   });
   const clashing = stated.flatMap(({ repo, requirements }) => {
     const theirs = requirements.filter((other) => judge.clash(own, other));
@@ -84,6 +89,7 @@ function conflictsOf(own: Requirement, stated: readonly Stated[], judge: Judge):
     const ranges = [...new Set(theirs.map(({ requirement }) => requirement))];
     return {
       text: `${repo} requires ${ranges.join(' and ')}`,
+      versions: [...new Set(theirs.map(({ range }) => range))].flatMap(versionsIn),
       isFirm: theirs.some(({ scope }) => scope === 'runtime' || scope === 'peer'),
     };
   });
@@ -106,15 +112,15 @@ function placesOf(same: readonly Requirement[]): Pick<Row, 'path' | 'line' | 'sc
 
 export const versionSkew = defineLens({
   name: 'version_skew',
-  version: 4,
+  version: 5,
   question: 'Where do members disagree?',
   howToRead:
-    "No one version satisfies both a row's requirement and those it conflicts with; conflicts in what is shipped come first, led by requirements that exclude what a member publishes.",
+    "No one version satisfies both a row's requirement and those it conflicts with; conflicts in what is shipped come first, led by requirements that exclude what a member publishes, then by those that are behind.",
   inputs: [],
   across: ['manifest_deps'],
   columns,
   order: [
-    `runtime DESC, scope IN ('build', 'dev'), published IS NULL, json_array_length(conflicts_with) DESC`,
+    `runtime DESC, scope IN ('build', 'dev'), published IS NULL, behind DESC, json_array_length(conflicts_with) DESC`,
   ],
   passesOver: (path, fixtures) => new Judge().placeOf({ path }, { fixtures }) === 'fixture',
   problem: {
@@ -151,7 +157,13 @@ export const versionSkew = defineLens({
         )
           reasons.push(...same.map((): PassedOver => 'from another registry'));
         const conflicts = conflictsOf(own, stated, judge);
-        for (const place of conflicts.length > 0 ? placesOf(same) : []) {
+        if (conflicts.length === 0) continue;
+        const behind = isBehind(
+          own.ecosystem,
+          own.range,
+          conflicts.flatMap(({ versions }) => versions),
+        );
+        for (const place of placesOf(same)) {
           rows.push({
             ecosystem: own.ecosystem,
             dependency: own.name,
@@ -159,6 +171,7 @@ export const versionSkew = defineLens({
             ...place,
             conflicts_with: conflicts.map(({ text }) => text),
             runtime: isShipped(place) && conflicts.some((conflict) => conflict.isFirm),
+            behind,
             published: conflicts[0]?.published ?? null,
           });
         }

@@ -116,3 +116,21 @@ export function publishedVersion(ecosystem: Ecosystem, name: string, version: st
   if (/^0\.0\.0(?!\d)/.test(version)) return undefined;
   return (ecosystem === 'python' ? pep440.valid(version) : semver.valid(version)) ?? undefined;
 }
+
+const COMPARE: Record<Ecosystem, (a: string, b: string) => number> = {
+  npm: semver.compare,
+  cargo: semver.compare,
+  python: pep440.compare,
+  go: (a, b) => Number(a.slice(1)) - Number(b.slice(1)),
+};
+
+/** Some versions of the range: those at its bounds. */
+export function versionsIn({ probes, accepts }: Range): string[] {
+  return probes.filter(accepts);
+}
+
+/** Whether one of these versions, which the range excludes, lies above it. */
+export function isBehind(ecosystem: Ecosystem, range: Range, versions: readonly string[]): boolean {
+  const own = versionsIn(range);
+  return versions.some((version) => own.every((each) => COMPARE[ecosystem](each, version) < 0));
+}

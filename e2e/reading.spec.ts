@@ -84,7 +84,7 @@ test('the table keeps its place, and a picture lists the rows that it counts', a
     await expect(bars).toHaveText([/^db\/mod\.py/, /^net\/mod\.py/]);
     await page.getByRole('radio', { name: 'All rows' }).click();
     await expect(bars.first()).toContainText('test_all.py');
-    await page.getByRole('radio', { name: 'Without tests' }).click();
+    await page.getByRole('radio', { name: 'Product code' }).click();
     await bars.filter({ hasText: 'db/mod.py' }).click();
     await expect(rows).toHaveText([/query/]);
   });

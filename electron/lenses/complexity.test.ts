@@ -65,3 +65,15 @@ test('a signature without a body is no function', async () => {
   });
   expect(rows).toEqual([]);
 });
+
+test('product code comes before an example, and that before a test', async () => {
+  const tables = await tablesOf({
+    'examples/a.rs': 'fn example() { if a {} }',
+    'src/a.rs': 'fn plain() {} #[test] fn check() { if a && b {} }',
+  });
+  expect(foldAlone(complexity, tables).rows.map((row) => row.function)).toEqual([
+    'plain',
+    'example',
+    'check',
+  ]);
+});

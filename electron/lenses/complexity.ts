@@ -1,13 +1,14 @@
 import { byPath, defineLens } from '../facts/define-fold.ts';
 import { ANONYMOUS, type SymbolFact } from '../facts/source-facts.ts';
+import { isProductCode } from '../feeds/product-code.ts';
 import { isTestPath } from '../languages/test-path.ts';
 
 export const complexity = defineLens({
   name: 'complexity',
-  version: 3,
+  version: 4,
   question: 'Which functions are hard?',
   howToRead:
-    'ccn is 1 plus each branch, loop, catch and short-circuit operator, and so about the number of tests that a function needs: over 10 is hard to follow, over 20 hard to change safely. Tests come last.',
+    'ccn is 1 plus each branch, loop, catch and short-circuit operator, and so about the number of tests that a function needs: over 10 is hard to follow, over 20 hard to change safely. Examples and build scripts follow the product code, and tests come last.',
   inputs: ['symbol_facts'],
   columns: {
     path: 'path',
@@ -18,18 +19,20 @@ export const complexity = defineLens({
     lines: 'integer',
     params: 'integer',
     is_test: 'boolean',
+    product: 'boolean',
   },
   key: byPath,
-  order: ['is_test, ccn DESC', 'lines DESC'],
+  order: ['product DESC, is_test, ccn DESC', 'lines DESC'],
   per: 'file',
   problem: {
-    means: 'functions outside tests with a CCN over 10',
+    means: 'product functions with a CCN over 10',
     threshold: { column: 'ccn', from: 11, severeFrom: 21 },
-    among: 'NOT is_test',
+    among: 'product',
   },
   fold(input, { fixtures }) {
     const rows = input.symbol_facts.flatMap(({ path, facts }) => {
       const inTestFile = isTestPath(path, fixtures);
+      const inProductFile = isProductCode(path, fixtures);
       const owners = ownersOf(facts);
       return facts.map(({ name, line, endLine, ccn, params, isTest }, index) => ({
         path,
@@ -40,6 +43,7 @@ export const complexity = defineLens({
         lines: endLine - line + 1,
         params,
         is_test: isTest || inTestFile,
+        product: inProductFile && !isTest,
       }));
     });
     return { rows, whyEmpty: 'This member has no functions in a language that is read.' };

@@ -82,6 +82,19 @@ test.each<Record<string, string>>([
       'pub fn f(a: [u8; size()]) { let b: [u8; A::len()]; } const fn size() {} impl A { const fn len() {} }',
   },
   { 'a.rs': 'pub fn f(v: Vec<A>) { assert!(v.iter().all(|v| v.ok())); } impl A { fn ok(&self) {} }' },
+  {
+    'a.rs':
+      'struct A { #[serde(with = "hex")] a: u8 } mod hex { pub(super) fn serialize() {} pub(super) fn deserialize() {} }',
+  },
+  {
+    'a.rs':
+      'impl A { pub fn f(&self) { self.hook() } cfg_variant! { stable: { fn hook(&self) {} }, unstable: { fn hook(&self) {} } } }',
+  },
+  { 'a.rs': 'impl A { pub fn f() { cfg_x! { fn hook() {} } hook() } }' },
+  {
+    'a.rs':
+      '#[cfg(a)] use x::A as S; #[cfg(b)] use x::B as S; pub fn f() { S::new() } impl A { fn new() {} } impl B { fn new() {} }',
+  },
   { 'a.rs': 'pub fn f() { Result::new(); } struct Result; impl Result { fn new() {} }' },
   { 'a.rs': 'pub fn f() { crate::core::hook() }', 'core.rs': 'pub(crate) fn hook() {}' },
   {

@@ -28,6 +28,14 @@ test('cost is size times the distinct types, and a repeated type counts once', a
   ]);
 });
 
+test("a guess counts for the member's only method of a name, unless the standard library's is likelier", async () => {
+  const counts = await countsOf({
+    'a.rs': 'impl Secret { pub fn map<F>(self, f: F) {} pub fn reveal<F>(self, f: F) {} }',
+    'b.rs': 'fn f() { any().map(|| 1).map(|| 2); any().reveal(|| 1).reveal(|| 2); }',
+  });
+  expect(counts).toEqual({ map: 1, reveal: 2 });
+});
+
 test('impl Trait, const parameters, generic impls and default methods are generic; lifetimes are not', async () => {
   const counts = await countsOf({
     'a.rs': `fn by_impl(x: impl Read) {}

@@ -5,7 +5,7 @@ import { countInstantiations } from './generic-cost/instantiations.ts';
 
 export const genericCost = defineLens({
   name: 'generic_cost',
-  version: 3,
+  version: 4,
   question: 'Which generics bloat the build?',
   howToRead:
     "An estimate: cost is a generic function's size in tokens times the distinct sets of types that this member, its tests included, seems to use it with. Moving the body of a costly one into a plain function shortens the build.",

@@ -8,7 +8,7 @@ import { reachedByTests } from './test-gaps/reach.ts';
 
 export const testGaps = defineLens({
   name: 'test_gaps',
-  version: 3,
+  version: 4,
   question: 'What risky code does no test reach?',
   howToRead:
     "A static estimate, not coverage: no chain of calls leads from a test to these functions. The score is ccn times one more than the file's commits of the last 90 days.",

@@ -337,7 +337,7 @@ describe('problems', () => {
     const { context, store, column } = open();
     const count = async (name: string, repo?: string) =>
       (await lensQueries['lenses.problems']({ repo }, context)).find((lens) => lens.name === name)!.problems;
-    const functions = [10, 11, 40].map((ccn) => ({ ccn, is_test: ccn === 40 }));
+    const functions = [10, 11, 40].map((ccn) => ({ ccn, product: ccn !== 40 }));
     for (const repo of ['alpha', 'beta', 'removed']) store('complexity', repo, functions);
     expect([await count('complexity'), await count('complexity', 'beta')]).toEqual([2, 1]);
     expect(await column('ccn', { name: 'complexity', repo: 'beta', problems: true })).toEqual([11]);

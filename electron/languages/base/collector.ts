@@ -208,6 +208,10 @@ export class Collector {
       const key = `${edge.from} ${edge.via} ${edge.name} ${edge.scope ?? ''} ${edge.root ?? ''} ${edge.typeArgs ?? ''} ${edge.argTypes?.join() ?? ''}`;
       if (!calls.has(key)) calls.set(key, edge);
     };
+    const aliases = Map.groupBy(
+      this.references.filter(({ via }) => via === 'alias'),
+      ({ scope }) => scope,
+    );
     for (const edge of this.references) {
       if (edge.via === 'name') {
         const origin = this.origins.get(edge.name);
@@ -221,6 +225,11 @@ export class Collector {
         const rooted = { ...edge, ...this.rootOf(edge.root ?? edge.scope) };
         if (edge.via === 'path' && (rooted.root === 'std' || (origin === null && !rooted.root))) continue;
         add(origin && origin.name !== 'default' ? { ...rooted, scope: origin.name } : rooted);
+        // Under `cfg`, one name may stand for several types.
+        for (const { name, root } of edge.via === 'path' ? (aliases.get(edge.scope) ?? []) : []) {
+          const meant = { ...edge, scope: name, root, ...this.rootOf(root ?? name) };
+          if (name !== origin?.name && name !== '_' && meant.root !== 'std') add(meant);
+        }
       }
     }
     for (const edge of this.hiddenInDoubt()) add({ ...edge, via: 'text' });

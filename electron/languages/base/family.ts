@@ -33,6 +33,8 @@ export interface Traits {
   destructors: readonly string[];
   /** Traits whose methods the compiler calls for every use of their type, with no name in the source. */
   calledBySyntax: readonly string[];
+  /** Method names that, on a value of unknown type, far more likely mean the standard library's than the member's. */
+  standardMethods?: ReadonlySet<string>;
   /** A generated file may use the private names of the files in its folder and in those above. */
   generatedSeesParents: boolean;
 }

@@ -48,6 +48,8 @@ interface Context {
   isDecorated: boolean;
   /** The impl block or trait. */
   block: Node;
+  /** What it stands in most closely. A macro's items may stand in blocks of their own, and are still the impl block's. */
+  place: 'items' | 'macro among items' | 'body';
 }
 
 export const extractor: Extractor = {
@@ -85,7 +87,14 @@ function macroName(tree: SyntaxTree, invocation: Node): string {
 }
 
 function visitors(tree: SyntaxTree, facts: Collector): Visitors {
-  const file: Context = { until: tree.size, modules: [], isTest: false, isDecorated: false, block: NONE };
+  const file: Context = {
+    until: tree.size,
+    modules: [],
+    isTest: false,
+    isDecorated: false,
+    block: NONE,
+    place: 'items',
+  };
   const contexts: Context[] = [];
   /** The tokens of the longest rule of each macro defined so far. */
   const macroSizes = new Map<string, number>();
@@ -258,6 +267,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       'raw_string_literal',
     );
     if (/^(cfg|allow|derive|doc|deprecated|must_use|path)$/.test(tree.text(name))) return;
+    // `#[serde(with = "hex")]` calls two functions of the module that it names.
+    if (rest.some((each) => tree.text(each) === 'with'))
+      for (const called of ['serialize', 'deserialize']) facts.refer(name, { name: called, via: 'text' });
     for (const each of rest)
       for (const [name] of tree
         .text(each)
@@ -298,10 +310,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
 
   return {
     function_item(node) {
-      const parent = tree.parent(node);
-      const around = contextAt(node).block;
-      const block = tree.type(parent) === 'block' ? NONE : around;
-      const context = enterItem(node, { block });
+      const { block: around, place } = contextAt(node);
+      const isLocal = place === 'body' || (place === 'items' && tree.type(tree.parent(node)) === 'block');
+      const block = isLocal ? NONE : around;
+      const context = enterItem(node, { block, place: 'body' });
       const named = tree.field(node, 'name');
       const name = tree.text(named);
       const trait =
@@ -350,11 +362,14 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       referInTypes(node);
       return tree.after(node);
     },
-    impl_item: (node) => void enterItem(node, { block: node }),
-    trait_item: (node) => void enterItem(node, { block: node }),
+    impl_item: (node) => void enterItem(node, { block: node, place: 'items' }),
+    trait_item: (node) => void enterItem(node, { block: node, place: 'items' }),
     macro_invocation(node) {
       const isDecorated = contextAt(node).isDecorated || !/^(cfg_|feature$)/.test(macroName(tree, node));
-      enterItem(node, { isDecorated });
+      enterItem(node, {
+        isDecorated,
+        place: contextAt(node).place === 'body' ? 'body' : 'macro among items',
+      });
       macroEnd = Math.max(macroEnd, tree.after(node));
       const symbol = facts.current;
       if (symbol) symbol.size += macroSizes.get(macroName(tree, node)) ?? 0;
@@ -415,18 +430,15 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
           facts.roots.set(alias ?? name, 'std');
         if (!alias || isStandard) continue;
         if (isLowerCase(name)) facts.refer(node, { name, via: 'path', scope: module, root: path[0] });
-        else facts.refer(node, { name, via: 'alias', scope: alias });
+        else facts.refer(node, { name, via: 'alias', scope: alias, root: path[0] });
       }
       return tree.after(node);
     },
     struct_item: declareType,
     enum_item: declareType,
     type_item(node) {
-      const [name, scope] = [
-        rustType(tree, tree.field(node, 'type'))?.name ?? '_',
-        tree.text(tree.field(node, 'name')),
-      ];
-      facts.refer(node, { name, via: 'alias', scope });
+      const { name = '_', root } = rustType(tree, tree.field(node, 'type')) ?? {};
+      facts.refer(node, { name, via: 'alias', scope: tree.text(tree.field(node, 'name')), root });
     },
     inner_attribute_item(node) {
       applyAttributes(contextAt(node), [attributeText(node)]);

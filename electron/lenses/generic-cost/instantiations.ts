@@ -114,13 +114,13 @@ function findUses({ index, byPath }: Calls): Map<Callable, Use[]> {
 const inFolderNamed = lookUpBy(({ file }: Callable) => file.folderName);
 const inFile = lookUpBy(({ file }: Callable) => file);
 
-/** Of an ambiguous name's functions: those in the module that the call names, if few, else those beside it. */
+/** Of an ambiguous name's functions: the only one with an uncommon name, else those in the module that the call names, if few, else those beside it. */
 function likeliest(
   functions: readonly Callable[],
   from: SourceFile,
-  { scope, via }: CallEdge,
+  { name, scope, via }: CallEdge,
 ): Iterable<Callable> {
-  if (functions.length === 1) return functions;
+  if (functions.length === 1 && !from.family.traits.standardMethods?.has(name)) return functions;
   if (via !== 'path' || scope === undefined) return inFile(functions, from);
   const named = [inModule(functions, scope), inFolderNamed(functions, scope)].filter(
     ({ length }) => length > 0 && length <= MAX_VARIANTS,

@@ -17,6 +17,8 @@ export const PLANTED_IMPORTS: Record<string, string> = {
   'common/b.js': "module.exports = () => require('./a.js');",
   'types/a.ts': "import type { B } from './b';\nexport const a = (b: B) => b;",
   'types/b.ts': "import { a } from './a';\nexport type B = number;\nexport const b = a(1);",
+  'plain/a.ts': "import { B } from './b';\nexport const a = (b: B) => b;",
+  'plain/b.ts': "import { a } from './a';\nexport class B {}\nexport const b = a(new B());",
   'quoted/a.ts': "// import './b';\nexport const a = \"import './b'\";",
   'quoted/b.ts': "import './a';",
 };

@@ -36,7 +36,7 @@ export interface SymbolFact {
   /** `value`: written where it is used, as an argument or a property. */
   kind: 'function' | 'method' | 'value';
   exposure: Exposure;
-  /** The tokens of its body, and of the file's own Rust macros that it expands. */
+  /** The tokens of its body, and of the file's own Rust macros that it expands; not those of a nested Rust function. */
   size: number;
   /** Index of the symbol that it is nested in. */
   parent?: number;

@@ -36,6 +36,11 @@ test("a guess counts for the member's only method of a name, unless the standard
   expect(counts).toEqual({ map: 1, reveal: 2 });
 });
 
+test('a body that was moved into a nested function costs nothing more', async () => {
+  const { rows } = await foldOf({ 'a.rs': 'fn open<P>(p: P) { fn inner(p: &Path) { a(); b(); } inner(p) }' });
+  expect(rows).toMatchObject([{ function: 'open', size: 6 }]);
+});
+
 test('impl Trait, const parameters, generic impls and default methods are generic; lifetimes are not', async () => {
   const counts = await countsOf({
     'a.rs': `fn by_impl(x: impl Read) {}

@@ -330,6 +330,8 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       // The compiler calls it wherever the macro is used.
       if (attributeItems(node).some((item) => attributeText(item).startsWith('proc_macro')))
         facts.refer(named, { name, via: 'name' });
+      // A nested function is compiled once, however many copies there are of the one round it.
+      if (facts.current) facts.current.size -= tree.tokenCount(node);
       const symbol = facts.enter(node, named, {
         name,
         owner: block === NONE ? null : (ownerOf(block)?.name ?? '_'),

@@ -22,7 +22,7 @@ export const rust: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   respellings,
   extractor,
-  extractorVersion: 7,
+  extractorVersion: 8,
   createResolver: rustResolver,
   findTestModules,
   manifests: [cargoToml],

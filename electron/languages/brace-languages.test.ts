@@ -138,6 +138,15 @@ TEST(Cache, Evicts) { if (a) b(); }`;
 });
 
 test.each([
+  'local int a(char FAR *b) { if (b) c(); }',
+  'struct A {\n  API A(int b) : c(b) { if (b) c(); }\n};',
+  'void a() {\n  APP_TRY { b(); } APP_CATCH(...) {}\n}',
+  'template <typename T, ENABLE_IF(sizeof(T) > 1)>\nvoid a() { if (b) c(); }',
+])('a macro hides no function in %j', async (source) => {
+  expect(await functionsOf('cpp', source)).toEqual([expect.stringMatching(/ 2$/)]);
+});
+
+test.each([
   ['java', 'package a;\nimport b.C;\nclass D {}'],
   ['csharp', 'using A;\n#region B\nclass D {}'],
   ['cpp', '#include <a>\nusing a::b;\nclass D {};'],

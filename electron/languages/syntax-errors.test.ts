@@ -83,6 +83,11 @@ test('an import that an error touches is left out, since it may be of types alon
   expect(python.imports.map(({ specifier }) => specifier)).toEqual(['a', 'c']);
 });
 
+test('an error on a later line of an import leaves it out too', async () => {
+  const { imports } = await extract('rust', 'use a::{\n    b::C,\n    d ¤ ::E,\n};\n\nuse f::G;');
+  expect(imports.map(({ specifier }) => specifier)).toEqual(['f::G']);
+});
+
 test('a name in the region does not make an import of types load its file', async () => {
   const { imports } = await extract('typescript', "import { Order } from './a';\n\nlet a ¤ = Order;");
   expect(imports).toMatchObject([{ specifier: './a', erasable: {} }]);

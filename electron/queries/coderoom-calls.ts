@@ -2,6 +2,7 @@ import type { Result } from '../../shared/contract.ts';
 import { type Call, MAX_LISTED } from '../../shared/contract/coderoom.ts';
 import { type Callable, type Meaning, type SourceFile, isOffered } from '../feeds/calls/function-index.ts';
 import { resolveCalls } from '../feeds/calls/resolve-calls.ts';
+import { FAMILY_OF, languageOf } from '../languages/languages.ts';
 import type { Database } from '../sqlite/database.ts';
 import { derivedFromRaw } from './coderoom-raw.ts';
 
@@ -43,6 +44,9 @@ export function readCalls(
   repo: string,
   of: { path: string; name: string; line: number },
 ): Result<'coderoom.calls'> {
+  const language = languageOf(of.path);
+  if (language !== null && !FAMILY_OF[language].reads.includes('calls'))
+    return { callers: listCalls([]), callees: listCalls([]), notRead: true };
   const sites = callSitesOf(db, repo);
   const isIt = ({ file, symbol }: Callable): boolean =>
     symbol.line === of.line && symbol.name === of.name && file.path === of.path;

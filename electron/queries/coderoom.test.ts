@@ -128,6 +128,12 @@ test("a private method's callers are those that can see it, and only a known typ
   ]);
 });
 
+test('the calls of a Java method are not read, which is not the same as none', async () => {
+  const { context } = await publish({ 'A.java': 'class A { void a() { a(); } }' });
+  const calls = await queries['coderoom.calls']({ repo: 'app', path: 'A.java', name: 'a', line: 1 }, context);
+  expect(calls.notRead).toBe(true);
+});
+
 test('findings name the file on either side of a pair, and anywhere in a cycle', async () => {
   const { context, ingest } = await publish({ 'a.ts': '' });
   const pairs = [

@@ -83,12 +83,16 @@ function Calls({ repo, path, of }: { repo: string; path: string; of: SourceFunct
         </span>
       </p>
       <Await on={calls}>
-        {({ callers, callees }) => (
-          <Scroll label={`Calls of ${of.name}`}>
-            <CallList title="Callers" repo={repo} calls={callers} />
-            <CallList title="Callees" repo={repo} calls={callees} />
-          </Scroll>
-        )}
+        {({ callers, callees, notRead }) =>
+          notRead ? (
+            <p className={styles.note}>Calls are not read in this language.</p>
+          ) : (
+            <Scroll label={`Calls of ${of.name}`}>
+              <CallList title="Callers" repo={repo} calls={callers} />
+              <CallList title="Callees" repo={repo} calls={callees} />
+            </Scroll>
+          )
+        }
       </Await>
     </div>
   );

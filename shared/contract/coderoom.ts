@@ -107,7 +107,12 @@ export const coderoomRequests = {
   /** Of the function that starts at `line`. */
   'coderoom.calls': {
     params: fileAddress.extend({ name: z.string(), line: z.int() }),
-    result: z.object({ callers: some(call), callees: some(call) }),
+    result: z.object({
+      callers: some(call),
+      callees: some(call),
+      /** No calls are read in the file's language, so the empty lists say nothing. */
+      notRead: z.literal(true).optional(),
+    }),
   },
   /** The stored rows that name the file, for each lens that is about files. */
   'coderoom.findings': { params: fileAddress, result: z.array(finding) },

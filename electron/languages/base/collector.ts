@@ -152,6 +152,7 @@ export class Collector {
 
   /** Keeps the nodes from `first` to `last` out of the tokens. */
   leaveOut(first: Node, last = first): void {
+    this.unread.noteImports(this.line(first), this.lineAt(this.tree.end(last) - 1));
     this.leftOut.set(first, Math.max(this.tree.after(last), this.leftOut.get(first) ?? NONE));
   }
 

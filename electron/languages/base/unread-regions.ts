@@ -20,6 +20,8 @@ export class UnreadRegions {
   private readonly texts: string[];
   /** For each line, how many of those up to it are unread. */
   private readonly upTo: Uint32Array;
+  /** The lines of each list of imports that reaches into a region. */
+  private readonly brokenImports = new Set<number>();
 
   constructor(tree: SyntaxTree, lineAt: (offset: number) => number) {
     const regions = tree.errors.length === 0 ? [] : regionsOf(tree);
@@ -36,6 +38,12 @@ export class UnreadRegions {
 
   touches(line: number, endLine = line): boolean {
     return this.upTo.length > 0 && this.upTo[endLine] !== this.upTo[line - 1];
+  }
+
+  /** An import is listed at its first line, but an error on a later one garbles it too. */
+  noteImports(line: number, endLine: number): void {
+    if (this.touches(line, endLine))
+      for (let each = line; each <= endLine; each++) this.brokenImports.add(each);
   }
 
   /**
@@ -59,7 +67,9 @@ export class UnreadRegions {
       }
 
     // The other kinds make no cycle, and other imports are resolved through them.
-    const certain = facts.imports.filter(({ line, kind }) => !LOADS.includes(kind) || !this.touches(line));
+    const certain = facts.imports.filter(
+      ({ line, kind }) => !LOADS.includes(kind) || !(this.touches(line) || this.brokenImports.has(line)),
+    );
     facts.imports.length = 0;
     for (const each of certain) facts.imports.push(each);
   }

@@ -27,7 +27,7 @@ export const c: Family = {
   codeOf: (_, text) => ({ grammar: 'cpp', text }),
   respellings,
   extractor,
-  extractorVersion: 1,
+  extractorVersion: 2,
   testPaths: [
     /((^|\/)(unit_?tests?\/.*|(tests?|tst)[-_][^/]*)|[-_](unit)?tests?|[a-z\d]Tests?)\.(c|cc|cpp|cxx|h|hh|hpp)$/,
   ],

@@ -37,7 +37,7 @@ export const respellings: readonly Respelling[] = [
   },
   {
     find: pattern(
-      String.raw`${MACRO}(?<=\b(?!(return|else|case|const|static|inline|extern|struct|typedef|new)\b)\w{0,50}[a-z]\w{0,50}[ *]+\w+)(?=\s+\*?\w+\s*\(|\s?\*\s?\w+\))`,
+      String.raw`${MACRO}(?<=\b(?!(return|else|case|const|static|inline|extern|struct|typedef|new)\b)\w{0,50}[a-z]\w{0,50}[ *]+\w+)(?=\s{0,200}\*|\s{1,200}\w+\s{0,9}[([;,)=])`,
     ),
     to: '',
   },
@@ -47,6 +47,21 @@ export const respellings: readonly Respelling[] = [
       String.raw`${MACRO}(?<=(\)|\]|\b(const|override|noexcept)|[\w>*&] +[a-z_]\w*)\s{1,200}\w+)(${ARGUMENTS})?(?=\s*([;{=:]|${MACRO}))`,
     ),
     to: '',
+  },
+  // In lower case, or before a constructor: `local int run(`, `INLINE Cache(`.
+  {
+    find: pattern(
+      String.raw`\b(?!${BUILT_IN}|(return|else|case|goto|new|delete|throw|do|using|typename|volatile|register|mutable|thread_local)\b)[a-z_]\w{1,50}(?<=^[ \t]{0,200}\w+)(?= +(${BUILT_IN} +[\w*]|\w+[ *]+\w+ ?[([;=]))`,
+    ),
+    to: '',
+  },
+  { find: pattern(String.raw`${MACRO}(?<=^[ \t]{1,200}\w+)(?= (~?\w+|operator\S{1,3})\()`), to: '' },
+  // For `try`, for `catch`, and for a template's parameter.
+  { find: /\b[A-Z_]{1,50}_TRY(?=\s?\{)/g, to: 'try' },
+  { find: /\b[A-Z_]{1,50}_CATCH(?= ?\()/g, to: 'catch' },
+  {
+    find: pattern(String.raw`${MACRO}(?<=\btemplate ?<([^;{}]{0,500},\s{0,200})?\w+)${ARGUMENTS}(?=[,>])`),
+    to: 'int',
   },
   // The head of a loop: `list_for_each(item, list) {`.
   {

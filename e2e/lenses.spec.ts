@@ -117,7 +117,7 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
 
   await test.step('an empty lens says why', async () => {
     await app.navigate({ pane: 'lenses', name: 'generic_cost' });
-    await expect(page.getByText(/no generic functions/)).toBeVisible();
+    await expect(page.getByText(/^Not known\. Read 0 of 2 source files/)).toBeVisible();
   });
 
   await test.step('the table pages, sorts and filters, and the export holds every row', async () => {
@@ -141,8 +141,9 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
 
   await test.step('a stale lens keeps its rows, and asks for none', async () => {
     await app.request('jera.pause', { reason: 'Holding the lenses back' });
+    // Coverage is of the published head, and so does follow the push.
     const asked = async (): Promise<number> =>
-      (await app.requests()).filter((method) => method.startsWith('lenses.')).length;
+      (await app.requests()).filter((method) => /^lenses\.(?!coverage)/.test(method)).length;
     const before = await asked();
     repository.commit('Add a rule', { 'new.py': `from lib import helper\n${branchy('newcomer', 1)}` });
     await expect(page.getByText(/app is stale\. These are its last rows/)).toBeVisible();
@@ -168,7 +169,13 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
     await expect(page.getByText('It is binary')).toBeVisible();
 
     await page.keyboard.press('/');
-    await page.keyboard.type('decid');
+    await page.keyboard.type('lib.py:2');
+    await page.getByRole('option', { name: /lib\.py/ }).click();
+    await expect(
+      page.getByRole('region', { name: 'Source of lib.py' }).locator('[aria-current]'),
+    ).toContainText('pass');
+
+    await page.getByRole('searchbox').fill('decid');
     await expect(page.getByRole('option', { name: /decide/ })).toBeVisible();
     await page.keyboard.press('ArrowDown');
     await page.keyboard.press('Enter');

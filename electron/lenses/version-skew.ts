@@ -124,8 +124,8 @@ export const versionSkew = defineLens({
   ],
   passesOver: (path, fixtures) => new Judge().placeOf({ path }, { fixtures }) === 'fixture',
   problem: {
-    means: 'runtime dependencies in conflict, once for each member',
-    among: 'runtime',
+    means: 'runtime dependencies in which a member is behind another',
+    among: 'runtime AND behind',
     oneFor: `ecosystem || ' ' || dependency`,
   },
   fold({ repo, members: published }, { fixturesByMember }) {

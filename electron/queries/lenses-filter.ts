@@ -1,4 +1,5 @@
 import { lineColumnOf } from '../../shared/lens-columns.ts';
+import { splitPathAndLine } from '../../shared/path-and-line.ts';
 import { type Fold, memberColumnsOf } from '../facts/define-fold.ts';
 import type { Database } from '../sqlite/database.ts';
 import { tableOf } from '../warehouse/derived-tables.ts';
@@ -24,8 +25,6 @@ const TRUTHS = new Map([
   ['no', 0],
   ['false', 0],
 ]);
-/** A compiler adds a column, which is passed over. */
-const PATH_AND_LINE = /^(.+?):(\d{1,9})(?::\d+)?$/;
 const HOLDS_PEOPLE = /author/;
 
 function someItem(list: string, { sql, params }: Condition): Condition {
@@ -83,12 +82,12 @@ function isAtLine(fold: Fold, column: SqlColumn, file: string, line: number): Co
 /** A word may stand in any searched column, and may be typed as the window shows it. */
 function matchesWord(fold: Fold, searched: SqlColumn[], word: string): Condition {
   const paths = searched.filter(({ type }) => type === 'path');
-  const [, file, line] = PATH_AND_LINE.exec(word) ?? [];
+  const spot = splitPathAndLine(word);
   // "flask/" alone would be the start of every path of the member flask.
   const mayNameMember = /.\/./.test(word);
   return anyOf([
     ...searched.flatMap((column) => holdsWord(column, word)),
-    ...(file === undefined ? [] : paths.map((column) => isAtLine(fold, column, file, Number(line)))),
+    ...(spot === undefined ? [] : paths.map((column) => isAtLine(fold, column, spot.path, spot.line))),
     ...(mayNameMember && searched.some(({ name }) => name === 'repo')
       ? paths.map(({ sql }) => contains(`repo || '/' || ${sql}`, word))
       : []),

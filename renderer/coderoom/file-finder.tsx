@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import type { Result } from '../../shared/contract.ts';
 import { MAX_FILTER_LENGTH } from '../../shared/contract/lenses.ts';
 import { plural } from '../../shared/describe.ts';
+import { splitPathAndLine } from '../../shared/path-and-line.ts';
 import { PathLabel } from '../lenses/path-label.tsx';
 import { useSettled } from '../lenses/use-settled.ts';
 import { splitPath } from '../lenses/wording.ts';
@@ -25,8 +26,6 @@ function kindToShow(found: Result<'coderoom.search'>, chosen: Kind): Kind {
   const other = chosen === 'files' ? 'functions' : 'files';
   return found[chosen].total === 0 && found[other].total > 0 ? other : chosen;
 }
-
-const openMatch = ({ repo, path, line }: Match): void => navigate({ pane: 'coderoom', repo, path, line });
 
 function MatchLabel({ match }: { match: Match }): ReactNode {
   const Icon = match.name === undefined ? File : SquareFunction;
@@ -53,12 +52,16 @@ export function FileFinder(): ReactNode {
   const place = usePlace();
   const { text, kind: chosen } = useSearch();
   const query = useSettled(text.trim());
+  const spot = splitPathAndLine(query);
   const list = useRef<ListHandle>(null);
-  const search = useRequest('coderoom.search', query === '' ? null : { query }, {
+  const search = useRequest('coderoom.search', query === '' ? null : { query: spot?.path ?? query }, {
     version: useRawVersion(),
     gapMs: 2000,
     subject: 'search',
   });
+
+  const openMatch = ({ repo, path, line = spot?.line }: Match): void =>
+    navigate({ pane: 'coderoom', repo, path, line });
 
   function onKeyDown({ key }: KeyboardEvent): void {
     const first = search.data?.[kindToShow(search.data, chosen)].items[0];

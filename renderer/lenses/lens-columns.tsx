@@ -51,7 +51,7 @@ const LEADING: Record<string, string[]> = {
   import_cycles: ['files', 'cycle', 'path'],
   dead_code: ['function', 'path'],
   test_gaps: ['function', 'path'],
-  version_skew: ['dependency', 'requirement', 'conflicts_with'],
+  version_skew: ['dependency', 'requirement', 'conflicts_with', 'path', 'runtime', 'behind'],
   generic_cost: ['function', 'path', 'cost'],
 };
 

@@ -18,6 +18,7 @@ const VALID: [Language, after: string, string[]][] = [
       "fn a(b: Box<dyn 'static + B>, c: impl async Fn()) {}",
       'impl const T for S { default type A = u8; }\nauto trait U {}\ntrait V = T + U;',
       '#!/usr/bin/env cargo\n---\n[dependencies]\nlog = "0.4"\n---',
+      '---\n---\n',
       'cfg_variant! {\n    stable: {\n        fn a() {}\n    },\n    unstable: {\n        fn a() {}\n    }\n}',
     ],
   ],
@@ -73,6 +74,10 @@ describe.each(VALID)('%s', (language, after, sources) => {
     expect(hasErrors).toBe(false);
     expect(symbols.at(-1)).toMatchObject({ name: 'last', line: source.split('\n').length + 1 });
   });
+});
+
+test('a Go file may end without a line break', async () => {
+  expect((await extract('go', 'package a\ntype A struct{}')).hasErrors).toBe(false);
 });
 
 test('a respelt import keeps its kind', async () => {

@@ -8,9 +8,11 @@ export const go: Family = {
   name: 'go',
   endings: { '.go': 'go' },
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
+  // The grammar wants a line break after the last declaration.
+  codeOf: (grammar, text) => ({ grammar, text: `${text}\n` }),
   respellings,
   extractor,
-  extractorVersion: 5,
+  extractorVersion: 6,
   createResolver: goResolver,
   manifests: [goMod, goWork],
   manifestsVersion: 3,

@@ -32,7 +32,7 @@ export const javascript: Family = {
   },
   respellings,
   extractor,
-  extractorVersion: 5,
+  extractorVersion: 6,
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
   manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],
   manifestsVersion: 5,

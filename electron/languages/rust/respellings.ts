@@ -7,7 +7,7 @@ export const respellings: readonly Respelling[] = [
   // A macro with the name of a type or a keyword: `str![...]`, `try!(...)`.
   { find: /\b(str|char|bool|try|[iuf](8|16|32|64|128|size))(?=!\s?[([{])/g, to: asName, always: true },
   // A script's manifest, between lines of dashes.
-  { find: /(?<=^(#!.{0,200})?\s{0,200})(?<!-)(-{3,20})(?!-)[^]{0,10000}?\n\2/g, to: '' },
+  { find: /^(#!.{0,200})?\s{0,200}(-{3,20})(?!-)[^]{0,10000}?\n\2/g, to: '', always: true },
   // The items of an extern block.
   { find: /\bsafe(?=\s+(fn|static)\b)|\bunsafe(?=\s+(static|mod)\b)|\bpub(?=\s+type\s+\w+;)/g, to: '' },
   // Attributes on a pattern's field, a closure, its parameter or a tuple's element.

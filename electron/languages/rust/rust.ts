@@ -22,7 +22,7 @@ export const rust: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls', 'generics'],
   respellings,
   extractor,
-  extractorVersion: 8,
+  extractorVersion: 9,
   createResolver: rustResolver,
   findTestModules,
   manifests: [cargoToml],

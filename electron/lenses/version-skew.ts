@@ -16,17 +16,17 @@ const columns = {
   dependency: 'text',
   requirement: 'text',
   path: 'path',
-  line: 'line?',
   conflicts_with: 'list',
   scope: 'text',
-  /** Whether it is shipped, and conflicts with a release or with what another member always needs. */
-  runtime: 'boolean',
-  /** Whether the other side of a conflict is newer, so that this is the one to raise. */
-  behind: 'boolean',
   /** How many of the member's manifests have this requirement; each has a row. */
   manifests: 'integer',
   /** The version that another member publishes, if the requirement excludes it. */
   published: 'text?',
+  line: 'line?',
+  /** Whether it is shipped, and conflicts with a release or with what another member always needs. */
+  runtime: 'boolean',
+  /** Whether the other side of a conflict is newer, so that this is the one to raise. */
+  behind: 'boolean',
 } as const;
 
 type Row = RowOf<typeof columns>;

@@ -7,17 +7,12 @@ import { kindOf, readingOf, recount } from '../languages/census.ts';
 import { coverageOf, judge } from '../lenses/coverage.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { readStoredFiles } from '../warehouse/stored-files.ts';
-import { requireMember } from '../workspace/workspace.ts';
+import { selectMembers } from './lenses-matches.ts';
 import { requireFold } from './lenses-selection.ts';
 import type { QueryContext } from './query-context.ts';
 
 /** Someone can mend the first, and a vendored tree would bury them. */
 const STATES: UnreadFile['state'][] = ['read in part', 'not read', 'left out'];
-
-function membersOf(repo: string | undefined, { workspace }: QueryContext): string[] {
-  if (repo !== undefined) requireMember(workspace, repo);
-  return repo === undefined ? workspace.members : [repo];
-}
 
 function listUnread(
   fold: Fold | null,
@@ -32,7 +27,7 @@ function listUnread(
       const reason = verdict.state === 'read in part' ? (file.problem as string) : verdict.reason;
       return { repo, path: file.path, state: verdict.state, reason };
     });
-  const files = warehouse.transaction(() => membersOf(repo, context).flatMap(unreadOf))();
+  const files = warehouse.transaction(() => selectMembers(repo, context).flatMap(unreadOf))();
   files.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
   return { total: files.length, files: files.slice(0, limit) };
 }
@@ -42,7 +37,7 @@ export const coverageQueries: Handlers<typeof coverageRequests & typeof memberRe
     const { warehouse } = context;
     const fold = requireFold(name);
     return warehouse.transaction(() =>
-      membersOf(repo, context).flatMap((member) => {
+      selectMembers(repo, context).flatMap((member) => {
         const publication = readPublication(warehouse, member);
         if (publication === null) return [];
         const census = publication.census ?? recount({}, [], readStoredFiles(warehouse, member));

@@ -6,7 +6,7 @@ import { Folder } from '../folding/fold-cell.ts';
 import { readStamp, readStamps } from '../folding/stamps.ts';
 import { createRepository, temporaryFolder } from '../git/repository.fixture.ts';
 import { complexity } from '../lenses/complexity.ts';
-import { FOLDS, findFold } from '../lenses/folds.ts';
+import { FOLDS } from '../lenses/folds.ts';
 import { readContext } from '../queries/lenses.fixture.ts';
 import { runQuery } from '../queries/queries.ts';
 import { createIngest, memberOf } from '../republish/ingest.fixture.ts';
@@ -17,6 +17,8 @@ import { openWarehouse, warehouseFile } from './warehouse.ts';
 // format-1/ is the warehouse that release 0.2 made of three generated members, and each table's rows as it gave them.
 const thaw = (name: string) => gunzipSync(readFileSync(join(import.meta.dirname, 'format-1', `${name}.gz`)));
 const MEMBERS = ['dashboard', 'engine', 'protocol'];
+/** Their rows of these members have been corrected since, and have tests of their own. */
+const CORRECTED = ['git_heat', 'call_graph', 'hotspots', 'ownership', 'churn', 'version_skew'];
 
 test('the rows of release 0.2 are readable at once, and the same after a fold: each column, in its order', async () => {
   const dataDir = temporaryFolder();
@@ -28,16 +30,15 @@ test('the rows of release 0.2 are readable at once, and the same after a fold: e
   const released = Object.entries(
     JSON.parse(thaw('rows.json').toString()) as Record<string, { repo: string }[]>,
   );
-  const versions = new Map(readStamps(db).map(({ name, basis }) => [name, basis.version]));
   const expectReleasedRows = async (tables: typeof released) => {
     for (const [name, rows] of tables) {
       for (const repo of [undefined, ...MEMBERS]) {
         const page = await runQuery('lenses.rows', { name, repo, offset: 0, limit: 10_000 }, context);
         const expected = rows.filter((row) => repo === undefined || row.repo === repo);
-        // Columns that came later may stand between the released ones.
-        const columns = Object.keys(rows[0]!);
+        // Columns that came later follow the released ones, as a script may read a CSV by position.
+        const width = Object.keys(rows[0]!).length;
         const shown = (page as { rows: object[] }).rows.map((row) =>
-          Object.fromEntries(Object.entries(row).filter(([column]) => columns.includes(column))),
+          Object.fromEntries(Object.entries(row).slice(0, width)),
         );
         expect(JSON.stringify(shown), name).toBe(JSON.stringify(expected));
       }
@@ -61,8 +62,7 @@ test('the rows of release 0.2 are readable at once, and the same after a fold: e
       });
   }
   expect(readStamps(db).filter(({ sequence }) => sequence === null)).toEqual([]);
-  // A fold of a higher version corrects its rows, and has tests of its own for that.
-  await expectReleasedRows(released.filter(([name]) => findFold(name)!.version === versions.get(name)));
+  await expectReleasedRows(released.filter(([name]) => !CORRECTED.includes(name)));
 });
 
 test('a lens that gains a column keeps its rows, is no longer current, and is folded whole', async () => {

@@ -3,6 +3,7 @@ import { type Check, type Disagreement, type Member, UNEXPLAINED, exactOrExplain
 import { git } from '../git.ts';
 import { ignoredCommits, withoutIgnored } from './ignored.ts';
 import { plainLog } from './plain-log.ts';
+import { findSubtrees } from './subtrees.ts';
 
 function explain({ gitDir, head }: Member, path: string, ours: string, theirs: string): string {
   if (git(gitDir, 'rev-list', '--no-walk', '--merges', theirs) !== '')
@@ -23,12 +24,20 @@ export const codeAgeCheck: Check = {
     for (const member of members) {
       const { repo, gitDir, head } = member;
       const ignored = ignoredCommits(member);
+      const subtrees = findSubtrees(member);
       for (const { path, last_changed_at, last_commit } of member.rows(codeAge)) {
         compared++;
         const last = cached(`last ${head} ${path}`, () =>
           git(gitDir, 'log', '-1', '--format=%H %ct', head, '--', path),
         );
         let [id = '', seconds] = last.split(' ');
+        const subtree = subtrees.find(({ folder }) => path.startsWith(folder));
+        if (subtree && git(gitDir, 'rev-parse', `${id}^@`).includes(subtree.tip)) {
+          const own = path.slice(subtree.folder.length);
+          [id = '', seconds] = (
+            git(gitDir, 'log', '-1', '--format=%H %ct', subtree.tip, '--', own) || last
+          ).split(' ');
+        }
         if (ignored.has(id)) {
           const followed = cached(`follow ${head} ${path}`, () =>
             plainLog(gitDir, '--follow', head, '--', path),

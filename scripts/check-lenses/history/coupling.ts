@@ -10,17 +10,20 @@ import {
 import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
 import { ignoredCommits } from './ignored.ts';
 import { plainLog } from './plain-log.ts';
+import { findSubtrees } from './subtrees.ts';
 
 /** Each commit's files under today's paths. It walks the log as one line, and knows nothing of branches. */
 function commitsOfFiles({ gitDir, head }: Member, maxFiles: number): Map<string, Set<string>> {
   const ignored = ignoredCommits({ gitDir, head });
+  const subtrees = findSubtrees({ gitDir, head });
   const today = new Map<string, string | null>();
   const commits = new Map<string, Set<string>>();
   for (const { id, changes } of plainLog(gitDir, '-M', '--no-merges', '--topo-order', head)) {
-    const named = changes.map((change) => ({
-      ...change,
-      now: today.has(change.path) ? today.get(change.path) : change.path,
-    }));
+    const folder = subtrees.find((subtree) => subtree.commits.has(id))?.folder ?? '';
+    const named = changes.map(({ path: own, from }) => {
+      const path = folder + own;
+      return { path, from: from && folder + from, now: today.has(path) ? today.get(path) : path };
+    });
     for (const { path, from } of named) if (from !== undefined) today.set(path, null);
     for (const { from, now = null } of named) if (from !== undefined) today.set(from, now);
     if (changes.length > maxFiles || ignored.has(id)) continue;

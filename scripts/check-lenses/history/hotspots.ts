@@ -3,6 +3,7 @@ import { changesByPath, type Check, type Disagreement, UNEXPLAINED, exactOrExpla
 import { RENAMED_ON_A_BRANCH, findBranchRenames } from './branch-renames.ts';
 import { ignoredCommits, withoutIgnored } from './ignored.ts';
 import { plainLog } from './plain-log.ts';
+import { findSubtrees } from './subtrees.ts';
 
 /** Where `--follow` passes to another file, by git's own account of the whole commit. Up to there it must list our commits. */
 function explainDeparture(
@@ -35,13 +36,20 @@ export const hotspotsCheck: Check = {
       const { repo, gitDir, head } = member;
       const byPath = changesByPath(member);
       const ignored = ignoredCommits(member);
+      const subtrees = findSubtrees(member);
+      const follow = (from: string, path: string): ReturnType<typeof plainLog> =>
+        cached(`follow ${from} ${path}`, () => plainLog(gitDir, '--follow', from, '--', path));
       let hasBranchRename: ReturnType<typeof findBranchRenames> | undefined;
 
       for (const { path, revisions } of member.rows(hotspots)) {
         compared++;
-        const followed = cached(`follow ${head} ${path}`, () =>
-          plainLog(gitDir, '--follow', head, '--', path),
-        );
+        const followed = follow(head, path);
+        // `--follow` stops at a subtree merge, so it is asked again from the imported history's tip.
+        const oldest = followed.at(-1)?.changes[0];
+        const first = oldest?.from ?? oldest?.path ?? path;
+        const subtree = subtrees.find(({ folder }) => first.startsWith(folder));
+        if (subtree && oldest?.status !== 'A')
+          followed.push(...follow(subtree.tip, first.slice(subtree.folder.length)));
         const theirs = withoutIgnored(followed, ignored).length;
         if (theirs === revisions) continue;
 

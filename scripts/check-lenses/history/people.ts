@@ -2,17 +2,33 @@ import { AuthorRules, DEFAULT_PEOPLE } from '../../../electron/facts/authors.ts'
 import type { Member } from '../check.ts';
 import { git } from '../git.ts';
 
-const CO_AUTHORS = '%(trailers:key=Co-authored-by,valueonly,unfold,separator=%x1f)';
+/** From the closing paragraphs that have a trailer. Git's `%(trailers)` reads only the last, and not always that. */
+function coAuthorsIn(body: string): string[] {
+  const found: string[] = [];
+  for (const paragraph of body
+    .trim()
+    .split(/\n\s*\n/)
+    .reverse()) {
+    if (!/^[\w-]+ ?:|^\(cherry picked/m.test(paragraph)) break;
+    found.unshift(
+      ...Array.from(paragraph.matchAll(/^co-authored-by: *(.*>)/gim), ([, contact = '']) => contact),
+    );
+  }
+  return found;
+}
 
 /**
- * For each commit, something that stands for each of its people. Git reads the trailers and maps the contacts. No
+ * For each commit, something that stands for each of its people. Git maps the contacts. No
  * other tool says which addresses are bots and which names are placeholders, so those two lists are the product's.
  */
 export function peopleByCommit({ gitDir, head }: Member): Map<string, string[]> {
   const mailmap = ['-c', `mailmap.blob=${head}:.mailmap`];
   const rules = new AuthorRules(DEFAULT_PEOPLE);
-  const log = git(gitDir, ...mailmap, 'log', '--reverse', `--format=%H%x1f%aN <%aE>%x1f${CO_AUTHORS}`, head);
-  const commits = log.match(/[^\n]+/g)?.map((line) => line.split('\x1f')) ?? [];
+  const log = git(gitDir, ...mailmap, 'log', '-z', '--reverse', '--format=%H%x1f%aN <%aE>%x1f%b', head);
+  const commits = (log.match(/[^\0]+/g) ?? []).map((entry) => {
+    const [id = '', own = '', body = ''] = entry.split('\x1f');
+    return [id, own, ...coAuthorsIn(body)];
+  });
   const named = [...new Set(commits.flatMap((fields) => fields.slice(2)))].filter((contact) =>
     /^[^<-][^<]*<[^>]+@[^>]+>$/.test(contact),
   );

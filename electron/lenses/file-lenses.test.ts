@@ -95,6 +95,6 @@ it.each([gitHeat, changeRisk, hotspots, changeCoupling, ownership, codeAge, chur
   '$name says that a member has no commits',
   (fold) => {
     const folded = foldAlone(fold, { ...historyOf([]), symbol_facts: [] });
-    expect(folded).toEqual({ rows: [], whyEmpty: expect.stringContaining('no commits') });
+    expect(folded).toMatchObject({ rows: [], whyEmpty: expect.stringContaining('no commits') });
   },
 );

@@ -118,6 +118,11 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
   await test.step('an empty lens says why', async () => {
     await app.navigate({ pane: 'lenses', name: 'generic_cost' });
     await expect(page.getByText(/^Not known\. Read 0 of 2 source files/)).toBeVisible();
+    await page.getByRole('button', { name: 'Show the files' }).click();
+    const unread = rowsOf(page, 'Files that were not read in full');
+    await expect(unread).toHaveText([/lib\.py.*not read/, /rules\.py.*not read/]);
+    await expectAccessible(page);
+    await page.keyboard.press('Escape');
   });
 
   await test.step('the table pages, sorts and filters, and the export holds every row', async () => {

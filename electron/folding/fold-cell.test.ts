@@ -140,7 +140,8 @@ test('Repopulate rebuilds the followed files, the rows and all that is kept in m
   const ingest = createIngest();
   await ingest.publish(memberOf(repository));
   const before = ingest.state();
-  ingest.db.exec(`UPDATE stays SET today = 'wrong'; UPDATE addresses SET name = 'wrong'; DELETE FROM revisions;
+  ingest.db
+    .exec(`UPDATE stays SET today = 'wrong'; UPDATE addresses SET name = 'wrong'; DELETE FROM revisions;
     UPDATE followed_commits SET stays = '[0]'; DELETE FROM call_graph_rows; UPDATE complexity_rows SET ccn = 99`);
   ingest.epoch += 1;
   expect(ingest.state()).toEqual(before);

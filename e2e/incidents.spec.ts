@@ -15,7 +15,7 @@ function sabotageComplexity(app: App, expression: string): () => void {
     const db = new Database(join(app.options.dataDir!, 'warehouse.db'), { timeout: 60_000 });
     db.exec(sql).close();
   };
-  run(`CREATE TRIGGER sabotage BEFORE INSERT ON complexity BEGIN SELECT ${expression}; END`);
+  run(`CREATE TRIGGER sabotage BEFORE INSERT ON complexity_rows BEGIN SELECT ${expression}; END`);
   return () => run('DROP TRIGGER sabotage');
 }
 

@@ -189,3 +189,17 @@ test('of two files that share a past, the one that is left inherits it when the 
   expect(running.state()).toEqual(fresh.state());
   expect(running.fold().git_heat).toMatchObject([{ commits_total: 5 }]);
 });
+
+test('an import that is pointed at another file is resolved again', async () => {
+  const repository = createRepository();
+  const ingest = createIngest();
+  const targetsAfter = async (files) => {
+    repository.commit('Edit', files);
+    await ingest.publish(memberOf(repository));
+    return ingest.fold().import_graph!.map(({ target }) => target);
+  };
+  expect(await targetsAfter({ 'a.py': 'import b\n', 'b.py': 'B = 1\n', 'c.py': 'C = 1\n' })).toEqual([
+    'b.py',
+  ]);
+  expect(await targetsAfter({ 'a.py': 'import c\n' })).toEqual(['c.py']);
+});

@@ -63,7 +63,7 @@ const shortcuts: [rule: string, file: string, find: string, replace: string, tes
     'feeds/import-graph.ts',
     'isDeepStrictEqual(withoutLines(was.facts), withoutLines(file.facts))',
     'was.facts.length === file.facts.length',
-    'fold-cell',
+    'electron/folding/fold-cell.test.ts',
   ],
   [
     'An edit of a clone searches anew',

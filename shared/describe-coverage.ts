@@ -8,7 +8,7 @@ export function sumCounts(counts: Counts): Counts {
     .sort((a, b) => b.count - a.count || (a.reason < b.reason ? -1 : 1));
 }
 
-function totalOf(counts: Counts): number {
+export function totalOf(counts: Counts): number {
   return counts.reduce((sum, { count }) => sum + count, 0);
 }
 

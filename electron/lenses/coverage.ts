@@ -1,5 +1,5 @@
 import type { Counts, Coverage, UnreadFile } from '../../shared/contract/coverage.ts';
-import { describeCoverage, hasGaps, sumCounts } from '../../shared/describe-coverage.ts';
+import { describeCoverage, hasGaps, sumCounts, totalOf } from '../../shared/describe-coverage.ts';
 import type { Census, FileKind, Reading } from '../facts/census.ts';
 import type { Fold, Subject } from '../facts/define-fold.ts';
 import type { RawTable } from '../facts/raw-tables.ts';
@@ -82,16 +82,15 @@ export function coverageOf(
   const own = verdicts.filter(({ isHelper }) => !isHelper);
   const inState = (...states: Verdict['state'][]): Counts =>
     own.filter(({ state }) => states.includes(state));
-  const sum = (counts: Counts): number => counts.reduce((total, { count }) => total + count, 0);
   const { passedOver = {} } = (summary ?? {}) as { passedOver?: Record<string, number> };
   return {
     repo,
     unit: subject === 'history' ? 'file' : subject === 'manifests' ? 'manifest' : 'source file',
-    total: sum(inState('read', 'read in part', 'not read')),
-    read: sum(inState('read')),
+    total: totalOf(inState('read', 'read in part', 'not read')),
+    read: totalOf(inState('read')),
     notRead: sumCounts(inState('read in part', 'not read')),
     leftOut: sumCounts(inState('left out')),
-    brokenManifests: sum(verdicts.filter(({ isHelper }) => isHelper)),
+    brokenManifests: totalOf(verdicts.filter(({ isHelper }) => isHelper)),
     passedOver: sumCounts(Object.entries(passedOver).map(([reason, count]) => ({ reason, count }))),
     partialHistory: partialHistory && tablesOf(fold).includes('commits'),
   };

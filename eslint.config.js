@@ -10,7 +10,7 @@ const tests = ['**/*.test.{ts,tsx}', '**/*.fixture.ts', 'e2e/**'];
 
 /** The folders of electron/. Each imports only from those before it. Tests may set up any of them. */
 const LAYERS = [
-  ...['sqlite', 'threads', 'facts', 'git', 'dispatch'],
+  ...['sqlite', 'threads', 'facts', 'git', 'dispatch', 'binary'],
   ...['control', 'jera'],
   ...['languages', 'warehouse', 'workspace', 'republish'],
   ...['feeds', 'lenses'],

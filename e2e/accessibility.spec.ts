@@ -14,6 +14,7 @@ const PLACES: Place[] = [
   { pane: 'ledger', repo: 'alpha', name: 'complexity' },
   { pane: 'jera', id: 1 },
   { pane: 'status', repo: 'alpha' },
+  { pane: 'changes' },
   { pane: 'lenses', name: 'complexity' },
   { pane: 'coderoom', repo: 'alpha', path: 'src/lib.rs' },
   { pane: 'lag' },

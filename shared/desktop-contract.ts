@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { events, requests } from './contract.ts';
 import { nothing, time } from './contract/define.ts';
 import type { Outcome } from './errors.ts';
-import { place } from './place.ts';
+import { type Pane, place } from './place.ts';
 
 /** What the window looks at. */
 const session = z.object({
@@ -86,6 +86,19 @@ export const COMMAND_KEYS = {
   connect: 'Mod+Shift+O',
   demo: undefined,
 } satisfies Record<DesktopCommand, string | undefined>;
+
+/** A pane keeps its key wherever a new one is put in the navigation. */
+export const PANE_KEYS: Record<Pane, string> = {
+  ledger: 'Mod+1',
+  jera: 'Mod+2',
+  status: 'Mod+3',
+  lenses: 'Mod+4',
+  coderoom: 'Mod+5',
+  lag: 'Mod+6',
+  snapshots: 'Mod+7',
+  alerts: 'Mod+8',
+  changes: 'Mod+9',
+};
 
 const desktopEvents = {
   'desktop.session': session,

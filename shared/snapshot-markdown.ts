@@ -2,6 +2,7 @@ import type { Handover } from './contract/handover.ts';
 import type { Snapshot } from './contract/snapshots.ts';
 import { describeChain, failingMembers, plural } from './describe.ts';
 import { shortenHandover } from './handover.ts';
+import { code, prose } from './markdown.ts';
 import {
   describeHeadline,
   describeLastSeen,
@@ -14,21 +15,6 @@ import {
 // A chat message is short. The other formats hold everything.
 const MOST_BACKLOG_LINES = 25;
 const MOST_TIMELINE_LINES = 100;
-
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-
-/** A code span: the one place where no dialect makes a link, a mention or markup of the text. */
-function code(text: string): string {
-  const line = oneLine(text);
-  const longestRun = (line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
-  const fence = '`'.repeat(longestRun + 1);
-  return longestRun > 0 || line === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
-}
-
-/** An operator's own words stay prose. */
-function prose(text: string): string {
-  return oneLine(text).replace(/[\\`*_[\]<>&~|$]/g, '\\$&');
-}
 
 function timelineLines(whole: Handover): string[] {
   const { entries, leftOut } = shortenHandover(whole, MOST_TIMELINE_LINES);

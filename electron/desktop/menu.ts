@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme } from 'electron';
-import { COMMAND_KEYS, type DesktopCommand, theme } from '../../shared/desktop-contract.ts';
+import { COMMAND_KEYS, type DesktopCommand, PANE_KEYS, theme } from '../../shared/desktop-contract.ts';
 import { pane } from '../../shared/place.ts';
 import type { DesktopHandlers } from './handlers.ts';
 import { reveal } from './window.ts';
@@ -49,10 +49,10 @@ export function installMenu(window: BrowserWindow, desktop: DesktopHandlers): vo
       submenu: [
         item('Command Palette…', 'palette'),
         separator,
-        ...pane.options.map((name, index) => ({
+        ...pane.options.map((name) => ({
           id: name,
           label: capitalized(name),
-          accelerator: `CmdOrCtrl+${index + 1}`,
+          accelerator: PANE_KEYS[name].replace('Mod', 'CmdOrCtrl'),
           click: () => reveal(window, { name: 'desktop.navigate', payload: { pane: name } }),
         })),
         separator,

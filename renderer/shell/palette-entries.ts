@@ -14,7 +14,8 @@ import {
 } from './commands.ts';
 import { PANE_COMMANDS } from './pane-commands.ts';
 
-const MAX_IN_GROUP = 8;
+/** Room for every pane. */
+const MAX_IN_GROUP = PANE_COMMANDS.length;
 
 function whatNeedsAttention(ledger: Ledger): Command[] {
   const { icon } = STATE_LOOKS.failed;

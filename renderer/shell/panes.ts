@@ -4,6 +4,7 @@ import {
   ChartLine,
   FolderGit2,
   FolderTree,
+  GitCommitVertical,
   Grid3x3,
   ListOrdered,
   type LucideIcon,
@@ -12,6 +13,7 @@ import {
 import type { ComponentType } from 'react';
 import type { Pane } from '../../shared/place.ts';
 import { AlertsPane } from '../alerts/alerts-pane.tsx';
+import { ChangesPane } from '../changes/changes-pane.tsx';
 import { CoderoomPane } from '../coderoom/coderoom-pane.tsx';
 import { JeraPane } from '../jera/jera-pane.tsx';
 import { LagPane } from '../lag/lag-pane.tsx';
@@ -33,6 +35,7 @@ export const PANES: Record<Pane, PaneEntry> = {
   ledger: { title: 'Ledger', icon: Grid3x3, group: 'Chain', Component: LedgerPane, showsLastLedger: true },
   jera: { title: 'Jera', icon: ListOrdered, group: 'Chain', Component: JeraPane },
   status: { title: 'Status', icon: FolderGit2, group: 'Chain', Component: StatusPane },
+  changes: { title: 'Changes', icon: GitCommitVertical, group: 'Analysis', Component: ChangesPane },
   lenses: { title: 'Lenses', icon: ScanSearch, group: 'Analysis', Component: LensesPane },
   coderoom: { title: 'Coderoom', icon: FolderTree, group: 'Analysis', Component: CoderoomPane },
   lag: { title: 'Lag', icon: ChartLine, group: 'On call', Component: LagPane },

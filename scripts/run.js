@@ -6,6 +6,7 @@ import { findNode } from './setup/node.js';
 import { binOf, ensurePackages } from './setup/packages.js';
 import { addToPath, demand, fail, isRoot, root, run, say } from './setup/programs.js';
 import {
+  ensureCompilers,
   ensureDesktop,
   ensureGit,
   ensureOpenssl,
@@ -70,6 +71,7 @@ const tasks = {
     ensureSsh();
     ensureOpenssl();
     ensurePromtool();
+    ensureCompilers();
     findReftableGit();
     return tool('vitest', ['run', ...args]);
   },

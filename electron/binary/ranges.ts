@@ -1,16 +1,22 @@
-/** Byte ranges, each with the number of its owner. */
+import { pastLimit } from './unreadable.ts';
+
+const MAX_RANGES = 30_000_000;
+
+/** Ranges of bytes, each with the number of its owner. */
 export class Ranges {
   readonly starts: number[] = [];
   readonly ends: number[] = [];
   readonly owners: number[] = [];
 
-  add(owner: number, start: number, length: number): void {
-    if (length <= 0) return;
+  /** Bytes with no owner are left out. */
+  add(owner: number | undefined, start: number, length: number): void {
+    if (owner === undefined || length <= 0) return;
     const last = this.owners.length - 1;
     if (last >= 0 && this.owners[last] === owner && this.ends[last] === start) {
       this.ends[last] = start + length;
       return;
     }
+    if (last === MAX_RANGES) throw pastLimit(MAX_RANGES, 'entries in its tables');
     this.starts.push(start);
     this.ends.push(start + length);
     this.owners.push(owner);
@@ -29,7 +35,7 @@ export class Ranges {
       for (let top = open.at(-1); top !== undefined && at < to; top = open.at(-1)) {
         const end = ends[top] ?? 0;
         const reached = Math.max(at, Math.min(end, to));
-        flat.add(owners[top] ?? 0, at, reached - at);
+        flat.add(owners[top], at, reached - at);
         at = reached;
         if (end <= to) open.pop();
       }
@@ -41,5 +47,16 @@ export class Ranges {
     }
     advance(Infinity);
     return flat;
+  }
+
+  /** Only for ranges that `flatten` gave. */
+  ownerAt(place: number): number | undefined {
+    let [low, high] = [0, this.ends.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.ends[middle] ?? 0) > place) high = middle;
+      else low = middle + 1;
+    }
+    return (this.starts[low] ?? Infinity) <= place ? this.owners[low] : undefined;
   }
 }

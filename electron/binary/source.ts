@@ -1,105 +1,58 @@
 import { formatCount } from '../../shared/describe.ts';
+import { Cursor, type Encoding } from './cursor.ts';
+import { damaged, pastLimit, unfinished } from './unreadable.ts';
 
-/** Why a file cannot be read. The message follows the file's name: "is cut short: …". */
-export class Unreadable extends Error {}
+const MAX_TABLE_BYTES = 1e9;
+/** Real files are read less than once over. */
+const MAX_PASSES = 8;
 
-export function damaged(what: string): Unreadable {
-  return new Unreadable(`is damaged: ${what}.`);
-}
-
-/** A file, or one architecture of it. Readers fetch only its tables, never its code. */
+/** A file, of which readers fetch only the tables. */
 export class Source {
   readonly size: number;
+  /** A reader sets it once it has seen the file's header. */
+  encoding: Encoding = { littleEndian: true, wordBytes: 4 };
   readonly #fetch: (start: number, length: number) => Buffer;
+  #allowance: number;
 
   constructor(size: number, fetch: (start: number, length: number) => Buffer) {
     this.size = size;
     this.#fetch = fetch;
+    this.#allowance = MAX_PASSES * size + 1e5;
+  }
+
+  static of(bytes: Uint8Array): Source {
+    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    return new Source(buffer.length, (start, length) => buffer.subarray(start, start + length));
+  }
+
+  /** Entries may all point at the same bytes, so the work is counted, and kept in proportion to the file. */
+  spend(bytes: number): void {
+    this.#allowance -= bytes;
+    if (this.#allowance < 0) throw damaged('its tables point at the same bytes over and over');
   }
 
   require(start: number, length: number, what: string): void {
-    if (start >= 0 && length >= 0 && start + length <= this.size) return;
+    if (start + length <= this.size) return;
     const [end, size] = [start + length, this.size].map(formatCount);
-    throw new Unreadable(
-      `is cut short or still being written: ${what} should end at byte ${end}, and there are only ${size}.`,
-    );
+    throw unfinished(`${what} should end at byte ${end}, and it has only ${size}`);
   }
 
-  read(start: number, length: number, what: string, littleEndian = true): Cursor {
+  read(start: number, length: number, what: string): Cursor {
     this.require(start, length, what);
-    return new Cursor(this.#fetch(start, length), start, what, littleEndian);
-  }
-}
-
-/** Reads fields from one table of a file, and refuses to read outside it. */
-export class Cursor {
-  readonly bytes: Buffer;
-  /** Where `bytes` start in the file. */
-  readonly base: number;
-  at = 0;
-  readonly #view: DataView;
-  readonly #what: string;
-  readonly #little: boolean;
-
-  constructor(bytes: Buffer, base: number, what: string, littleEndian: boolean) {
-    this.bytes = bytes;
-    this.base = base;
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.#what = what;
-    this.#little = littleEndian;
+    if (length > MAX_TABLE_BYTES) throw pastLimit(MAX_TABLE_BYTES, `bytes in ${what}`);
+    this.spend(length);
+    return new Cursor(this.#fetch(start, length), start, what, this.encoding);
   }
 
-  get left(): number {
-    return this.bytes.length - this.at;
+  /** The four bytes at `start`, or as many as there are, in hexadecimal. */
+  magicAt(start: number): string {
+    return this.#fetch(start, Math.max(0, Math.min(4, this.size - start))).toString('hex');
   }
 
-  /** The place in the file. */
-  get offset(): number {
-    return this.base + this.at;
-  }
-
-  seek(at: number): this {
-    this.at = at;
-    return this;
-  }
-
-  /** Returns where the skipped bytes start. */
-  skip(length: number): number {
-    const { at } = this;
-    if (!(at >= 0 && length >= 0 && length <= this.left))
-      throw damaged(`an entry lies outside ${this.#what}`);
-    this.at += length;
-    return at;
-  }
-
-  take(length: number): Cursor {
-    const at = this.skip(length);
-    return new Cursor(this.bytes.subarray(at, this.at), this.base + at, this.#what, this.#little);
-  }
-
-  u8(): number {
-    return this.#view.getUint8(this.skip(1));
-  }
-
-  u16(): number {
-    return this.#view.getUint16(this.skip(2), this.#little);
-  }
-
-  u32(): number {
-    return this.#view.getUint32(this.skip(4), this.#little);
-  }
-
-  leb(): number {
-    let value = 0;
-    for (let scale = 1; scale < 2 ** 70; scale *= 128) {
-      const byte = this.u8();
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
-    }
-    throw damaged(`a number in ${this.#what} does not end`);
-  }
-
-  text(length: number): string {
-    return this.bytes.toString('utf8', this.skip(length), this.at);
+  /** The name at `at` in a table of names that each end in a zero byte, and the bytes that it takes there. */
+  nameIn(table: Cursor, at: number): { name: string; start: number; length: number } {
+    const name = table.seek(at).textToZero();
+    this.spend(table.at - at);
+    return { name, start: table.base + at, length: table.at - at };
   }
 }

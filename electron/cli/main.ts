@@ -3,6 +3,7 @@ import { type ErrorCode, toFailure } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/version.ts';
 import { alertsVerb } from './alerts.ts';
 import { attachVerb } from './attach.ts';
+import { binaryVerb } from './binary.ts';
 import { cancelVerb } from './cancel.ts';
 import { demoVerb } from './demo.ts';
 import { exclusiveVerb } from './exclusive.ts';
@@ -37,6 +38,7 @@ const VERBS = [
   lagVerb,
   lensVerb,
   skippedVerb,
+  binaryVerb,
   repopulateVerb,
   exportVerb,
   snapshotsVerb,

@@ -84,6 +84,15 @@ export function ensureOpenssl() {
   ensureInstalled(missing('openssl', 'openssl'));
 }
 
+/** The tests of binaries build small ones for every system with these, and compare with LLVM's own readers. */
+export function ensureCompilers() {
+  ensureInstalled([
+    ...missing('clang', 'clang'),
+    ...missing('ld.lld', 'lld'),
+    ...missing('llvm-size', 'llvm'),
+  ]);
+}
+
 /** The libraries that `electron` needs and, with no display, a virtual one. */
 export function ensureDesktop(electron) {
   const lacksLibrary =

@@ -9,7 +9,7 @@ import { createIngest } from '../republish/ingest.fixture.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
 import { startDemo } from './demo.ts';
 import { ensureRepository, growRepository } from './grow-repository.ts';
-import type { Project } from './invent-history.ts';
+import type { Hands, Project } from './invent-history.ts';
 
 const git = async (dir: string, ...args: string[]) => (await runGit(dir, args)).toString().trim();
 
@@ -59,11 +59,31 @@ test('the demo commits until it is stopped, and the next start keeps its commits
   expect(readWorkspaceFile(demo.workspaceFile, FOLDS).targetLagMs).toBe(1000);
 });
 
-test('a history grown in steps is the one grown at once', async () => {
-  const project: Project = { name: 'app', language: 'python', files: 8, requires: {} };
-  const [whole, stepwise] = [join(temporaryFolder(), 'a'), join(temporaryFolder(), 'b')];
-  await ensureRepository(whole, project, { commits: 60, fromMs: 0, toMs: 60_000 });
-  await ensureRepository(stepwise, project, { commits: 25, fromMs: 0, toMs: 25_000 });
-  await growRepository(stepwise, project, { commits: 35, fromMs: 25_000, toMs: 60_000 });
+test('a history grown in steps is the one grown at once, and its people work as they do without agents', async () => {
+  const project: Project = {
+    name: 'app',
+    language: 'python',
+    files: 8,
+    requires: { httpx: '>=0.27' },
+    agents: { firstMistake: 'downgrade', older: { httpx: '>=0.23' } },
+  };
+  const seconds = (by: Hands, commits: number, from: number, to: number) => ({
+    by,
+    commits,
+    fromMs: from * 1000,
+    toMs: to * 1000,
+  });
+  const [whole, stepwise, alone] = ['a', 'b', 'c'].map((name) => join(temporaryFolder(), name)) as [
+    string,
+    string,
+    string,
+  ];
+  await ensureRepository(whole, project, seconds('people', 60, 0, 60), seconds('agents', 8, 20, 60));
+  await ensureRepository(stepwise, project, seconds('people', 30, 0, 30), seconds('agents', 2, 20, 30));
+  await growRepository(stepwise, project, seconds('people', 30, 30, 60), seconds('agents', 6, 30, 60));
   expect(await git(stepwise, 'rev-parse', 'HEAD')).toBe(await git(whole, 'rev-parse', 'HEAD'));
+
+  // So a demo from a release that had no agents goes on where it was.
+  await ensureRepository(alone, project, seconds('people', 60, 0, 60));
+  expect(await git(alone, 'rev-parse', 'HEAD:app/core')).toBe(await git(whole, 'rev-parse', 'HEAD:app/core'));
 });

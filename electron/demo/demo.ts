@@ -2,8 +2,10 @@ import { resolve } from 'node:path';
 import { type Clock, systemClock } from '../../shared/clock.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { SECOND_MS } from '../../shared/time.ts';
+import { STEPS_A_ROUND } from './agent-work.ts';
 import { generateWorkspace } from './generate-workspace.ts';
 import { growRepository } from './grow-repository.ts';
+import type { Hands } from './invent-history.ts';
 
 export interface Demo {
   workspaceFile: string;
@@ -12,8 +14,12 @@ export interface Demo {
   stop(): Promise<void>;
 }
 
-const SHAPE = { name: 'demo', members: 5, commits: 240, files: 20, poll: '2s' };
-const COMMIT_EVERY_MS = 15 * SECOND_MS;
+const SHAPE = { name: 'demo', members: 5, commits: 240, files: 20, agentCommits: STEPS_A_ROUND, poll: '2s' };
+const PEOPLE_EVERY_MS = 15 * SECOND_MS;
+// The agents show each kind of mistake within the first minute, and then slow down.
+const AGENTS_FIRST_TURNS = 6;
+const AGENTS_FIRST_EVERY_MS = 8 * SECOND_MS;
+const AGENTS_EVERY_MS = 100 * SECOND_MS;
 
 /** Makes or reuses the demo's repositories in `folder`, and commits to each in turn until stopped. */
 export async function startDemo(folder: string, clock: Clock = systemClock): Promise<Demo> {
@@ -22,26 +28,28 @@ export async function startDemo(folder: string, clock: Clock = systemClock): Pro
     nowMs: clock.now(),
   });
   let committing = Promise.resolve();
-  let cancel: () => void;
+  const timers = new Map<Hands, () => void>();
 
-  function schedule(turn: number): void {
-    cancel = clock.after(COMMIT_EVERY_MS, () => {
-      schedule(turn + 1);
+  function schedule(by: Hands, commits: number, waitBefore: (turn: number) => number, turn = 0): void {
+    const cancel = clock.after(waitBefore(turn), () => {
+      schedule(by, commits, waitBefore, turn + 1);
       const { dir, project } = members[turn % members.length] as (typeof members)[number];
       committing = committing
-        .then(() => growRepository(dir, project, { commits: 1, fromMs: clock.now(), toMs: clock.now() }))
+        .then(() => growRepository(dir, project, { by, commits, fromMs: clock.now(), toMs: clock.now() }))
         .catch((error: unknown) =>
           process.emitWarning(`The demo could not commit to ${dir}: ${messageOf(error)}`),
         );
     });
+    timers.set(by, cancel);
   }
-  schedule(0);
+  schedule('people', 1, () => PEOPLE_EVERY_MS);
+  schedule('agents', 2, (turn) => (turn < AGENTS_FIRST_TURNS ? AGENTS_FIRST_EVERY_MS : AGENTS_EVERY_MS));
 
   return {
     workspaceFile,
     dataDir: resolve(folder, 'data'),
     stop() {
-      cancel();
+      for (const cancel of timers.values()) cancel();
       return committing;
     },
   };

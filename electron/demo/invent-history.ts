@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { seededRandom } from '../../shared/seeded-random.ts';
+import { type AgentPlan, agentModules, agentSteps } from './agent-work.ts';
 import {
   FIELDS,
   LIST_FIELDS,
@@ -27,11 +28,16 @@ export interface Project {
   files: number;
   /** Version requirements by package. */
   requires: Record<string, string>;
+  agents: AgentPlan;
 }
+
+export type Hands = 'people' | 'agents';
 
 export interface InventedCommit {
   subject: string;
   author: string;
+  /** Only an agent's commit has one. */
+  trailer?: string;
   /** New text by path; null deletes. Call it before taking the next commit, or not at all. */
   files(): Record<string, string | null>;
 }
@@ -51,9 +57,11 @@ const MAX_TESTS = 8;
 /**
  * A project's commits without end, the same each time. A few modules draw most of the work and the fixes, and each
  * area has its owner. Along the way come a paste, an import cycle and routines that nothing calls.
+ * The agents' commits may come anywhere after the first, and change nothing in what the people do.
  */
-export function* inventHistory(project: Project): Generator<InventedCommit, never> {
-  const dialect = DIALECTS[project.language](project.name, project.requires);
+export function inventHistory(project: Project): Record<Hands, Generator<InventedCommit, never>> {
+  const requires = { ...project.requires };
+  const dialect = DIALECTS[project.language](project.name, requires);
   const below = seededRandom(crc32(project.name));
   const random = (): number => below(2 ** 32) / 2 ** 32;
   const pick = <T>(items: readonly T[], skew = 1): T =>
@@ -70,7 +78,11 @@ export function* inventHistory(project: Project): Generator<InventedCommit, neve
     .sort((a, b) => a.order - b.order)
     .map(({ topic }) => topic);
   const modules: Module[] = [];
+  let ofAgents: Module[] = [];
   let minor = 1;
+  const frame = (): SourceFiles => dialect.frame([...modules, ...ofAgents]);
+  const sourcesOf = (some: Module[]): SourceFiles =>
+    Object.fromEntries(some.map((one) => [dialect.pathOf(one), dialect.module(one)]));
 
   function newStep(): Step {
     const [field, other, bound] = [pick(FIELDS), pick(FIELDS), 2 + below(500)];
@@ -100,9 +112,7 @@ export function* inventHistory(project: Project): Generator<InventedCommit, neve
     const area = touched[0]?.area.replace(/^./, (first) => first.toUpperCase());
     const author =
       area === undefined ? 'Release Bot' : random() < 0.75 ? `${area} Maintainer` : pick(PASSERS_BY, 2);
-    const sources = (): SourceFiles =>
-      Object.fromEntries(touched.map((one) => [dialect.pathOf(one), dialect.module(one)]));
-    return { subject, author, files: () => ({ ...sources(), ...more() }) };
+    return { subject, author, files: () => ({ ...sourcesOf(touched), ...more() }) };
   }
 
   const testsOf = (module: Module): SourceFiles =>
@@ -127,7 +137,7 @@ export function* inventHistory(project: Project): Generator<InventedCommit, neve
     if (neighbour && at % 6 === 0) addCaller(neighbour, module);
     const touched = neighbour ? [module, neighbour] : [module];
     return commit(`Add the ${topic} to ${area}`, touched, () => ({
-      ...dialect.frame(modules),
+      ...frame(),
       ...testsOf(module),
     }));
   }
@@ -182,7 +192,7 @@ export function* inventHistory(project: Project): Generator<InventedCommit, neve
     const users = modules.filter((other) => importsOf(other).some(([used]) => used === module));
     return commit(`Rename ${before} to ${module.stem}`, [module, ...users], () => ({
       [from]: null,
-      ...dialect.frame(modules),
+      ...frame(),
       ...testsOf(module),
     }));
   }
@@ -194,22 +204,48 @@ export function* inventHistory(project: Project): Generator<InventedCommit, neve
     return commit(`Rework how ${pick(FIELDS)} is counted`, touched);
   }
 
-  yield commit(`Start ${project.name}`, [], () => ({
-    'README.md': fileOf(
-      `# ${project.name}\n\nMade-up code, generated for Nornir Console. It is not meant to run.`,
-    ),
-    ...dialect.manifest(minor),
-    ...dialect.frame(modules),
-  }));
-  for (;;) {
-    const roll = random();
-    if (modules.length < Math.min(2, project.files) || (modules.length < project.files && random() < 0.25))
-      yield addModule();
-    else if (roll < 0.3) yield fix(pick(modules, 4));
-    else if (roll < 0.87) yield extend(pick(modules, 3));
-    else if (roll < 0.95) yield split(pick(modules, 2));
-    else if (roll < 0.96) yield rename(pick(modules));
-    else if (roll < 0.975) yield sweep();
-    else yield commit(`Release 0.${++minor}.0`, [], () => dialect.manifest(minor));
+  function* byPeople(): Generator<InventedCommit, never> {
+    yield commit(`Start ${project.name}`, [], () => ({
+      'README.md': fileOf(
+        `# ${project.name}\n\nMade-up code, generated for Nornir Console. It is not meant to run.`,
+      ),
+      ...dialect.manifest(minor),
+      ...frame(),
+    }));
+    for (;;) {
+      const roll = random();
+      if (modules.length < Math.min(2, project.files) || (modules.length < project.files && random() < 0.25))
+        yield addModule();
+      else if (roll < 0.3) yield fix(pick(modules, 4));
+      else if (roll < 0.87) yield extend(pick(modules, 3));
+      else if (roll < 0.95) yield split(pick(modules, 2));
+      else if (roll < 0.96) yield rename(pick(modules));
+      else if (roll < 0.975) yield sweep();
+      else yield commit(`Release 0.${++minor}.0`, [], () => dialect.manifest(minor));
+    }
   }
+
+  function* byAgents(): Generator<InventedCommit, never> {
+    // Go's compiler refuses a cycle.
+    const steps = agentSteps(project.agents, project.language !== 'go');
+    for (;;) {
+      const { open, ...about } = steps.next().value;
+      ofAgents = agentModules(open);
+      Object.assign(requires, project.requires, open.has('downgrade') ? project.agents.older : {});
+      const tests = ofAgents.map(
+        (one) => [dialect.testPathOf(one), one.tests.length > 0 ? dialect.tests(one) : null] as const,
+      );
+      yield {
+        ...about,
+        files: () => ({
+          ...sourcesOf(ofAgents),
+          ...Object.fromEntries(tests),
+          ...frame(),
+          ...dialect.manifest(minor),
+        }),
+      };
+    }
+  }
+
+  return { people: byPeople(), agents: byAgents() };
 }

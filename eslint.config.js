@@ -15,8 +15,8 @@ const LAYERS = [
   ...['languages', 'warehouse', 'workspace', 'republish'],
   ...['feeds', 'lenses'],
   ...['folding', 'chain', 'members'],
-  ...['past', 'queries', 'alerts', 'monitoring'],
-  ...['transport', 'demo', 'engine', 'cli', 'desktop'],
+  ...['impact', 'past', 'queries', 'alerts', 'monitoring'],
+  ...['transport', 'demo', 'engine', 'mcp', 'cli', 'desktop'],
 ];
 for (const name of readdirSync(join(import.meta.dirname, 'electron'))) {
   if (!name.startsWith('.') && !LAYERS.includes(name))

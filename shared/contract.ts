@@ -3,6 +3,7 @@ import { alertEvents, alertRequests } from './contract/alerts.ts';
 import { coderoomRequests } from './contract/coderoom.ts';
 import { coverageRequests } from './contract/coverage.ts';
 import { handoverRequests } from './contract/handover.ts';
+import { impactRequests } from './contract/impact.ts';
 import { chainRequests, jobEvents, jobRequests } from './contract/jobs.ts';
 import { ledgerEvents, ledgerRequests } from './contract/ledger.ts';
 import { lensRequests } from './contract/lenses.ts';
@@ -18,6 +19,7 @@ export const queryRequests = {
   ...lensRequests,
   ...coverageRequests,
   ...coderoomRequests,
+  ...impactRequests,
   ...pastRequests,
   ...handoverRequests,
 };

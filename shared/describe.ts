@@ -11,6 +11,14 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+const MOST_NAMED = 5;
+
+/** The first few of `total`, and how many more there are. */
+export function listSome(names: readonly string[], separator = ', ', total = names.length): string {
+  const named = names.slice(0, MOST_NAMED).join(separator);
+  return total > MOST_NAMED ? `${named} and ${formatCount(total - MOST_NAMED)} more` : named;
+}
+
 /** Rounded down, so that "100%" means all. */
 export function formatShare(part: number, whole: number): string {
   return `${Math.floor((1000 * part) / whole) / 10}%`;

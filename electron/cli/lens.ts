@@ -1,12 +1,12 @@
 import { Option } from 'commander';
 import type { Connection } from '../../shared/contract.ts';
 import type { Coverage } from '../../shared/contract/coverage.ts';
-import type { Cell, Ledger } from '../../shared/contract/ledger.ts';
 import { MAX_PATH_LENGTH } from '../../shared/contract/lenses.ts';
 import { toCsv } from '../../shared/csv.ts';
 import { describeCoverage, hasGaps } from '../../shared/describe-coverage.ts';
 import { formatCount, plural } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
+import { describeNotCurrent, listNotCurrent } from '../../shared/not-current.ts';
 import { readAllRows } from '../../shared/read-all-rows.ts';
 import { requireLength, wholeNumber } from './arguments.ts';
 import { lensTable } from './lens-table.ts';
@@ -21,34 +21,10 @@ interface Options extends CommonOptions {
   csv?: boolean;
 }
 
-interface NotCurrent {
-  repo: string;
-  /** `unknown`: its rows are those of the last fetch, and it has an error since. */
-  state: Exclude<Cell['state'], 'current'> | 'unknown';
-  since: string | null;
-  reason: string | null;
-}
-
-const MOST_NAMED_MEMBERS = 5;
-
 async function listFolds(engine: Connection): Promise<void> {
   const folds = await engine.request('lenses.list', {});
   const rows = folds.map(({ name, kind, question }) => [name, kind, question]);
   print(table(['name', 'kind', 'answers'], rows));
-}
-
-function listNotCurrent(cells: Cell[], { members }: Ledger): NotCurrent[] {
-  return cells.flatMap(({ repo, state, staleSince, reason }): NotCurrent[] => {
-    if (state !== 'current') return [{ repo, state, since: staleSince, reason }];
-    const failing = members.find(({ name, error }) => name === repo && error !== null);
-    return failing ? [{ repo, state: 'unknown', since: failing.errorSince, reason: failing.error }] : [];
-  });
-}
-
-function describeNotCurrent(notCurrent: NotCurrent[]): string {
-  const named = notCurrent.slice(0, MOST_NAMED_MEMBERS).map(({ repo, state }) => `${repo} (${state})`);
-  const more = notCurrent.length - named.length;
-  return `Not current: ${named.join(', ')}${more > 0 ? ` and ${formatCount(more)} more` : ''}.`;
 }
 
 /** Null from an engine of release 0.2, which refuses the request. */

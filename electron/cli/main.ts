@@ -9,10 +9,12 @@ import { demoVerb } from './demo.ts';
 import { exclusiveVerb } from './exclusive.ts';
 import { exportVerb } from './export.ts';
 import { fetchVerb } from './fetch.ts';
+import { impactVerb } from './impact.ts';
 import { initVerb } from './init.ts';
 import { jobsVerb } from './jobs.ts';
 import { lagVerb } from './lag.ts';
 import { lensVerb } from './lens.ts';
+import { mcpVerb } from './mcp.ts';
 import { pauseVerb } from './pause.ts';
 import { repopulateVerb } from './repopulate.ts';
 import { resumeVerb } from './resume.ts';
@@ -39,6 +41,8 @@ const VERBS = [
   lensVerb,
   skippedVerb,
   binaryVerb,
+  impactVerb,
+  mcpVerb,
   repopulateVerb,
   exportVerb,
   snapshotsVerb,

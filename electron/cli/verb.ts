@@ -81,6 +81,7 @@ export async function withEngine<T>(
     return await use(link.connection, link);
   } finally {
     await link.close();
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   }
 }
 

@@ -11,3 +11,9 @@ export function memoize<Argument extends object, Answer>(
     return answers.get(argument) as Answer;
   };
 }
+
+/** The answer that is kept under this key, which is worked out if there is none yet. */
+export function remembered<Key, Answer>(answers: Map<Key, Answer>, key: Key, answer: () => Answer): Answer {
+  if (!answers.has(key)) answers.set(key, answer());
+  return answers.get(key) as Answer;
+}

@@ -9,21 +9,25 @@ type Found = Result<'coderoom.search'>;
 const MAX_FILES = 30;
 const MAX_FUNCTIONS = 100;
 
-const functionsOf = derivedFromRaw(['symbol_facts'], 500_000, (read) =>
-  read('symbol_facts').flatMap(({ path, facts }) => {
-    const lowerPath = path.toLowerCase();
-    return facts
-      .filter(({ name }) => name !== ANONYMOUS)
-      .map(({ name, owner, line, isTest }) => ({
-        path,
-        lowerPath,
-        name,
-        lowerName: name.toLowerCase(),
-        owner,
-        line,
-        isTest,
-      }));
-  }),
+const functionsOf = derivedFromRaw(
+  ['symbol_facts'],
+  500_000,
+  (read) =>
+    read('symbol_facts').flatMap(({ path, facts }) => {
+      const lowerPath = path.toLowerCase();
+      return facts
+        .filter(({ name }) => name !== ANONYMOUS)
+        .map(({ name, owner, line, isTest }) => ({
+          path,
+          lowerPath,
+          name,
+          lowerName: name.toLowerCase(),
+          owner,
+          line,
+          isTest,
+        }));
+    }),
+  (functions) => functions.length,
 );
 
 /** 0 for a name that is one of the words, 1 if it starts with one, 2 if it holds one, else 3. */

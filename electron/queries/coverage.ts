@@ -1,10 +1,11 @@
-import type { UnreadFile, coverageRequests } from '../../shared/contract/coverage.ts';
+import type { Coverage, UnreadFile, coverageRequests } from '../../shared/contract/coverage.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { memberRequests } from '../../shared/contract/workspace.ts';
 import type { Fold } from '../facts/define-fold.ts';
 import { readStamp } from '../folding/stamps.ts';
 import { kindOf, readingOf, recount } from '../languages/census.ts';
 import { coverageOf, judge } from '../lenses/coverage.ts';
+import type { Database } from '../sqlite/database.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { readStoredFiles } from '../warehouse/stored-files.ts';
 import { selectMembers } from './lenses-matches.ts';
@@ -32,19 +33,21 @@ function listUnread(
   return { total: files.length, files: files.slice(0, limit) };
 }
 
+/** Of those members that have been published. Call it within a read transaction. */
+export function readCoverage(db: Database, fold: Fold, repos: readonly string[]): Coverage[] {
+  return repos.flatMap((repo) => {
+    const publication = readPublication(db, repo);
+    if (publication === null) return [];
+    const census = publication.census ?? recount({}, [], readStoredFiles(db, repo));
+    return coverageOf(fold, { ...publication, census }, readStamp(db, repo, fold.name)?.summary ?? null);
+  });
+}
+
 export const coverageQueries: Handlers<typeof coverageRequests & typeof memberRequests, QueryContext> = {
   'lenses.coverage'({ name, repo }, context) {
     const { warehouse } = context;
     const fold = requireFold(name);
-    return warehouse.transaction(() =>
-      selectMembers(repo, context).flatMap((member) => {
-        const publication = readPublication(warehouse, member);
-        if (publication === null) return [];
-        const census = publication.census ?? recount({}, [], readStoredFiles(warehouse, member));
-        const summary = readStamp(warehouse, member, name)?.summary ?? null;
-        return coverageOf(fold, { ...publication, census }, summary);
-      }),
-    )();
+    return warehouse.transaction(() => readCoverage(warehouse, fold, selectMembers(repo, context)))();
   },
 
   'lenses.unread': ({ name, ...scope }, context) =>

@@ -5,6 +5,7 @@ import { isDamage } from '../sqlite/database.ts';
 import { coderoomQueries } from './coderoom.ts';
 import { coverageQueries } from './coverage.ts';
 import { handoverQueries } from './handover.ts';
+import { impactQueries } from './impact.ts';
 import { jobQueries } from './jobs.ts';
 import { lensQueries } from './lenses.ts';
 import { pastQueries } from './past.ts';
@@ -17,6 +18,7 @@ const queries: Handlers<typeof queryRequests, QueryContext> = {
   ...coverageQueries,
   ...lensQueries,
   ...coderoomQueries,
+  ...impactQueries,
   ...pastQueries,
   ...handoverQueries,
 };

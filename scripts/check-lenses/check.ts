@@ -1,6 +1,7 @@
 import type { Columns, Fold, RowOf } from '../../electron/facts/define-fold.ts';
 import type { History } from '../../electron/facts/history.ts';
 import type { FileChange, RawTable, RawTables } from '../../electron/facts/raw-tables.ts';
+import type { Connection } from '../../shared/contract.ts';
 
 /** A member with commits, as the engine left it. */
 export interface Member {
@@ -26,6 +27,8 @@ export function changesByPath({ table }: Member): Map<string, FileChange[]> {
 
 export interface Context {
   members: readonly Member[];
+  /** Asks the data folder, as a verb does where no engine runs. */
+  request: Connection['request'];
   /** A lens's parameters in this workspace. */
   params<P>(fold: { name: string; params?: { parse(given: unknown): P } }): P;
   /** A new empty folder, removed when the command ends. */
@@ -48,7 +51,7 @@ export interface Outcome {
 }
 
 export interface Check {
-  /** The lens. */
+  /** The lens, or the verb. */
   name: string;
   against: string;
   /** Programs that must be on PATH, or the check is not run. */

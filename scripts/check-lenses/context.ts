@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { openOffline } from '../../electron/engine/offline.ts';
 import { digest } from '../../electron/facts/digest.ts';
 import type { File, HeadTable, HistoryTable } from '../../electron/facts/raw-tables.ts';
 import { readHistory, wholeHistory } from '../../electron/folding/read-history.ts';
@@ -11,6 +12,7 @@ import { readPublication } from '../../electron/warehouse/publication.ts';
 import { openWarehouseForReading } from '../../electron/warehouse/warehouse.ts';
 import { mirrorDir } from '../../electron/workspace/mirror.ts';
 import type { Workspace } from '../../electron/workspace/workspace.ts';
+import type { Connection } from '../../shared/contract.ts';
 import type { Context, Member } from './check.ts';
 
 /** Writes the blobs as they are: no attribute, filter or symlink of the repository takes effect. */
@@ -35,6 +37,7 @@ function writeFiles(gitDir: string, files: readonly File[], folder: string): str
 export function openContext(workspace: Workspace, dataDir: string, cacheDir: string): Context & Disposable {
   const db = openWarehouseForReading(dataDir);
   db.exec('BEGIN');
+  const files = openOffline(workspace, dataDir) as Connection;
   const root = mkdtempSync(join(tmpdir(), 'check-lenses-'));
   const scratch = (): string => mkdtempSync(join(root, 'work-'));
 
@@ -65,6 +68,7 @@ export function openContext(workspace: Workspace, dataDir: string, cacheDir: str
   return {
     members,
     scratch,
+    request: files.request,
     params: ({ name }) => workspace.lenses[name]?.params as never,
     cached<T>(key: string, compute: () => T): T {
       const file = join(cacheDir, `${digest(key)}.json`);
@@ -77,6 +81,7 @@ export function openContext(workspace: Workspace, dataDir: string, cacheDir: str
     },
     [Symbol.dispose]() {
       db.close();
+      files.close();
       rmSync(root, { recursive: true, force: true });
     },
   };

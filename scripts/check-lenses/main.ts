@@ -4,6 +4,7 @@ import type { Check, Outcome } from './check.ts';
 import { complexityCheck } from './code/complexity.ts';
 import { deadCodeCheck } from './code/dead-code.ts';
 import { genericCostCheck } from './code/generic-cost.ts';
+import { impactCheck } from './code/impact.ts';
 import { testGapsCheck } from './code/test-gaps.ts';
 import { churnCheck } from './history/churn.ts';
 import { codeAgeCheck } from './history/code-age.ts';
@@ -26,6 +27,7 @@ const CHECKS: readonly Check[] = [
   deadCodeCheck,
   testGapsCheck,
   genericCostCheck,
+  impactCheck,
 ];
 const EXAMPLES = 3;
 

@@ -1,4 +1,5 @@
 import type { FactKind } from '../../facts/define-fold.ts';
+import type { ManifestDep } from '../../facts/manifest-dep.ts';
 import type { Language } from '../../facts/raw-tables.ts';
 import type { Visibility } from '../../facts/source-facts.ts';
 import type { Extractor } from './collector.ts';
@@ -23,6 +24,10 @@ export interface Traits {
    * name says nothing of which file holds `f`, and a type's name starts with a capital.
    */
   qualifier: 'module' | 'module or object' | 'module or outside type';
+  /** Other files can import from a file whatever it imports itself. Without this, only what is in `passesOn`. */
+  passesOnImports?: true;
+  /** The names in an import are separated by dots, and none is a file's ending. */
+  dottedImports?: true;
   /** A subclass may override whatever `self` calls. */
   overridesMethods: boolean;
   /** When the top level of a file runs: once it is imported, with the rest of its folder, or at times that no import shows. */
@@ -63,6 +68,8 @@ export interface Family {
   extractorVersion: number;
   /** It is given the family's own files only. */
   createResolver(input: ImportInput): Resolver;
+  /** More `maps`, for other members: they import what a package builds, which git does not hold, from its source. */
+  sourceMaps?(deps: ImportInput['manifest_deps']): ManifestDep[];
   /** Where files are brought in by `module` imports, which are all that it is given: those that only tests compile. */
   findTestModules?(declarations: ImportInput['imports']): Set<string>;
   manifests: readonly Format[];

@@ -19,6 +19,19 @@ function isPackageName({ path, name }: ManifestDep): boolean {
   return posix.basename(path) === 'package.json' && !/^[#$]/.test(name);
 }
 
+/** `./dist/node/index.js` and `./*.js` are taken to be built from `src/node/index` and `src/*`. */
+export function sourceMaps(deps: ImportInput['manifest_deps']): ManifestDep[] {
+  return deps
+    .filter((dep) => dep.role === 'maps' && isPackageName(dep))
+    .map((map) => {
+      const folder = posix.dirname(map.path);
+      const source = posix
+        .relative(`/${folder}`, `/${map.requirement}`)
+        .replace(/^((dist|build|lib|out|esm|cjs|types)\/)+|(\.d)?\.[mc]?[jt]s$/g, '');
+      return { ...map, requirement: posix.join(folder, 'src', source) };
+    });
+}
+
 export function javascriptResolver({ imports, manifest_deps }: ImportInput): Resolver {
   const paths = new Set(imports.map(({ path }) => path));
   const depth = ({ path }: ManifestDep): number => path.split('/').length;

@@ -5,7 +5,7 @@ import { readSvelte } from './components/svelte.ts';
 import { readVue } from './components/vue.ts';
 import { withErasedImports } from './erased-imports.ts';
 import { extractor } from './extractor.ts';
-import { javascriptResolver } from './imports.ts';
+import { javascriptResolver, sourceMaps } from './imports.ts';
 import { packageJson } from './package-json.ts';
 import { tsconfig } from './tsconfig.ts';
 import { respellings } from './respellings.ts';
@@ -34,6 +34,7 @@ export const javascript: Family = {
   extractor,
   extractorVersion: 6,
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
+  sourceMaps,
   manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],
   manifestsVersion: 5,
   testPaths: [/(^|\/)(__tests__|__mocks__)\//, /\.(test|spec|fixture)\.\w+$/],

@@ -25,6 +25,8 @@ export const python: Family = {
     folderStems: ['__init__'],
     unboundName: 'any free function',
     qualifier: 'module or object',
+    passesOnImports: true,
+    dottedImports: true,
     overridesMethods: true,
     loading: 'by file',
     runOnLoad: [],

@@ -37,6 +37,7 @@ export const rust: Family = {
     unboundName: 'any free function',
     // Inline modules and re-exports under `cfg` make a module's name no proof of a file.
     qualifier: 'module or outside type',
+    passesOnImports: true,
     overridesMethods: false,
     // Nothing tells which code expands a macro or reads a static table.
     loading: 'unseen',

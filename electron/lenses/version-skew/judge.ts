@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Fixtures } from '../../facts/define-fold.ts';
 import type { ManifestDep, PassedOver } from '../../facts/manifest-dep.ts';
 import { lookUpBy } from '../../feeds/calls/lookup.ts';
+import { remembered } from '../../feeds/memoize.ts';
 import { isInSampleFolder, isNamedIn, isSidePath } from '../../languages/test-path.ts';
 import { type Marker, canHoldTogether, parseMarker } from './markers.ts';
 import { type Range, overlap, parseRange, publishedVersion, withoutGoMajor } from './ranges.ts';
@@ -23,11 +24,6 @@ export function packageOf({ ecosystem, name }: ManifestDep): string {
 
 /** Each member's manifests are grouped once, however many other members ask. */
 export const ofPackage = lookUpBy(packageOf);
-
-function remembered<Answer>(answers: Map<string, Answer>, key: string, answer: () => Answer): Answer {
-  if (!answers.has(key)) answers.set(key, answer());
-  return answers.get(key) as Answer;
-}
 
 /** Says what requirements mean. Most members write the same few ranges, and reading or comparing one is slow. */
 export class Judge {

@@ -1,0 +1,121 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLI, createWorkspace } from '../engine/engine.fixture.ts';
+
+/** The SDK's own client, on the standard streams of a real process. It checks each answer against the tool's schema. */
+async function connect(cwd: string, args: string[], env: Record<string, string> = {}) {
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], cwd, env }),
+  );
+  onTestFinished(() => client.close());
+  const { tools } = await client.listTools();
+  const called = new Set<string>();
+  const call = (name: string, given: Record<string, unknown>) => client.callTool({ name, arguments: given });
+  return {
+    tools,
+    called,
+    async ask(name: string, given: Record<string, unknown> = {}) {
+      const { isError, content, structuredContent } = await call(name, given);
+      if (isError) throw new Error(JSON.stringify(content));
+      expect(content).toEqual([{ type: 'text', text: JSON.stringify(structuredContent) }]);
+      called.add(name);
+      return structuredContent;
+    },
+  };
+}
+
+function createMembers() {
+  const workspace = createWorkspace(['base', 'app']);
+  const { base, app } = workspace.repos;
+  base.commit('Publish', { 'Cargo.toml': '[package]\nname = "base"\nversion = "2.0.0"\n' });
+  for (let round = 1; round <= 6; round++) {
+    const lib = `pub fn answer() -> u32 { ${round} }\n`;
+    base.commit(`Answer ${round}`, { 'src/lib.rs': lib, 'src/notes.rs': `// ${round}\n` });
+  }
+  app.commit('Use it', {
+    'Cargo.toml': '[package]\nname = "app"\n[dependencies]\nbase = "1"\n',
+    'tests/ask.rs': 'use base::answer;\n#[test]\nfn asks() { answer(); }\n',
+  });
+  return { ...workspace, where: ['--workspace', workspace.workspaceFile, '--data', workspace.dataDir] };
+}
+
+const CALLER = {
+  repo: 'app',
+  path: 'tests/ask.rs',
+  line: 3,
+  function: 'asks',
+  certain: true,
+  otherVersion: '1',
+};
+
+test('a client lists and calls every tool, with an engine, through --host and with the files alone', async () => {
+  const { folder, repos, where, start, cli } = createMembers();
+  const { engine, request } = await start();
+  await request('chain.sync', {});
+  const { tools, called, ask } = await connect(folder, where);
+  for (const tool of tools)
+    expect(tool).toMatchObject({ annotations: { readOnlyHint: true }, outputSchema: {} });
+
+  const fresh = { current: true, notCurrent: [], watching: true, truncated: false };
+  expect(await ask('freshness')).toMatchObject({ ...fresh, members: [{ name: 'base' }, { name: 'app' }] });
+  expect(await ask('impact', { member: 'base', name: 'answer' })).toMatchObject({
+    ...fresh,
+    members: [{ repo: 'app', otherVersion: true }],
+    callers: [CALLER],
+    tests: [CALLER],
+  });
+  expect(await ask('file_context', { member: 'base', path: './src/lib.rs' })).toMatchObject({
+    ...fresh,
+    changesWith: [{ path: 'src/notes.rs', commits: 6 }],
+    ownership: { revisions: 7 },
+    importers: [{ repo: 'app', line: 1 }],
+    tests: [{ repo: 'app', path: 'tests/ask.rs' }],
+  });
+  expect(await ask('file_context', { member: 'base', path: 'Cargo.toml' })).toMatchObject({
+    importers: null,
+  });
+  expect(await ask('lens_rows', { lens: 'version_skew', member: 'app', limit: 1 })).toMatchObject({
+    ...fresh,
+    rows: [{ dependency: 'base', published: '2.0.0' }],
+  });
+  expect([...called].sort()).toEqual(tools.map(({ name }) => name).sort());
+
+  for (const path of [
+    '../app/Cargo.toml',
+    'src/../../app/Cargo.toml',
+    join(folder, 'app/Cargo.toml'),
+    '..\\app',
+  ])
+    await expect(ask('file_context', { member: 'base', path })).rejects.toThrow(
+      'from the root of the repository',
+    );
+  await expect(ask('file_context', { member: '../app', path: 'Cargo.toml' })).rejects.toThrow(
+    'It has: base, app',
+  );
+  await expect(ask('lens_rows', { lens: 'hotspots', repo: 'app' })).rejects.toThrow('repo');
+
+  // What stands in for ssh runs the far side's command here.
+  const ssh = join(folder, 'ssh');
+  writeFileSync(ssh, '#!/bin/sh\nfor last; do :; done\nexec sh -c "$last"\n', { mode: 0o755 });
+  const env = { NORNIR_SSH: ssh, NORNIR_REMOTE_COMMAND: `'${process.execPath}' '${CLI}'` };
+  const far = await connect(folder, ['--host', 'oden', ...where], env);
+  expect(await far.ask('impact', { member: 'base', name: 'answer' })).toMatchObject({
+    ...fresh,
+    callers: [CALLER],
+  });
+
+  await request('jera.pause', { reason: 'Hold' });
+  repos.app.commit('Stop asking', { 'tests/ask.rs': '' });
+  await request('members.fetch', { repo: 'app' });
+  await engine.stop();
+  const stale = { current: false, notCurrent: [{ repo: 'app', state: 'stale' }], watching: false };
+  expect(await ask('lens_rows', { lens: 'complexity' })).toMatchObject({ ...stale, total: 3 });
+  expect(await ask('lens_rows', { lens: 'complexity', member: 'base' })).toMatchObject({ current: true });
+  expect((await cli('impact', 'base', 'answer')).stdout).toMatch(
+    /2 +app +base 1, but 2\.0\.0 is mirrored.*Callers of answer \(src\/lib\.rs:1\): none found.*Not current: app \(stale\)/s,
+  );
+});

@@ -12,7 +12,7 @@ const tests = ['**/*.test.{ts,tsx}', '**/*.fixture.ts', 'e2e/**'];
 const LAYERS = [
   ...['sqlite', 'threads', 'facts', 'git', 'dispatch', 'binary'],
   ...['control', 'jera'],
-  ...['languages', 'warehouse', 'workspace', 'republish'],
+  ...['languages', 'warehouse', 'workspace', 'republish', 'builds'],
   ...['feeds', 'lenses'],
   ...['folding', 'chain', 'members'],
   ...['impact', 'past', 'queries', 'alerts', 'monitoring'],

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { alertEvents, alertRequests } from './contract/alerts.ts';
+import { binaryEvents, binaryQueries, binaryRequests } from './contract/binaries.ts';
 import { coderoomRequests } from './contract/coderoom.ts';
 import { coverageRequests } from './contract/coverage.ts';
 import { handoverRequests } from './contract/handover.ts';
@@ -20,6 +21,7 @@ export const queryRequests = {
   ...coverageRequests,
   ...coderoomRequests,
   ...impactRequests,
+  ...binaryQueries,
   ...pastRequests,
   ...handoverRequests,
 };
@@ -31,6 +33,7 @@ export const requests = {
   ...chainRequests,
   ...pauseRequests,
   ...workspaceRequests,
+  ...binaryRequests,
   ...snapshotRequests,
   ...alertRequests,
 };
@@ -39,6 +42,7 @@ export const events = {
   ...ledgerEvents,
   ...jobEvents,
   ...workspaceEvents,
+  ...binaryEvents,
   ...snapshotEvents,
   ...alertEvents,
 };

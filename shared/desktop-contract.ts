@@ -98,6 +98,7 @@ export const PANE_KEYS: Record<Pane, string> = {
   snapshots: 'Mod+7',
   alerts: 'Mod+8',
   changes: 'Mod+9',
+  binary: 'Mod+B',
 };
 
 const desktopEvents = {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BINARY_VIEWS } from './contract/binary-facts.ts';
 import { time } from './contract/define.ts';
 import { ruleName } from './contract/findings.ts';
 
@@ -10,6 +11,7 @@ export const pane = z.enum([
   'changes',
   'lenses',
   'coderoom',
+  'binary',
   'lag',
   'snapshots',
   'alerts',
@@ -35,13 +37,13 @@ export type Anchor = z.infer<typeof anchor>;
 export const place = z.object({
   pane,
   repo: z.string().optional(),
-  /** A feed or a lens, or one of a pane's views. */
+  /** A feed, a lens or a binary, or one of a pane's views. */
   name: z.string().optional(),
   path: z.string().optional(),
   line: z.int().optional(),
   /** The Coderoom adds it to `line`, and from then on goes by it. */
   anchor: anchor.optional(),
-  /** A job, a snapshot or an alert, by pane. */
+  /** A job, a snapshot, an alert or a build, by pane. */
   id: z.int().optional(),
   /** With `repo`, the change that is open. */
   commit: z.string().optional(),
@@ -54,5 +56,11 @@ export const place = z.object({
   /** Lists the changes of `repo` as git's `afterCommit..upToCommit` does. */
   afterCommit: z.string().optional(),
   upToCommit: z.string().optional(),
+  /** The build that build `id` is compared with. */
+  against: z.int().optional(),
+  /** How a build is divided, and the part of it that is open. */
+  by: z.enum(BINARY_VIEWS).optional(),
+  crate: z.string().optional(),
+  generic: z.string().optional(),
 });
 export type Place = z.infer<typeof place>;

@@ -62,6 +62,7 @@ describe('a push that has been seen', () => {
     );
     expect(alertsOf(rig)).toEqual(['member_stale:a']);
     const metrics = createMetrics({
+      builds: { latest: () => [] },
       ...rig,
       workspace: () => rig.workspace,
       ledger: () => wholeLedgerOf(rig),

@@ -1,9 +1,7 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
 import { ConsoleError } from '../../shared/errors.ts';
 import type { ControlWriter } from './control-writer.ts';
-import { controlFile } from './control.ts';
 import type { DataFolderLock } from './data-folder.ts';
-import { pinFile } from './pin-file.ts';
+import { pinDatabase } from './pin-database.ts';
 
 export interface ControlGuard {
   /** Why the engine cannot go on: its lock or its control.db is no longer the one in the data folder. */
@@ -13,9 +11,7 @@ export interface ControlGuard {
 }
 
 export function guardControl(dataDir: string, lock: DataFolderLock, writer: ControlWriter): ControlGuard {
-  const file = controlFile(dataDir);
-  const rescued = `${file}.rescued`;
-  const [isFileLost, isLogLost] = [pinFile(file), pinFile(`${file}-wal`)];
+  const pinned = pinDatabase(writer.db);
 
   const describeLoss = (): string | null => {
     if (lock.isLost()) {
@@ -25,9 +21,8 @@ export function guardControl(dataDir: string, lock: DataFolderLock, writer: Cont
         'snapshots and alerts that went with it.'
       );
     }
-    if (!isFileLost() && !isLogLost()) return null;
-    const saved = existsSync(file) ? `saved as ${rescued}` : 'put back';
-    return `${file} was deleted or replaced while the engine ran, so the engine stopped. What the file held is ${saved}.`;
+    if (!pinned.isLost()) return null;
+    return `${writer.db.name} was deleted or replaced while the engine ran, so the engine stopped. What the file held is ${pinned.describeRescue()}.`;
   };
 
   let found: ConsoleError | null = null;
@@ -43,17 +38,8 @@ export function guardControl(dataDir: string, lock: DataFolderLock, writer: Cont
     close() {
       // Without the lock, whatever is in the folder may be another engine's.
       if (lock.isLost() || loss() === null) return writer.close();
-      const hasOwnLog = !isLogLost();
-      try {
-        writer.flush();
-        rmSync(rescued, { force: true });
-        writer.db.prepare('VACUUM INTO ?').run(rescued);
-      } finally {
-        writer.close();
-        // SQLite leaves the log of a deleted file, and would replay it into the next file of that name.
-        if (hasOwnLog) for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
-      }
-      if (!existsSync(file)) renameSync(rescued, file);
+      writer.flush();
+      pinned.rescue(() => writer.close());
     },
   };
 }

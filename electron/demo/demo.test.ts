@@ -1,7 +1,9 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Clock } from '../../shared/clock.ts';
+import { readBinaries } from '../builds/binaries-db.ts';
+import { listBuilds } from '../builds/build-rows.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 import { runGit } from '../git/run-git.ts';
 import { FOLDS } from '../lenses/folds.ts';
@@ -18,6 +20,15 @@ test('the demo gives every feed and lens something to show, from code without er
   await demo.stop();
   const { members, warnings } = readWorkspaceFile(demo.workspaceFile, FOLDS);
   expect(warnings).toEqual([]);
+  const wasm = readFileSync(members[0]!.binaries![0]!.path);
+  const { builds } = readBinaries(demo.dataDir, (db) => listBuilds(db, ['engine']));
+  expect(WebAssembly.validate(wasm)).toBe(true);
+  expect(builds[0]).toMatchObject({
+    fileBytes: wasm.length,
+    commit: await git(members[0]!.path!, 'rev-parse', 'HEAD'),
+  });
+  expect(new Set(builds.map(({ fileBytes }) => fileBytes)).size).toBeGreaterThan(10);
+
   const { publish, fold, tables } = createIngest();
   await Promise.all(members.map(publish));
 

@@ -3,6 +3,7 @@ import { type Clock, systemClock } from '../../shared/clock.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { SECOND_MS } from '../../shared/time.ts';
 import { STEPS_A_ROUND } from './agent-work.ts';
+import { binariesOf, buildHead, recordPastBuilds } from './demo-builds.ts';
 import { generateWorkspace } from './generate-workspace.ts';
 import { growRepository } from './grow-repository.ts';
 import type { Hands } from './invent-history.ts';
@@ -14,7 +15,15 @@ export interface Demo {
   stop(): Promise<void>;
 }
 
-const SHAPE = { name: 'demo', members: 5, commits: 240, files: 20, agentCommits: STEPS_A_ROUND, poll: '2s' };
+const SHAPE = {
+  binariesOf,
+  name: 'demo',
+  members: 5,
+  commits: 240,
+  files: 20,
+  agentCommits: STEPS_A_ROUND,
+  poll: '2s',
+};
 const PEOPLE_EVERY_MS = 15 * SECOND_MS;
 // The agents show each kind of mistake within the first minute, and then slow down.
 const AGENTS_FIRST_TURNS = 6;
@@ -27,6 +36,11 @@ export async function startDemo(folder: string, clock: Clock = systemClock): Pro
     ...SHAPE,
     nowMs: clock.now(),
   });
+  const dataDir = resolve(folder, 'data');
+  await Promise.all([
+    recordPastBuilds(dataDir, members, clock.now()),
+    ...members.map((member) => buildHead(folder, member)),
+  ]);
   let committing = Promise.resolve();
   const timers = new Map<Hands, () => void>();
 
@@ -36,6 +50,7 @@ export async function startDemo(folder: string, clock: Clock = systemClock): Pro
       const { dir, project } = members[turn % members.length] as (typeof members)[number];
       committing = committing
         .then(() => growRepository(dir, project, { by, commits, fromMs: clock.now(), toMs: clock.now() }))
+        .then(() => buildHead(folder, { dir, project }))
         .catch((error: unknown) =>
           process.emitWarning(`The demo could not commit to ${dir}: ${messageOf(error)}`),
         );
@@ -47,7 +62,7 @@ export async function startDemo(folder: string, clock: Clock = systemClock): Pro
 
   return {
     workspaceFile,
-    dataDir: resolve(folder, 'data'),
+    dataDir,
     stop() {
       for (const cancel of timers.values()) cancel();
       return committing;

@@ -18,6 +18,7 @@ export interface WorkspaceShape {
   /** When the last commits are dated. */
   nowMs: number;
   poll: string;
+  binariesOf?(project: Project): string[];
 }
 
 export interface GeneratedWorkspace {
@@ -68,6 +69,11 @@ const HISTORY_MS = 540 * DAY_MS;
 const AGENTS_MS = 28 * DAY_MS;
 const GITS_AT_ONCE = 4;
 
+function memberTable(name: string, binaries: string[]): string {
+  const built = binaries.length === 0 ? '' : `binaries = ${JSON.stringify(binaries)}\n`;
+  return `[repos.${name}]\npath = "repositories/${name}.git"\n${built}`;
+}
+
 /** Makes a workspace of made-up repositories in `folder`. Whatever is there from an earlier call is kept. */
 export async function generateWorkspace(folder: string, shape: WorkspaceShape): Promise<GeneratedWorkspace> {
   const members = await pLimit(GITS_AT_ONCE).map(Array(shape.members).keys(), async (at) => {
@@ -89,7 +95,7 @@ export async function generateWorkspace(folder: string, shape: WorkspaceShape): 
   if (!existsSync(workspaceFile)) {
     const tables = [
       `[workspace]\nname = "${shape.name}"\n`,
-      ...members.map(({ project: { name } }) => `[repos.${name}]\npath = "repositories/${name}.git"\n`),
+      ...members.map(({ project }) => memberTable(project.name, shape.binariesOf?.(project) ?? [])),
       `[console]\npoll = "${shape.poll}"\n`,
     ];
     await saveFile(workspaceFile, tables.join('\n'));

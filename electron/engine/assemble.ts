@@ -4,6 +4,7 @@ import type { ConsoleError } from '../../shared/errors.ts';
 import type { AlertHost } from '../alerts/alert-host.ts';
 import { startAlerts } from '../alerts/alerts.ts';
 import { checkWebhookEnvironment, webhookNotice } from '../alerts/endpoints.ts';
+import { type Builds, startBuilds } from '../builds/builds.ts';
 import { LiveLedger } from '../chain/live-ledger.ts';
 import { Notices } from '../chain/notices.ts';
 import { claimControl } from '../control/claim-control.ts';
@@ -51,6 +52,7 @@ export interface Parts {
   chainParts: ChainParts;
   switchboard: Switchboard;
   files: FileWatch;
+  builds: Builds;
 }
 
 /** The composition root: builds every part on a locked data folder, and puts the way to stop it on `started`. */
@@ -154,7 +156,18 @@ export async function assemble(
       if (longLived) poller.follow(edited);
     },
   });
-  const files = watchFiles({ clock, guard, threads, source, onLoss, onError: logError });
+  const builds = startBuilds({
+    ...core,
+    dataDir,
+    notices,
+    async fetch(repo, operator) {
+      await keeper.fetch(repo, { cause: 'operator', operator });
+      return standing.statusOf(repo).fetchTrouble?.message ?? null;
+    },
+  });
+  started.defer(() => builds.stop());
+  keeper.on('fetched', builds.look);
+  const files = watchFiles({ clock, guard, threads, builds, source, onLoss, onError: logError });
   const recorder = recordLedger(core);
   started.defer(() => recorder.stop());
   started.defer(async () => {
@@ -180,6 +193,7 @@ export async function assemble(
       (beforeMs, limit) => pruneJobs(control, beforeMs, limit),
       (beforeMs, limit) => prunePast(control, beforeMs, limit),
       (_, limit) => threads.collectParses(limit),
+      (_, limit) => builds.prune(limit),
     ],
   });
   started.defer(() => alerts.stop());
@@ -192,12 +206,14 @@ export async function assemble(
       ledger: core.ledger,
       timesSetAside: () => threads.timesSetAside(),
       refresh: files.refresh,
+      looked: builds.looked,
     }),
     ...pauseHandlers({ ...parts, clock }),
     ...workspaceHandlers({ ...core, dataDir, keeper, reload: source.reload }),
+    ...builds.handlers,
     ...snapshots.handlers,
     ...alerts.handlers,
   });
   if (longLived) poller.follow(workspace);
-  return { core, writer, chainParts: parts, switchboard, files };
+  return { core, writer, chainParts: parts, switchboard, files, builds };
 }

@@ -19,6 +19,8 @@ interface Parts extends ChainParts {
   ledger(): Ledger;
   timesSetAside(): Promise<number>;
   refresh(): Promise<void>;
+  /** Resolves when the members' `binaries` have been looked at. */
+  looked(): Promise<void>;
 }
 
 export function chainHandlers(parts: Parts): Handlers<typeof chainRequests & typeof ledgerRequests, Caller> {
@@ -136,6 +138,7 @@ export function chainHandlers(parts: Parts): Handlers<typeof chainRequests & typ
         chain.submitStranded(origin);
         const settling = watchSettling(parts, repos);
         await unlessHeld(settling.done, signal).finally(() => settling.stop());
+        await parts.looked();
         await refresh();
         isSettled = setAsides === (await timesSetAside()) && workspace === standing.workspace;
       }

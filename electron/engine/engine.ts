@@ -64,7 +64,7 @@ export async function startEngine({
     started.defer(() => log.info('stopped'));
 
     const loss = Promise.withResolvers<ConsoleError>();
-    const { core, writer, chainParts, switchboard, files } = await assemble(
+    const { core, writer, chainParts, switchboard, files, builds } = await assemble(
       { workspace, dataDir, role, clock, log, lock, notice: options.notice ?? null, onLoss: loss.resolve },
       started,
     );
@@ -88,7 +88,7 @@ export async function startEngine({
     if (options.metrics !== undefined) {
       const { serveMetrics } = await import('../monitoring/metrics-server.ts');
       const { createMetrics } = await import('../monitoring/metrics.ts');
-      const registry = createMetrics({ ...core, ...chainParts });
+      const registry = createMetrics({ ...core, ...chainParts, builds });
       const writeError = (): string | null => files.loss()?.message ?? writer.error;
       started.use(await serveMetrics({ registry, log, writeError }, options.metrics));
     }

@@ -2,6 +2,7 @@ import type { Clock } from '../../shared/clock.ts';
 import type { Caller } from '../../shared/contract/define.ts';
 import type { ConsoleError } from '../../shared/errors.ts';
 import { SECOND_MS } from '../../shared/time.ts';
+import type { Builds } from '../builds/builds.ts';
 import type { ControlGuard } from '../control/guard-control.ts';
 import { DispatchLoop } from '../dispatch/dispatch-loop.ts';
 import type { WorkspaceSource } from '../workspace/follow-workspace-file.ts';
@@ -15,6 +16,7 @@ interface Parts {
   clock: Clock;
   guard: ControlGuard;
   threads: WarehouseThreads;
+  builds: Pick<Builds, 'checkFile'>;
   source: WorkspaceSource;
   /** The engine must stop. */
   onLoss(error: ConsoleError): void;
@@ -31,12 +33,15 @@ export interface FileWatch extends Pick<ControlGuard, 'loss'> {
 }
 
 /** Notices when the files that the engine stands on are deleted or replaced. Each look is a few `stat` calls. */
-export function watchFiles({ clock, guard, threads, source, onLoss, onError }: Parts): FileWatch {
+export function watchFiles({ clock, guard, threads, builds, source, onLoss, onError }: Parts): FileWatch {
   const check = (): void => {
     const loss = guard.loss();
-    if (loss === null) return threads.checkFile();
-    onLoss(loss);
-    throw loss;
+    if (loss !== null) {
+      onLoss(loss);
+      throw loss;
+    }
+    threads.checkFile();
+    builds.checkFile();
   };
   const refresh = async (): Promise<void> => {
     check();

@@ -55,7 +55,10 @@ interface Visit {
 }
 
 /** Fetches and republishes each member: one visit at a time for a member, and members side by side. */
-export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> {
+export class MemberKeeper extends EventEmitter<{
+  fetched: [repo: string, head: string | null];
+  fetchFailed: [repo: string];
+}> {
   readonly #parts: Parts;
   readonly #stopping = new AbortController();
   readonly #lanes: Lanes;
@@ -171,6 +174,7 @@ export class MemberKeeper extends EventEmitter<{ fetchFailed: [repo: string] }> 
       }
       this.#update(repo, { mirror, source: sourceOf(member), checkedAtMs: clock.now(), fetchTrouble: null });
       pushes.fetched(repo);
+      this.emit('fetched', repo, mirror?.head ?? null);
     } catch (error) {
       signal.throwIfAborted();
       const trouble = this.#troubleOf(error, fetchTrouble);

@@ -3,6 +3,7 @@ import type { Clock } from '../../shared/clock.ts';
 import { chain as chainShape, type Ledger } from '../../shared/contract/ledger.ts';
 import { SECOND_MS } from '../../shared/time.ts';
 import { VERSION } from '../../shared/version.ts';
+import type { Builds } from '../builds/builds.ts';
 import type { CellRef } from '../chain/cells.ts';
 import type { Gates } from '../jera/gates.ts';
 import type { Worker } from '../jera/worker.ts';
@@ -18,12 +19,21 @@ export interface MetricSources {
   gates: Gates;
   worker: Worker<CellRef>;
   keeper: MemberKeeper;
+  builds: Pick<Builds, 'latest'>;
   workspace(): Workspace;
   ledger(): Ledger;
 }
 
 /** Dashboards rely on these names: add to them, and never rename one. */
-export function createMetrics({ clock, gates, worker, keeper, workspace, ledger }: MetricSources): Registry {
+export function createMetrics({
+  clock,
+  gates,
+  worker,
+  keeper,
+  builds,
+  workspace,
+  ledger,
+}: MetricSources): Registry {
   const registry = new Registry();
   const registers = [registry];
 
@@ -120,6 +130,10 @@ export function createMetrics({ clock, gates, worker, keeper, workspace, ledger 
     'Time that the worker yielded to republishes.',
     [],
     () => gates.deferredMs / SECOND_MS,
+  );
+
+  derive(Gauge, 'nornir_binary_bytes', "The size of each binary's latest build.", ['member', 'binary'], () =>
+    builds.latest().map(({ repo, name, fileBytes }) => [{ member: repo, binary: name }, fileBytes]),
   );
 
   const fetchErrors = new Map<string, number>();

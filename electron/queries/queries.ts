@@ -2,6 +2,7 @@ import type { queryRequests } from '../../shared/contract.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { isDamage } from '../sqlite/database.ts';
+import { buildQueries } from './binaries.ts';
 import { coderoomQueries } from './coderoom.ts';
 import { coverageQueries } from './coverage.ts';
 import { handoverQueries } from './handover.ts';
@@ -19,6 +20,7 @@ const queries: Handlers<typeof queryRequests, QueryContext> = {
   ...lensQueries,
   ...coderoomQueries,
   ...impactQueries,
+  ...buildQueries,
   ...pastQueries,
   ...handoverQueries,
 };

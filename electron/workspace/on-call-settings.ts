@@ -110,6 +110,8 @@ const webhooks = z
     });
   });
 
+const keptFor = longDuration.refine((ms) => ms !== 0, 'write a length of time above zero, such as "30d"');
+
 /**
  * The `[alerts]`, `[snapshots]` and `[retention]` tables of the workspace file. Lengths of time come out in
  * milliseconds. It reads no environment variable: `checkWebhookEnvironment` does.
@@ -125,11 +127,7 @@ export const dispatchSettings = z.object({
     schedule: cronLine.optional(),
     folder: pathText('write a folder in quotes, such as "snapshots"').optional(),
   }).prefault({}),
-  retention: table({
-    jobs: longDuration
-      .refine((ms) => ms !== 0, 'write a length of time above zero, such as "30d"')
-      .prefault('30d'),
-  }).prefault({}),
+  retention: table({ jobs: keptFor.prefault('30d'), binaries: keptFor.prefault('365d') }).prefault({}),
 });
 export type DispatchSettings = z.output<typeof dispatchSettings>;
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
@@ -15,7 +15,7 @@ import {
   formatKey,
   workspaceSchema,
 } from './workspace-schema.ts';
-import type { Workspace, WorkspaceMember } from './workspace.ts';
+import type { WatchedBinary, Workspace, WorkspaceMember } from './workspace.ts';
 
 export { WORKSPACE_FILE_NAME, findWorkspaceFile } from './find-workspace-file.ts';
 
@@ -139,8 +139,16 @@ function withJoinedAccents(glob: string): string[] {
   return glob === glob.normalize() ? [glob] : [glob, glob.normalize()];
 }
 
+/** A binary has its file's name, or where two files share one, its path as written. */
+function toBinaries(folder: string, paths: string[]): WatchedBinary[] {
+  return paths.map((path) => ({
+    name: paths.some((other) => other !== path && basename(other) === basename(path)) ? path : basename(path),
+    path: resolvePath(folder, path),
+  }));
+}
+
 function toMember(folder: string, name: string, table: MemberTable): Omit<WorkspaceMember, 'people'> {
-  const { git = null, path, branch = null, exclude = [], fixtures } = table;
+  const { git = null, path, branch = null, exclude = [], fixtures, binaries } = table;
   // Any other address goes to git as written, since the user's `insteadOf` may give it a meaning.
   const isFolder =
     git !== null && !git.includes(':') && (/^[.~]/.test(git) || existsSync(resolve(folder, git)));
@@ -151,6 +159,7 @@ function toMember(folder: string, name: string, table: MemberTable): Omit<Worksp
     branch,
     exclude: exclude.flatMap(withJoinedAccents),
     ...(fixtures && { fixtures: fixtures.flatMap(withJoinedAccents) }),
+    ...(binaries && { binaries: toBinaries(folder, [...new Set(binaries)]) }),
     shown: { name, ...table, ...(git !== null && { git: hideCredentials(git) }) },
   };
 }

@@ -9,6 +9,7 @@ import { pathText, table, text } from './setting-types.ts';
 const MAX_MEMBERS = 1000;
 const MAX_NAME_BYTES = 100;
 const MAX_PATTERNS = 1000;
+const MAX_BINARIES = 100;
 const SHORTEST_WAIT_MS = 10;
 const LONGEST_WAIT_MS = 24 * DAY_MS;
 // Its end must still be a date.
@@ -56,6 +57,12 @@ const patterns = z
   .max(MAX_PATTERNS, `list at most ${MAX_PATTERNS} patterns`)
   .optional();
 
+const BINARIES_FIX = 'write a list of files in quotes, such as ["../engine/target/release/engine"]';
+const binaries = z
+  .array(pathText(BINARIES_FIX), { error: BINARIES_FIX })
+  .max(MAX_BINARIES, `list at most ${MAX_BINARIES} files`)
+  .optional();
+
 const member = table(
   {
     git: address.optional(),
@@ -63,6 +70,7 @@ const member = table(
     branch: branch.optional(),
     exclude: patterns,
     fixtures: patterns,
+    binaries,
   },
   'write each member as a table, [repos.NAME], with git or path on a line below',
 ).refine(

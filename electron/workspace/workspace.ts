@@ -5,6 +5,13 @@ import type { DispatchSettings } from './on-call-settings.ts';
 
 const MEMBERS_NAMED = 30;
 
+/** A file that is recorded whenever it has changed. */
+export interface WatchedBinary {
+  name: string;
+  /** Absolute. */
+  path: string;
+}
+
 export interface WorkspaceMember {
   name: string;
   git: string | null;
@@ -14,6 +21,7 @@ export interface WorkspaceMember {
   exclude: string[];
   /** Globs of files that are read, but are no product code. */
   fixtures?: string[];
+  binaries?: WatchedBinary[];
   /** The workspace's, which are the same for every member. */
   people: PeopleSettings;
   /** Its table as written, without credentials. */

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { type FoldInfo, MAX_FILTER_LENGTH, type Row, type Selection } from '../../shared/contract/lenses.ts';
 import { plural } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { useMeasuredColumns } from '../binary/measured-columns.tsx';
 import { CopiesDialog, type RunAddress } from '../coderoom/copies-dialog.tsx';
 import { navigate, request, useLedger, usePages } from '../store/index.ts';
 import {
@@ -89,7 +90,8 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
       subject: subjectOf(selection),
     },
   );
-  const columns = useMemo(() => lensColumns(fold, repo === undefined, setCompared), [fold, repo]);
+  const own = useMemo(() => lensColumns(fold, repo === undefined, setCompared), [fold, repo]);
+  const columns = useMeasuredColumns(own, name, repo, version);
   const narrowed = filter !== '' || focuses.length > 0 || problemsOnly || path !== undefined;
   const hasPicture = name in PICTURES;
 

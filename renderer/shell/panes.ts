@@ -1,5 +1,6 @@
 import {
   Bell,
+  Binary,
   Camera,
   ChartLine,
   FolderGit2,
@@ -13,6 +14,7 @@ import {
 import type { ComponentType } from 'react';
 import type { Pane } from '../../shared/place.ts';
 import { AlertsPane } from '../alerts/alerts-pane.tsx';
+import { BinaryPane } from '../binary/binary-pane.tsx';
 import { ChangesPane } from '../changes/changes-pane.tsx';
 import { CoderoomPane } from '../coderoom/coderoom-pane.tsx';
 import { JeraPane } from '../jera/jera-pane.tsx';
@@ -38,6 +40,7 @@ export const PANES: Record<Pane, PaneEntry> = {
   changes: { title: 'Changes', icon: GitCommitVertical, group: 'Analysis', Component: ChangesPane },
   lenses: { title: 'Lenses', icon: ScanSearch, group: 'Analysis', Component: LensesPane },
   coderoom: { title: 'Coderoom', icon: FolderTree, group: 'Analysis', Component: CoderoomPane },
+  binary: { title: 'Binary', icon: Binary, group: 'Analysis', Component: BinaryPane },
   lag: { title: 'Lag', icon: ChartLine, group: 'On call', Component: LagPane },
   snapshots: { title: 'Snapshots', icon: Camera, group: 'On call', Component: SnapshotsPane },
   alerts: { title: 'Alerts', icon: Bell, group: 'On call', Component: AlertsPane },

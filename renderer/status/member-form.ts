@@ -1,7 +1,7 @@
 import type { MemberSettings } from '../../shared/contract/workspace.ts';
 
 /** A member's settings as they are typed: one pattern a line in `exclude` and `fixtures`. */
-export type MemberForm = Record<keyof MemberSettings, string>;
+export type MemberForm = Record<Exclude<keyof MemberSettings, 'binaries'>, string>;
 
 export function toForm({
   name,

@@ -107,6 +107,7 @@ export function MemberPanel({ member, onClose }: { member: Member; onClose(): vo
           Published: <Commit id={member.publishedHead} />,
           'Last check': checkedAt === null ? 'never' : <Ago at={checkedAt} />,
           'Failing for': errorSince && <Since at={errorSince} />,
+          Binaries: settings?.binaries?.length ? <code>{settings.binaries.join(', ')}</code> : null,
           Excludes: settings?.exclude?.length ? <code>{settings.exclude.join(', ')}</code> : null,
           Fixtures: settings?.fixtures?.length ? <code>{settings.fixtures.join(', ')}</code> : null,
           'See also': (

@@ -266,7 +266,7 @@ export const chainMutations: Mutation[] = [
     rule: 'A lost warehouse is rebuilt',
     ...FILES,
     test: 'a deleted warehouse',
-    find: 'return threads.checkFile();',
+    find: 'threads.checkFile();',
     replace: 'return;',
   },
   {

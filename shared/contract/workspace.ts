@@ -12,6 +12,8 @@ const memberSettings = z.object({
   branch: z.string().optional(),
   exclude: z.array(z.string()).optional(),
   fixtures: z.array(z.string()).optional(),
+  /** Only read: saving a member leaves them as they are. */
+  binaries: z.array(z.string()).optional(),
 });
 export type MemberSettings = z.infer<typeof memberSettings>;
 

@@ -1,103 +1,28 @@
-import { hierarchy, treemap } from 'd3-hierarchy';
 import type { ReactNode } from 'react';
 import { plural } from '../../../shared/describe.ts';
 import { navigate } from '../../store/index.ts';
-import { HEAT_COLORS, type Size } from '../../ui/index.ts';
+import { HEAT_COLORS } from '../../ui/index.ts';
 import { exactly } from '../focus.ts';
 import { showLens } from '../lens-view-state.ts';
 import { shortNames, shortNamesByMember } from '../short-names.ts';
 import { formatNumber, splitPath } from '../wording.ts';
 import { Figure } from './figure.tsx';
 import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
-import styles from './pictures.module.css';
+import { type Tile, Treemap } from './treemap.tsx';
 
-interface Tile {
-  group: string;
+interface FileTile extends Omit<Tile, 'label' | 'color'> {
   repo: string;
   /** It is labelled with as much of this as tells it from the member's other tiles. */
   path: string;
-  area: number;
   /** Index into HEAT_COLORS. */
   heat: number;
-  tip: string;
-  onPick(): void;
-}
-
-interface Branch {
-  label: string;
-  tile?: Tile;
-  children?: Branch[];
 }
 
 const MAX_TILES = 250;
-const GROUP_LABEL_HEIGHT = 17;
 
-type Box = Record<'x0' | 'x1' | 'y0' | 'y1', number>;
-const fits = ({ x0, x1, y0, y1 }: Box, width: number, height: number): boolean =>
-  x1 - x0 >= width && y1 - y0 >= height;
-const hasGroupLabel = (box: Box): boolean => fits(box, 44, 2.2 * GROUP_LABEL_HEIGHT);
-const boxStyle = ({ x0, x1, y0, y1 }: Box): object => ({
-  left: x0,
-  top: y0,
-  width: x1 - x0,
-  height: y1 - y0,
-});
-
-/** Where it has the height, it breaks after a folder, so that the name at its end is not cut off. */
-function TileLabel({ label, wraps }: { label: string; wraps: boolean }): ReactNode {
-  return (
-    <p>
-      {(wraps ? label.split(/(?<=\/)(?!…)/) : [label]).map((part, index) => (
-        <span key={index} className="truncate">
-          {part}
-        </span>
-      ))}
-    </p>
-  );
-}
-
-function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: Size }): ReactNode {
+function labelled(tiles: FileTile[]): Tile[] {
   const nameOf = shortNamesByMember(tiles);
-  const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => ({
-    label: group,
-    children: ofGroup.map((tile) => ({ label: nameOf(tile), tile })),
-  }));
-  const tree = hierarchy<Branch>({ label, children: groups })
-    .sum(({ tile }) => (tile === undefined ? 0 : Math.max(1, tile.area)))
-    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
-  const root = treemap<Branch>()
-    .size([size.width, size.height])
-    .round(true)
-    .paddingInner((node) => (node.depth === 0 ? 5 : 1))
-    .paddingTop((node) => (node.depth === 1 && hasGroupLabel(node) ? GROUP_LABEL_HEIGHT : 0))(tree);
-  return (
-    <div className={styles.treemap} role="img" aria-label={label}>
-      {root.children?.filter(hasGroupLabel).map((node) => (
-        <p
-          key={node.data.label}
-          className="truncate"
-          style={{ ...boxStyle(node), height: GROUP_LABEL_HEIGHT }}
-        >
-          {node.data.label}
-        </p>
-      ))}
-      {root.leaves().map(
-        ({ data: { tile, label: name }, ...box }, index) =>
-          tile && (
-            <div
-              key={index}
-              style={{ ...boxStyle(box), background: HEAT_COLORS[tile.heat] }}
-              data-tip={tile.tip}
-              onClick={tile.onPick}
-            >
-              {fits(box, Math.min(50, 8 + 5.5 * name.length), 18) && (
-                <TileLabel label={name} wraps={fits(box, 0, 16 * name.split('/').length)} />
-              )}
-            </div>
-          ),
-      )}
-    </div>
-  );
+  return tiles.map((tile) => ({ ...tile, label: nameOf(tile), color: HEAT_COLORS[tile.heat] }));
 }
 
 const legendOf = (labels: string[]): { label: string; color: string }[] =>
@@ -117,7 +42,7 @@ export function HotspotsPicture(props: PictureProps): ReactNode {
   const steps = HEAT_COLORS.map((_, heat) => Number(Math.round(most * (heat / 5) ** 2).toPrecision(2)));
   const which = (top.data?.total ?? 0) > MAX_TILES ? `The top ${MAX_TILES} files` : 'Files';
   const folderName = folderNames(rows.map((row) => splitPath(String(row.path)).folder));
-  const tiles = rows.map((row): Tile => {
+  const tiles = rows.map((row): FileTile => {
     const [repo, path] = [String(row.repo), String(row.path)];
     const product = `${plural(Number(row.recent_revisions), 'recent revision')} × complexity ${formatNumber(Number(row.complexity))}`;
     return {
@@ -133,7 +58,7 @@ export function HotspotsPicture(props: PictureProps): ReactNode {
   const caption = `${which}: area is lines, colour is score`;
   return (
     <Figure caption={caption} legend={legendOf(steps.map((step) => `${formatNumber(step)}+`))} on={top}>
-      {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
+      {(_, size) => <Treemap label={caption} tiles={labelled(tiles)} size={size} />}
     </Figure>
   );
 }
@@ -166,7 +91,7 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
     });
   }
 
-  const tiles = groups.map(({ keys, values: [area = 0, days = 0] }): Tile => {
+  const tiles = groups.map(({ keys, values: [area = 0, days = 0] }): FileTile => {
     const [repo = '', path = ''] = keys.map(String);
     const { folder, name } = splitPath(path);
     const age = plural(Math.round(days), 'day');
@@ -192,7 +117,7 @@ export function CodeAgePicture(props: PictureProps): ReactNode {
   const caption = `${which}: area is ${byFolder ? 'files' : 'lines'}, colour is age`;
   return (
     <Figure caption={caption} legend={AGE_LEGEND} on={parts}>
-      {(_, size) => <Treemap label={caption} tiles={tiles} size={size} />}
+      {(_, size) => <Treemap label={caption} tiles={labelled(tiles)} size={size} />}
     </Figure>
   );
 }

@@ -1,0 +1,86 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { BinaryFacts } from '../../shared/contract/binary-facts.ts';
+import { seededRandom } from '../../shared/seeded-random.ts';
+import { digest } from '../facts/digest.ts';
+import { temporaryFolder } from '../git/repository.fixture.ts';
+import type { Database } from '../sqlite/database.ts';
+import { openBinaries } from './binaries-db.ts';
+import { addBuild, listBuilds, pruneBuilds, readLayers, readTopStack } from './build-rows.ts';
+import { factsOf } from './builds.fixture.ts';
+import { unpackFacts } from './layers.ts';
+import { packBuild } from './pack-build.ts';
+
+function add(db: Database, facts: BinaryFacts, at: number, name = 'app') {
+  const where = { repo: 'a', name, commit: `c${at}`, ancestors: at, committedAtMs: at, subject: '' };
+  return addBuild(
+    db,
+    { ...where, recordedAtMs: at, recordedBy: null },
+    packBuild(facts, readTopStack(db, where)),
+  );
+}
+
+const inOrder = (facts: BinaryFacts) => ({
+  ...facts,
+  symbols: facts.symbols.toSorted((a, b) => (a.name < b.name ? -1 : 1)),
+});
+
+test('every build that is kept reads back as it was, however the builds of two binaries are added and pruned', () => {
+  const symbol = fc.record({
+    name: fc.constantFrom(...'abcdefgh', '__proto__', 'å\n"'),
+    crate: fc.constantFrom('one', 'two'),
+    bytes: fc.nat(3),
+    copies: fc.integer({ min: 1, max: 2 }),
+  });
+  const step = fc.record({
+    name: fc.constantFrom('app', 'tool'),
+    symbols: fc.uniqueArray(symbol, { selector: ({ name }) => name }),
+    prunesLast: fc.option(fc.nat(3), { freq: 2 }),
+  });
+  const property = fc.property(fc.array(step, { minLength: 5, maxLength: 20 }), (steps) => {
+    const db = openBinaries(':memory:');
+    const added = new Map<number, BinaryFacts>();
+    for (const [at, { name, symbols, prunesLast }] of steps.entries()) {
+      added.set(add(db, factsOf(symbols), at, name).build.id, factsOf(symbols));
+      if (prunesLast !== null) pruneBuilds(db, ['a'], at - prunesLast, 500);
+      for (const { id } of listBuilds(db, ['a']).builds)
+        expect(inOrder(unpackFacts(readLayers(db, id)))).toEqual(inOrder(added.get(id)!));
+    }
+    pruneBuilds(db, [], Infinity, 500);
+    expect(db.prepare('SELECT count(*) FROM layers').pluck().get()).toBe(0);
+    db.close();
+  });
+  fc.assert(property, { seed: 18, numRuns: 40 });
+});
+
+test('100 builds that differ a little take at most 5 times the space of one', () => {
+  const below = seededRandom(1);
+  const invent = (at: number) => ({ name: `app::f${at % 50}::<T${digest(String(at))}>`, bytes: below(5000) });
+  const symbols = Array.from({ length: 1500 }, (_, at) => invent(at));
+  const file = join(temporaryFolder(), 'binaries.db');
+  const db = openBinaries(file);
+  const sizes = Array.from({ length: 100 }, (_, at) => {
+    for (let edits = 0; edits < 15; edits++) symbols[below(symbols.length)]!.bytes += 1 + below(100);
+    symbols.splice(below(symbols.length), 1, invent(10_000 + at));
+    add(db, factsOf(symbols), at);
+    if (at % 99 === 0) db.pragma('wal_checkpoint');
+    return statSync(file).size;
+  });
+  db.close();
+  expect(sizes[99]).toBeGreaterThan(sizes[0]!);
+  expect(sizes[99]).toBeLessThanOrEqual(5 * sizes[0]!);
+});
+
+test('pruning keeps the latest build of each binary, by the order of commits and not of recording', () => {
+  const db = openBinaries(':memory:');
+  for (const at of [5, 9, 7]) add(db, factsOf([{ name: 'f', bytes: at }]), at);
+  expect(listBuilds(db, ['a']).builds.map(({ commit, previous }) => [commit, previous?.commit])).toEqual([
+    ['c9', 'c7'],
+    ['c7', 'c5'],
+    ['c5', undefined],
+  ]);
+  expect([pruneBuilds(db, ['a'], 100, 1), pruneBuilds(db, ['a'], 100, 5)]).toEqual([1, 1]);
+  expect(listBuilds(db, ['a']).builds).toMatchObject([{ commit: 'c9', previous: null }]);
+});

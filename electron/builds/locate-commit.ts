@@ -1,0 +1,66 @@
+import { ConsoleError } from '../../shared/errors.ts';
+import { GitError, runGit, runGitOnSource } from '../git/run-git.ts';
+import { type FetchLimits, withSource } from '../workspace/source.ts';
+import type { WorkspaceMember } from '../workspace/workspace.ts';
+
+export interface LocatedCommit {
+  commit: string;
+  ancestors: number;
+  committedAtMs: number;
+  subject: string;
+}
+
+const SUBJECT_LIMIT_CHARS = 1000;
+const LATEST_MS = Date.UTC(9999, 11, 1);
+
+/** Null where git answers no, which these commands do with status 1. */
+async function ask(mirror: string, ...args: string[]): Promise<string | null> {
+  try {
+    return (await runGit(mirror, args)).toString().trim();
+  } catch (error) {
+    if (error instanceof GitError && error.status === 1) return null;
+    throw error;
+  }
+}
+
+/** `commit` is a whole id. */
+export async function describeCommit(mirror: string, commit: string): Promise<LocatedCommit> {
+  const ancestors = Number(await ask(mirror, 'rev-list', '--count', commit, '--')) - 1;
+  const logged = (await ask(mirror, 'log', '-1', '--format=%ct%n%s', commit, '--')) ?? '';
+  const [seconds, subject = ''] = logged.split('\n');
+  const committedAtMs = Math.min(Math.max(0, Number(seconds) * 1000 || 0), LATEST_MS);
+  return { commit, ancestors, committedAtMs, subject: subject.slice(0, SUBJECT_LIMIT_CHARS) };
+}
+
+/** The commit that `ref` means in the mirror, if the branch holds it. */
+export async function findOnBranch(mirror: string, ref: string): Promise<string | null> {
+  const commit = await ask(mirror, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`);
+  if (commit === null || !/^[\da-f]+$/.test(commit)) return null;
+  return (await ask(mirror, 'merge-base', '--is-ancestor', commit, 'HEAD')) === null ? null : commit;
+}
+
+/** The same, for any ref of the member. A mirror has no tags and does not name its branch, so the source is asked. */
+export async function resolveRef(
+  member: WorkspaceMember,
+  mirror: string,
+  ref: string,
+  limits: FetchLimits,
+): Promise<string> {
+  const [, name = '', steps = ''] = /^([^~^]*)(.*)$/s.exec(ref) ?? [];
+  const askSource = async (): Promise<string | null> => {
+    const listing = await withSource(member, limits, (reach) =>
+      runGitOnSource(['ls-remote', '--', reach.address, name, `${name}^{}`], reach),
+    );
+    const ids = new Map(Array.from(listing.matchAll(/^(\w+)\t(.+)$/gm), ([, id, listed]) => [listed, id]));
+    const meant = [name, `refs/tags/${name}`, `refs/heads/${name}`].flatMap((full) => [`${full}^{}`, full]);
+    const id = meant.map((full) => ids.get(full)).find(Boolean);
+    return id === undefined ? null : findOnBranch(mirror, id + steps);
+  };
+  const commit = (await findOnBranch(mirror, ref)) ?? (await askSource());
+  if (commit !== null) return commit;
+  throw new ConsoleError(
+    'usage',
+    `"${ref}" is no commit of the branch that ${member.name} follows, so nothing was recorded. Push it first. ` +
+      'To judge the build of another branch, use `nornir-console binary diff`.',
+  );
+}

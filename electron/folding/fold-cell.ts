@@ -184,7 +184,10 @@ export class Folder {
       rows: () => (since ? this.#keptRows(fold, repo, memory).all() : []),
       memory: isSameFold ? memory.folds.get(fold.name) : undefined,
     };
-    const folded = fold.fold(input as never, params as never, earlier as never);
+    // In one transaction, since each look-up of its history would otherwise take and release a lock.
+    const folded = this.#connections.derived.transaction(() =>
+      fold.fold(input as never, params as never, earlier as never),
+    )();
     return {
       folded,
       replaced: since && [...earlier.paths, ...(folded.alsoReplaces ?? [])],

@@ -65,6 +65,8 @@ export class PeopleFollower {
     const unsettled = new Map<number, Address>();
     for (const { address, uses } of this.#tallies.values()) {
       const written = { ...address, uses: JSON.stringify([...uses]), ...this.#namesOf(uses) };
+      // Most are new and have one name, and need not be written a second time.
+      if (address.id >= this.#firstNewId && written.otherNames === null) written.joinedBy = written.usualName;
       if (written.usualName !== address.usualName || written.otherNames !== address.otherNames)
         unsettled.set(address.id, written);
       writeAddress(db, repo, written);

@@ -16,10 +16,12 @@ import {
 } from '../warehouse/stored-history.ts';
 import type { Connections } from './connections.ts';
 
-// Several folds in a row ask for the same files. These keep about 20 MB each.
+// Several folds in a row ask for the same files and commits. These keep about 20 MB each.
 const REVISIONS_KEPT = 300_000;
 const PATHS_KEPT = 1_000_000;
-const COMMIT_WEIGHT = 20;
+const CHANGES_KEPT = 100_000;
+const PATHS_A_COMMIT = 20;
+const CHANGES_A_COMMIT = 3;
 
 export interface HistoryReader extends History {
   /** The files at the head that the commits made in this span of time changed, its ends included. */
@@ -33,18 +35,26 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
   const stored = new FollowedFiles(derived, repo);
   const identityOf = remembered((stay: number): Identity => stored.readIdentity(stay));
   const reader = new CommitReader(readHistoryRules(raw, repo));
+  const people = new Map<string, Address[]>();
   /** All the addresses of the person who has this one, in order of first use. */
-  const addressesOf = remembered((address: string): Address[] => {
-    const own = readAddress(derived, repo, 'address', address) as Address;
-    return own.joinedBy === null ? [own] : readJoined(derived, repo, own.joinedBy);
-  });
-  const identify = (address: string): string => (addressesOf(address)[0] as Address).address;
+  function personWith(own: Address): Address[] {
+    const known = people.get(own.address);
+    if (known) return known;
+    const all = own.joinedBy === null ? [own] : readJoined(derived, repo, own.joinedBy);
+    for (const { address } of all) people.set(address, all);
+    return all;
+  }
+  const addressesOf = (address: string): Address[] =>
+    people.get(address) ?? personWith(readAddress(derived, repo, 'address', address) as Address);
   // Most revisions are one person's, and share this list.
   const aloneOf = remembered((id: number) => [
-    identify((readAddress(derived, repo, 'id', id) as Address).address),
+    (personWith(readAddress(derived, repo, 'id', id) as Address)[0] as Address).address,
   ]);
+  /** The commits that were read first. None makes way, since a second pass over a long history would then find none. */
+  const kept = new Map<number, CommitChanges>();
+  let room = CHANGES_KEPT;
   const commit = (ord: number): Commit =>
-    reader.read(readStoredCommits(raw, repo, ord, ord + 1)[0] as StoredCommit);
+    kept.get(ord)?.commit ?? reader.read(readStoredCommits(raw, repo, ord, ord + 1)[0] as StoredCommit);
   const identitiesIn = (ord: number): Identity[] =>
     (stored.readCommits(ord, ord + 1)[0] ?? []).map(identityOf);
   const length = countCommits(raw, repo);
@@ -69,8 +79,9 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
   });
   const pathsByCommit = new LRUCache<number, (string | null)[]>({
     maxSize: PATHS_KEPT,
-    sizeCalculation: (paths) => paths.length + COMMIT_WEIGHT,
+    sizeCalculation: (paths) => paths.length + PATHS_A_COMMIT,
     memoMethod: (ord) =>
+      kept.get(ord)?.changes.map(({ path, atHead, skipped }) => (atHead && !skipped ? path : null)) ??
       identitiesIn(ord).map(({ today, atHead, skipped }) => (atHead && !skipped ? today : null)),
   });
 
@@ -79,6 +90,7 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
     head: length === 0 ? undefined : commit(length - 1),
     commit,
     *from(first): Generator<CommitChanges> {
+      for (; kept.has(first); first++) yield kept.get(first) as CommitChanges;
       for (const page of pageStoredCommits(raw, repo, first)) {
         const start = page[0]?.ord ?? 0;
         const stays = stored.readCommits(start, start + page.length);
@@ -88,7 +100,9 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
             const { file, today, atHead, skipped } = identityOf(stays[ord - start]?.[at] as number);
             return { commit: ord, file, path: today, pathThen, atHead, skipped, status, added, deleted };
           });
-          yield { commit: reader.read(each), ord, changes };
+          const read = { commit: reader.read(each), ord, changes };
+          if ((room -= changes.length + CHANGES_A_COMMIT) > 0) kept.set(ord, read);
+          yield read;
         }
       }
     },
@@ -104,7 +118,7 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
         .pluck()
         .all(JSON.stringify(revisions.map((revision) => revision.commit)), repo),
     pathsIn: (ord) => pathsByCommit.memo(ord),
-    identify: (author) => identify(addressOf(author)),
+    identify: (author) => (addressesOf(addressOf(author))[0] as Address).address,
     contributor: remembered((identity: string) => contributorOf(addressesOf(identity))),
     pathsBetween: (fromMs, toMs) =>
       statement<number>(

@@ -66,7 +66,6 @@ export function stageRows(
   }
 
   db.transaction(() => {
-    table.clearStaged();
     const given = new Set<Key>();
     const keyOf = (fold.key ?? (() => '')) as (row: Row) => Key;
     for (const [key, own] of Array.isArray(rows) ? Map.groupBy(rows, keyOf) : adjacent(rows, keyOf)) {

@@ -7,7 +7,7 @@ import type { SourceFile } from '../feeds/calls/function-index.ts';
 import { type Calls, resolveCalls } from '../feeds/calls/resolve-calls.ts';
 import { memoize } from '../feeds/memoize.ts';
 import { FAMILY_OF } from '../languages/languages.ts';
-import { isTestPath } from '../languages/test-path.ts';
+import { isNamedIn } from '../languages/test-path.ts';
 import { findUnreached } from './dead-code/unreached.ts';
 import { findEntryPoints } from './entry-points.ts';
 
@@ -27,9 +27,7 @@ export const deadCode = defineLens({
     const mayBeCalledUnseen = reachOfUnread(input.files);
     const suspects = [...calls.index.files.values()].flatMap((file) => {
       const own = file.isTest ? [] : privateIn(file);
-      return own.length === 0 || mayBeCalledUnseen(file) || (fixtures && isTestPath(file.path, fixtures))
-        ? []
-        : own;
+      return own.length === 0 || mayBeCalledUnseen(file) || isNamedIn(fixtures, file.path) ? [] : own;
     });
     const entryPoints = findEntryPoints(suspects, input.manifest_deps);
     const rows = Array.from(
@@ -67,5 +65,5 @@ function reachOfUnread(files: readonly File[]): (file: SourceFile) => boolean {
       for (const folder of foldersAbove(path)) reached.add(`${name} ${folder}`);
   }
   return ({ path, family }) =>
-    reached.has(`file ${path}`) || reached.has(`${family.name} ${posix.dirname(path)}`);
+    reached.size > 0 && (reached.has(`file ${path}`) || reached.has(`${family.name} ${posix.dirname(path)}`));
 }

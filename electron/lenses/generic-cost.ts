@@ -1,6 +1,6 @@
 import { byPath, defineLens } from '../facts/define-fold.ts';
 import { resolveCalls } from '../feeds/calls/resolve-calls.ts';
-import { isTestPath } from '../languages/test-path.ts';
+import { isNamedIn } from '../languages/test-path.ts';
 import { countInstantiations } from './generic-cost/instantiations.ts';
 
 export const genericCost = defineLens({
@@ -48,7 +48,7 @@ export const genericCost = defineLens({
         instantiations,
         cost: size * instantiations,
         type_parameters: [...generic.inherited, ...generic.own],
-        is_test: isTest || isTestPath(each.file.path, fixtures),
+        is_test: isTest || each.file.isTest || isNamedIn(fixtures, each.file.path),
       });
     }
     return {

@@ -1,10 +1,13 @@
 import { byPath, defineLens } from '../facts/define-fold.ts';
 import { callGraph } from '../feeds/call-graph.ts';
-import { indexFunctions } from '../feeds/calls/function-index.ts';
+import { type SourceFile, indexFunctions } from '../feeds/calls/function-index.ts';
 import { gitHeat } from '../feeds/git-heat.ts';
 import { importGraph } from '../feeds/import-graph.ts';
-import { isSidePath, isTestPath } from '../languages/test-path.ts';
+import { memoize } from '../feeds/memoize.ts';
+import { isNamedIn, isSidePath } from '../languages/test-path.ts';
 import { reachedByTests } from './test-gaps/reach.ts';
+
+const isShipped = memoize(({ path, isTest }: SourceFile) => !isTest && !isSidePath(path));
 
 export const testGaps = defineLens({
   name: 'test_gaps',
@@ -36,13 +39,15 @@ export const testGaps = defineLens({
     const reached = reachedByTests(index, input.call_graph, input.import_graph);
     const heat = new Map(input.git_heat.map((row) => [row.path, row.commits_90d]));
     const rows = [];
-    for (const { path, functions } of index.files.values()) {
-      if (isSidePath(path) || isTestPath(path, fixtures)) continue;
+    for (const file of index.files.values()) {
+      const { path, functions } = file;
+      if (!isShipped(file) || isNamedIn(fixtures, path)) continue;
       const commits = heat.get(path) ?? 0;
       for (const each of functions) {
+        if (reached.has(each)) continue;
         const { name, owner, line, endLine, ccn, kind, parent } = each.symbol;
         // A callback is reached with the function that it stands in, whose row speaks for both.
-        if (reached.has(each) || (kind === 'value' && parent !== undefined)) continue;
+        if (kind === 'value' && parent !== undefined) continue;
         const [score, lines] = [ccn * (1 + commits), endLine - line + 1];
         rows.push({ path, function: name, owner, line, score, ccn, lines, commits_90d: commits });
       }

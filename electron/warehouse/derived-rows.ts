@@ -41,15 +41,19 @@ export function deleteDerivedRows(db: Database, fold: Shape, repo: string): void
   statement(db, `DELETE FROM ${tableOf(fold)} WHERE repo = ?`).run(repo);
 }
 
-/** One cell's rows as the fold gave them. Changes wait in a temporary table, which takes neither memory nor the write lock. */
+/** Writing this many rows holds the write lock for about a quarter of a second. */
+const MAX_ROWS_IN_MEMORY = 20_000;
+
+/**
+ * One cell's rows as the fold gave them. Changes wait in memory, and a great many in a temporary table, which takes
+ * neither memory nor the write lock.
+ */
 export interface CellTable {
   /** The names of a row's values, in order. */
   names: string[];
   keys(): Key[];
   read(key: Key): Row[];
   readAll(): Map<Key, Row[]>;
-  /** Forgets what a fold that failed has staged. */
-  clearStaged(): void;
   stage(key: Key, place: number, row: Row): void;
   /** Writes the staged rows, and for each of `lengths` deletes the key's rows past that many. */
   commit(lengths: ReadonlyMap<Key, number>): void;
@@ -58,14 +62,24 @@ export interface CellTable {
 export function openCellTable(db: Database, fold: Shape, repo: string): CellTable {
   const shape = { columns: foldedColumns(fold) };
   const names = Object.keys(shape.columns);
-  const [table, staged, list] = [tableOf(fold), `temp."staged_${fold.name}"`, quoted(names)];
-  statement(db, `CREATE TEMP TABLE IF NOT EXISTS "staged_${fold.name}" (_key, _place, ${list})`).run();
+  const [table, spilled, list] = [tableOf(fold), `temp."staged_${fold.name}"`, quoted(names)];
+  const [columns, values] = [
+    `(repo, _key, _place, ${list})`,
+    `VALUES (?, ?, ?${', ?'.repeat(names.length)})`,
+  ];
   const readKey = statement<Row>(
     db,
     `SELECT ${list} FROM ${table} WHERE repo = ? AND _key = ? ORDER BY _place`,
   );
-  const stage = statement(db, `INSERT INTO ${staged} VALUES (?, ?${', ?'.repeat(names.length)})`);
-  const clearStaged = (): void => void statement(db, `DELETE FROM ${staged}`).run();
+  const staged: [Key, number, Row][] = [];
+  let hasSpilled = false;
+
+  function writeStaged(into: string): void {
+    const write = statement(db, `REPLACE INTO ${into} ${columns} ${values}`);
+    for (const [key, place, row] of staged.splice(0))
+      write.run(repo, key, place, ...names.map((name) => encode(row[name] ?? null)));
+  }
+
   return {
     names,
     keys: () =>
@@ -79,15 +93,19 @@ export function openCellTable(db: Database, fold: Shape, repo: string): CellTabl
         (_, at) => keys[at] as Key,
       );
     },
-    clearStaged,
-    stage: (key, place, row) => void stage.run(key, place, ...names.map((name) => encode(row[name] ?? null))),
+    stage(key, place, row) {
+      if (staged.push([key, place, row]) < MAX_ROWS_IN_MEMORY) return;
+      // A fold that failed may have left its rows there.
+      if (!hasSpilled) db.exec(`CREATE TABLE IF NOT EXISTS ${spilled} ${columns}; DELETE FROM ${spilled}`);
+      hasSpilled = true;
+      writeStaged(spilled);
+    },
     commit(lengths) {
       const shorten = statement(db, `DELETE FROM ${table} WHERE repo = ? AND _key = ? AND _place >= ?`);
       for (const [key, length] of lengths) shorten.run(repo, key, length);
-      statement(db, `REPLACE INTO ${table} (repo, _key, _place, ${list}) SELECT ?, * FROM ${staged}`).run(
-        repo,
-      );
-      clearStaged();
+      if (hasSpilled)
+        db.exec(`REPLACE INTO ${table} ${columns} SELECT * FROM ${spilled}; DELETE FROM ${spilled}`);
+      writeStaged(table);
     },
   };
 }

@@ -1,12 +1,12 @@
 import type { OfFile } from '../../facts/raw-tables.ts';
 import type { Tokens } from '../../facts/source-facts.ts';
 import type { Clone } from './clones.ts';
-import { hashWindows } from './windows.ts';
 
 type Files = readonly OfFile<Tokens>[];
 
 /** A run of tokens of one file. */
 interface Stretch {
+  path: string;
   tokens: Uint32Array;
   from: number;
   to: number;
@@ -20,9 +20,9 @@ interface Edit {
 }
 
 const NO_TOKENS: Tokens = { hashes: new Uint32Array(), lines: new Uint32Array() };
-const FILTER_BITS = 16;
-/** With more, the filter lets most windows through. */
+/** Past either of these, a whole search is as quick. */
 const MAX_EDITED_TOKENS = 20_000;
+const MAX_COMPARISONS = 100_000;
 
 /**
  * The clones of `after`, given those of `before`, if no edit between the two touches a window that repeats: every clone
@@ -38,7 +38,7 @@ export function followClones(
   const edits = new Map<string, Edit>();
   for (const path of new Set([...before, ...after].map((file) => file.path))) {
     const [old = NO_TOKENS, now = NO_TOKENS] = [was?.get(path), is?.get(path)];
-    if (old !== now) edits.set(path, editBetween(old, now));
+    if (old !== now) edits.set(path, editBetween(path, old, now));
   }
   const edited = (side: 'before' | 'after'): Stretch[] => Array.from(edits.values(), (edit) => edit[side]);
   if (touchesRepeat(edited('before'), before, width) || touchesRepeat(edited('after'), after, width))
@@ -56,7 +56,7 @@ export function followClones(
 }
 
 /** Before the edit the tokens and their lines are the same. After it the tokens are, and their lines all moved alike. */
-function editBetween(old: Tokens, now: Tokens): Edit {
+function editBetween(path: string, old: Tokens, now: Tokens): Edit {
   const lines = (now.lines.at(-1) ?? 0) - (old.lines.at(-1) ?? 0);
   const isSame = (a: number, b: number, moved: number): boolean =>
     old.hashes[a] === now.hashes[b] && (old.lines[a] as number) + moved === now.lines[b];
@@ -65,39 +65,53 @@ function editBetween(old: Tokens, now: Tokens): Edit {
   while (from < Math.min(oldTo, nowTo) && isSame(oldTo - 1, nowTo - 1, lines))
     [oldTo, nowTo] = [oldTo - 1, nowTo - 1];
   return {
-    before: { tokens: old.hashes, from, to: oldTo },
-    after: { tokens: now.hashes, from, to: nowTo },
+    before: { path, tokens: old.hashes, from, to: oldTo },
+    after: { path, tokens: now.hashes, from, to: nowTo },
     lines,
   };
 }
 
-/** Whether a window that overlaps one of the stretches, or ends or starts right beside it, stands elsewhere too. */
+/**
+ * Whether a window that overlaps one of the stretches, or ends or starts right beside it, stands elsewhere too. The files
+ * are only sampled: short runs of their tokens, so close together that each window holds one of them whole.
+ */
 function touchesRepeat(stretches: readonly Stretch[], files: Files, width: number): boolean {
   if (stretches.reduce((sum, { from, to }) => sum + to - from + width, 0) > MAX_EDITED_TOKENS) return true;
-  const hashes = new Int32Array(files.reduce((most, { facts }) => Math.max(most, facts.hashes.length), 0));
-  const filter = new Uint8Array(2 ** FILTER_BITS);
-  const wanted = new Map<number, { tokens: Uint32Array; at: number }[]>();
-  for (const { tokens, from, to } of stretches) {
-    const [start, end] = [Math.max(0, from - width), Math.min(tokens.length, to + width)];
-    hashWindows(tokens, start, end, width, hashes);
-    for (let at = start; at + width <= end; at++) {
-      const hash = hashes[at] as number;
-      filter[hash >>> (32 - FILTER_BITS)] = 1;
-      wanted.set(hash, [...(wanted.get(hash) ?? []), { tokens, at }]);
+  const length = Math.ceil(width / 4);
+  const wanted = new Map<number, { within: Stretch; at: number }[]>();
+  for (const { path, tokens, from, to } of stretches) {
+    const within = { path, tokens, from: Math.max(0, from - width), to: Math.min(tokens.length, to + width) };
+    for (let at = within.from; at + length <= within.to; at++) {
+      const hash = hashOf(tokens, at, length);
+      if (!wanted.get(hash)?.push({ within, at })) wanted.set(hash, [{ within, at }]);
     }
   }
 
-  const isElsewhere = (tokens: Uint32Array, at: number): boolean =>
-    (wanted.get(hashes[at] as number) ?? []).some(
-      (own) =>
-        (own.tokens !== tokens || own.at !== at) &&
-        tokens.subarray(at, at + width).every((token, offset) => token === own.tokens[own.at + offset]),
-    );
-  for (const { facts } of wanted.size === 0 ? [] : files) {
+  let comparisons = 0;
+  for (const { path, facts } of wanted.size === 0 ? [] : files) {
     const tokens = facts.hashes;
-    hashWindows(tokens, 0, tokens.length, width, hashes);
-    for (let at = 0, last = tokens.length - width; at <= last; at++)
-      if (filter[(hashes[at] as number) >>> (32 - FILTER_BITS)] === 1 && isElsewhere(tokens, at)) return true;
+    for (let at = 0; at + length <= tokens.length; at += width - length + 1) {
+      for (const own of wanted.get(hashOf(tokens, at, length)) ?? []) {
+        if (own.within.path === path && own.at === at) continue;
+        if (++comparisons > MAX_COMPARISONS || agreement(own.within, own.at, tokens, at) >= width)
+          return true;
+      }
+    }
   }
   return false;
+}
+
+/** 31 bits, which a map takes as they are. */
+function hashOf(tokens: Uint32Array, from: number, length: number): number {
+  let hash = 0;
+  for (let at = from; at < from + length; at++) hash = (Math.imul(hash, 31) + (tokens[at] as number)) | 0;
+  return hash >> 1;
+}
+
+/** How many tokens in a row the stretch, round `at`, shares with `other` round `otherAt`. */
+function agreement({ tokens, from, to }: Stretch, at: number, other: Uint32Array, otherAt: number): number {
+  let [start, end] = [at, at];
+  while (end < to && tokens[end] === other[end - at + otherAt]) end++;
+  while (start > from && tokens[start - 1] === other[start - 1 - at + otherAt]) start--;
+  return end - start;
 }

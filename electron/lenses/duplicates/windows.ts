@@ -15,8 +15,8 @@ export interface Windows {
 }
 
 /** Writes the rolling hash of each window of one file. It is odd, so that 0 can mean no window. */
-export function hashWindows(
-  tokens: Int32Array | Uint32Array,
+function hashWindows(
+  tokens: Int32Array,
   start: number,
   end: number,
   width: number,

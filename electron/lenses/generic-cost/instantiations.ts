@@ -10,13 +10,14 @@ import {
 } from '../../feeds/calls/function-index.ts';
 import { lookUpBy } from '../../feeds/calls/lookup.ts';
 import type { Calls, FileCalls } from '../../feeds/calls/resolve-calls.ts';
-import { memoize } from '../../feeds/memoize.ts';
 
 /** Bounds the work: a count stops here. */
 const MAX_INSTANTIATIONS = 1000;
 
 /** One call of a generic function. A text of types is known by `numberOf` it. */
 interface Use {
+  /** The call's place among its file's. */
+  at: number;
   callee: Callable;
   caller: Callable | undefined;
   /** The types for its impl block, or `caller` where they are the caller's. */
@@ -69,24 +70,32 @@ function numberOf(types: string): number {
   return types === '' ? 0 : fnv1a(types, 0, types.length) >> 1 || 1;
 }
 
-const usesIn = memoize(({ file, edges, meanings }: FileCalls): Use[] =>
-  edges.flatMap((edge, at) => {
-    const { functions, pattern } = meanings[at] as Meaning;
-    if (edge.via === 'text' || functions.length === 0) return [];
-    let caller = file.functions[edge.from];
-    while (caller?.symbol.kind === 'value') caller = caller.parent;
-    const meant =
-      pattern === undefined
-        ? functions
-        : [...likeliest(functions, file, edge)].filter((each) => isOffered(file, each));
-    return meant.flatMap((callee) => {
-      const { generic } = callee.symbol;
-      return generic && callee !== caller
-        ? { callee, caller, ...describeUse(edge, generic, caller, file.path) }
-        : [];
-    });
-  }),
-);
+const latest = new WeakMap<readonly CallEdge[], FileCalls & { uses: Use[] }>();
+
+/** A push that redefines a common name touches most files, but few of their calls. Only those are looked at again. */
+function usesIn(own: FileCalls): Use[] {
+  const known = latest.get(own.edges);
+  const before = known?.file === own.file ? known : undefined;
+  if (before?.meanings === own.meanings) return before.uses;
+  const holds = (at: number): boolean => before?.meanings[at] === own.meanings[at];
+  const uses = before?.uses.filter(({ at }) => holds(at)) ?? [];
+  for (let at = 0; at < own.edges.length; at++) if (!holds(at)) addUses(uses, own, at);
+  latest.set(own.edges, { ...own, uses: uses.sort((a, b) => a.at - b.at) });
+  return uses;
+}
+
+function addUses(uses: Use[], { file, edges, meanings }: FileCalls, at: number): void {
+  const edge = edges[at] as CallEdge;
+  const { functions, pattern } = meanings[at] as Meaning;
+  if (edge.via === 'text' || functions.length === 0) return;
+  let caller = file.functions[edge.from];
+  while (caller?.symbol.kind === 'value') caller = caller.parent;
+  for (const callee of pattern === undefined ? functions : likeliest(functions, file, edge)) {
+    const { generic } = callee.symbol;
+    if (generic && callee !== caller && (pattern === undefined || isOffered(file, callee)))
+      uses.push({ at, callee, caller, ...describeUse(edge, generic, caller, file.path) });
+  }
+}
 
 function findUses({ index, byPath }: Calls): Map<Callable, Use[]> {
   const uses = new Map(
@@ -106,7 +115,7 @@ function findUses({ index, byPath }: Calls): Map<Callable, Use[]> {
     const { symbol, file } = callee;
     if (file.family.traits.calledBySyntax.includes(symbol.trait ?? ''))
       for (const inherited of typesByOwner.get(symbol.owner) ?? [])
-        found.push({ callee, caller: undefined, inherited, own: 0, ownVaries: false });
+        found.push({ at: -1, callee, caller: undefined, inherited, own: 0, ownVaries: false });
   }
   return uses;
 }
@@ -134,7 +143,7 @@ function describeUse(
   generic: Generic,
   caller: Callable | undefined,
   path: string,
-): Omit<Use, 'callee' | 'caller'> {
+): Omit<Use, 'at' | 'callee' | 'caller'> {
   const outer = caller?.symbol.generic;
   const isCallers = (word: string): boolean =>
     outer?.own.includes(word) === true || outer?.inherited.includes(word) === true;

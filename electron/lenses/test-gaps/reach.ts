@@ -1,35 +1,51 @@
 import type { CallGraphRow } from '../../feeds/call-graph.ts';
 import type { Callable, FunctionIndex, SourceFile } from '../../feeds/calls/function-index.ts';
+import { memoize } from '../../feeds/memoize.ts';
+import type { Family } from '../../languages/base/family.ts';
 
 /** A function, or the top level of a file. */
 type Place = Callable | SourceFile;
+
+type Import = Record<'path' | 'target' | 'kind', string>;
+
+/** A file's functions that run without being named. */
+const unnamedIn = memoize(({ functions, isTest, family: { traits } }: SourceFile) => ({
+  tests: functions.filter(({ symbol }) => isTest || symbol.isTest || symbol.hasDoctest),
+  implicit: functions.filter(({ symbol }) => symbol.exposure === 'implicit' && symbol.owner !== null),
+  destructors: functions.filter(({ symbol }) => traits.destructors.includes(symbol.trait ?? '')),
+  onLoad: functions.filter(({ symbol }) => traits.runOnLoad.includes(symbol.name)),
+}));
+
+const importsByFile = memoize((imports: readonly Import[]) =>
+  Map.groupBy(
+    imports.filter(({ kind }) => kind !== 'type'),
+    ({ path }) => path,
+  ),
+);
 
 /** Every function that a test may reach. An ambiguous name reaches all that it could mean. */
 export function reachedByTests(
   index: FunctionIndex,
   calls: readonly CallGraphRow[],
-  imports: readonly { path: string; target: string; kind: string }[],
+  imports: readonly Import[],
 ): ReadonlySet<Place> {
   const files = [...index.files.values()];
-  const { functions } = index;
-  const byLabel = new Map(functions.map((each) => [each.label, each]));
-  const callsFrom = rowsByPlace(index, calls);
-  const importsFrom = Map.groupBy(
-    imports.filter(({ kind }) => kind !== 'type'),
-    ({ path }) => path,
-  );
+  const byLabel = new Map<string, Callable>();
+  for (const each of index.functions) byLabel.set(each.label, each);
+  const byPath = Map.groupBy(calls, ({ path }) => path);
+  const callsIn = new Map(files.map((file) => [file, rowsByPlace(file, byPath.get(file.path) ?? [])]));
   const byFolder = Map.groupBy(files, ({ folder }) => folder);
   const implicitByOwner = Map.groupBy(
-    functions.filter(({ symbol }) => symbol.exposure === 'implicit' && symbol.owner !== null),
+    files.flatMap((file) => unnamedIn(file).implicit),
     ({ symbol }) => symbol.owner,
   );
-  const followed = new Set<string>();
+  const followed = new Map<Family, Set<string>>(files.map(({ family }) => [family, new Set()]));
   const used = new Set<SourceFile>();
 
   // A set's loop also visits what is added during it.
   const reached = new Set<Place>(files.filter((file) => file.isTest));
   const reach = (places: readonly Place[] = []): void => places.forEach((place) => reached.add(place));
-  reach(functions.filter(({ file, symbol }) => file.isTest || symbol.isTest || symbol.hasDoctest));
+  for (const file of files) reach(unnamedIn(file).tests);
   // Where no import shows when a top level runs, any test may run it.
   if (reached.size > 0) reach(files.filter(({ family }) => family.traits.loading === 'unseen'));
 
@@ -47,31 +63,34 @@ export function reachedByTests(
   for (const place of reached) {
     waiting.get(place)?.forEach((each) => reached.add(each));
     const file = 'symbol' in place ? place.file : place;
-    const { destructors, loading, runOnLoad } = file.family.traits;
+    const { family } = file;
+    const { loading } = family.traits;
     if ('symbol' in place) {
-      reached.add(file);
       // A value with a destructor can be made by a literal, which is no call.
-      if (!used.has(file))
-        reach(file.functions.filter(({ symbol }) => destructors.includes(symbol.trait ?? '')));
+      if (!used.has(file)) reach([file, ...unnamedIn(file).destructors]);
       used.add(file);
       // Operators, `drop` and formatting call a type's methods without naming them.
       implicitByOwner.get(place.symbol.owner)?.forEach(guess);
       implicitByOwner.delete(place.symbol.owner);
     } else if (loading !== 'unseen') {
-      reach(importsFrom.get(file.path)?.flatMap(({ target }) => index.files.get(target) ?? []));
-      reach(file.functions.filter(({ symbol }) => runOnLoad.includes(symbol.name)));
+      reach(
+        importsByFile(imports)
+          .get(file.path)
+          ?.flatMap(({ target }) => index.files.get(target) ?? []),
+      );
+      reach(unnamedIn(file).onLoad);
       if (loading === 'by folder') {
-        reach(byFolder.get(file.folder)?.filter(({ family }) => family === file.family));
+        reach(byFolder.get(file.folder)?.filter((other) => other.family === family));
         byFolder.delete(file.folder);
       }
     }
-    for (const row of callsFrom.get(place) ?? []) {
+    const patterns = followed.get(family) as Set<string>;
+    for (const row of callsIn.get(file)?.['symbol' in place ? place.place + 1 : 0] ?? []) {
       for (const label of row.calls) call(byLabel.get(label), false);
       for (const pattern of row.ambiguous) {
-        const key = file.family.name + pattern;
-        if (followed.has(key)) continue;
-        followed.add(key);
-        const bearers = index.matching(file.family, pattern);
+        if (patterns.has(pattern)) continue;
+        patterns.add(pattern);
+        const bearers = index.matching(family, pattern);
         for (const each of bearers) call(each, bearers.length > 1);
       }
     }
@@ -86,19 +105,23 @@ function creatorOf({ file, symbol, parent }: Callable, isGuess: boolean): Place 
   return isImportedByName || file.family.traits.loading !== 'by file' ? undefined : file;
 }
 
-/** Callbacks that start on one line cannot be told apart, so each gets the rows of them all. */
-function rowsByPlace(index: FunctionIndex, calls: readonly CallGraphRow[]): Map<Place, CallGraphRow[]> {
-  const byPlace = new Map<Place, CallGraphRow[]>();
-  for (const [path, rows] of Map.groupBy(calls, (row) => row.path)) {
-    const file = index.files.get(path);
-    if (!file) continue;
-    const byLine = Map.groupBy(rows, (row) => row.line);
-    byPlace.set(file, byLine.get(null) ?? []);
-    for (const each of file.functions)
-      byPlace.set(
-        each,
-        byLine.get(each.symbol.line)?.filter((row) => row.function === each.symbol.name) ?? [],
-      );
-  }
+const latest = new WeakMap<SourceFile, { rows: readonly CallGraphRow[]; byPlace: CallGraphRow[][] }>();
+
+/**
+ * The rows of a file's top level, and then of each of its functions. Callbacks that start on one line cannot be told
+ * apart, so each gets the rows of them all.
+ */
+function rowsByPlace(file: SourceFile, rows: readonly CallGraphRow[]): CallGraphRow[][] {
+  const known = latest.get(file);
+  if (known?.rows.length === rows.length && known.rows.every((row, at) => row === rows[at]))
+    return known.byPlace;
+  const byLine = Map.groupBy(rows, (row) => row.line);
+  const byPlace = [
+    byLine.get(null) ?? [],
+    ...file.functions.map(
+      ({ symbol: { line, name } }) => byLine.get(line)?.filter((row) => row.function === name) ?? [],
+    ),
+  ];
+  latest.set(file, { rows, byPlace });
   return byPlace;
 }

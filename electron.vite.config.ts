@@ -40,6 +40,7 @@ export default defineConfig({
           'fold-thread': 'electron/folding/fold-thread.ts',
           'republish-thread': 'electron/republish/republish-thread.ts',
           'build-thread': 'electron/builds/build-thread.ts',
+          'change-thread': 'electron/changes/change-thread.ts',
           'query-thread': 'electron/queries/query-thread.ts',
         },
         // Flat, so that code in any chunk finds a thread's entry beside itself.

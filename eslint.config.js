@@ -13,8 +13,8 @@ const LAYERS = [
   ...['sqlite', 'threads', 'facts', 'git', 'dispatch', 'binary'],
   ...['control', 'jera'],
   ...['languages', 'warehouse', 'workspace', 'republish', 'builds'],
-  ...['feeds', 'lenses'],
-  ...['folding', 'chain', 'members'],
+  ...['feeds', 'lenses', 'findings'],
+  ...['folding', 'chain', 'members', 'changes'],
   ...['impact', 'past', 'queries', 'alerts', 'monitoring'],
   ...['transport', 'demo', 'engine', 'mcp', 'cli', 'desktop'],
 ];

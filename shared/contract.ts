@@ -1,8 +1,10 @@
 import type { z } from 'zod';
 import { alertEvents, alertRequests } from './contract/alerts.ts';
 import { binaryEvents, binaryQueries, binaryRequests } from './contract/binaries.ts';
+import { changeEvents, changeQueries, changeRequests } from './contract/changes.ts';
 import { coderoomRequests } from './contract/coderoom.ts';
 import { coverageRequests } from './contract/coverage.ts';
+import { findingQueries, findingRequests } from './contract/findings.ts';
 import { handoverRequests } from './contract/handover.ts';
 import { impactRequests } from './contract/impact.ts';
 import { chainRequests, jobEvents, jobRequests } from './contract/jobs.ts';
@@ -24,6 +26,8 @@ export const queryRequests = {
   ...binaryQueries,
   ...pastRequests,
   ...handoverRequests,
+  ...changeQueries,
+  ...findingQueries,
 };
 
 /** Everything that can be asked of an engine, over IPC or the control socket. */
@@ -36,6 +40,8 @@ export const requests = {
   ...binaryRequests,
   ...snapshotRequests,
   ...alertRequests,
+  ...changeRequests,
+  ...findingRequests,
 };
 
 export const events = {
@@ -45,6 +51,7 @@ export const events = {
   ...binaryEvents,
   ...snapshotEvents,
   ...alertEvents,
+  ...changeEvents,
 };
 
 export type Method = keyof typeof requests;

@@ -16,6 +16,14 @@ import { type MemberStatus, UNSEEN, readStatuses } from './member-status.ts';
 /** In the `epochs` table, this name stands for all members. */
 export const WHOLE_WORKSPACE = '';
 
+export function readEpochs(control: Database): Map<string, number> {
+  return new Map(control.prepare<[], [string, number]>('SELECT repo, epoch FROM epochs').raw().all());
+}
+
+export function epochAmong(epochs: ReadonlyMap<string, number>, repo: string): number {
+  return Math.max(epochs.get(WHOLE_WORKSPACE) ?? 0, epochs.get(repo) ?? 0);
+}
+
 /** All that decides whether a cell is current. Each change announces the members that it may concern. */
 export class Standing extends EventEmitter<{ changed: [repos: readonly string[]] }> {
   readonly folds: readonly Fold[];
@@ -46,9 +54,7 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     super();
     this.folds = folds;
     this.#faults = faults;
-    this.#epochs = new Map(
-      control.prepare<[], [string, number]>('SELECT repo, epoch FROM epochs').raw().all(),
-    );
+    this.#epochs = readEpochs(control);
     this.#statuses = readStatuses(control);
     this.setWorkspace(workspace);
   }
@@ -158,6 +164,10 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     return published?.head !== mirror.head || published.fingerprint !== fingerprintOf(member, mirror);
   }
 
+  epochOf(repo: string): number {
+    return epochAmong(this.#epochs, repo);
+  }
+
   nextEpoch(): number {
     // A control.db that was restored from a backup may not know the epochs that the stamps were folded at.
     const stamped = this.#stamps.values().reduce((most, { basis }) => Math.max(most, basis.epoch), 0);
@@ -212,7 +222,7 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     return {
       repo,
       params: { ...this.workspace.lenses[fold.name]?.params, ...memberParamsOf(this.workspace, repo, fold) },
-      epoch: Math.max(this.#epochs.get(WHOLE_WORKSPACE) ?? 0, this.#epochs.get(repo) ?? 0),
+      epoch: this.epochOf(repo),
       members: fold.across.length > 0 ? this.#sortedRepos : [],
     };
   }

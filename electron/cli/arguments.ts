@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { ruleName } from '../../shared/contract/findings.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { duration } from '../../shared/duration.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
@@ -22,6 +23,10 @@ export function limitOption(byDefault: number, most: number): Option {
       if (/^#?[1-9]\d*$/.test(text) && Number(text.replace('#', '')) <= most) return wholeNumber(text);
       throw new InvalidArgumentError(`Write a whole number from 1 to ${most}.`);
     });
+}
+
+export function ruleOption(): Option {
+  return new Option('--rule <rule>', "only this rule's").choices(ruleName.options);
 }
 
 /** How long from now. */

@@ -5,11 +5,13 @@ import { alertsVerb } from './alerts.ts';
 import { attachVerb } from './attach.ts';
 import { binaryVerb } from './binary.ts';
 import { cancelVerb } from './cancel.ts';
+import { changesVerb } from './changes.ts';
 import { demoVerb } from './demo.ts';
 import { exclusiveVerb } from './exclusive.ts';
 import { exportVerb } from './export.ts';
 import { fetchVerb } from './fetch.ts';
 import { impactVerb } from './impact.ts';
+import { findingsVerb } from './findings.ts';
 import { initVerb } from './init.ts';
 import { jobsVerb } from './jobs.ts';
 import { lagVerb } from './lag.ts';
@@ -40,6 +42,8 @@ const VERBS = [
   lagVerb,
   lensVerb,
   skippedVerb,
+  changesVerb,
+  findingsVerb,
   binaryVerb,
   impactVerb,
   mcpVerb,

@@ -42,15 +42,22 @@ function describeProgress({ members, cells, chain, takenAt }: Ledger): string {
   return printable(`${parts.join(', ')}. ${describeChain(chain, Date.parse(takenAt))}`);
 }
 
-/** Shows on standard error how far the work has come, until it ends. */
+/** Shows how far the chain has come, until the work ends. */
 export async function withProgress<T>(connection: Connection, work: () => Promise<T>): Promise<T> {
-  const { stderr } = process;
   let latest: Ledger | undefined;
-  let shown = '';
   const unsubscribe = await followLedger(connection, (ledger) => (latest = ledger));
+  return showProgress(() => (latest === undefined ? '' : describeProgress(latest)), work).finally(
+    unsubscribe,
+  );
+}
+
+/** Keeps a line on standard error up to date, until the work ends. */
+export async function showProgress<T>(describe: () => string, work: () => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  let shown = '';
   const timer = setInterval(
     () => {
-      const line = latest === undefined ? '' : describeProgress(latest);
+      const line = describe();
       if (line !== shown)
         stderr.write(stderr.isTTY ? `\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}` : `${line}\n`);
       shown = line;
@@ -61,7 +68,6 @@ export async function withProgress<T>(connection: Connection, work: () => Promis
     return await work();
   } finally {
     clearInterval(timer);
-    unsubscribe();
     if (stderr.isTTY && shown !== '') stderr.write('\r\x1b[K');
   }
 }

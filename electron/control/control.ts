@@ -1,11 +1,15 @@
 import { join } from 'node:path';
 import { type Database, openDatabase, openDatabaseForReading } from '../sqlite/database.ts';
+import { acceptanceSchema } from './acceptance-schema.ts';
 import { dispatchSchema } from './dispatch-schema.ts';
 import { jeraSchema } from './jera-schema.ts';
 import { pastSchema } from './past-schema.ts';
 
 /** Append only: a released migration never changes. */
-export const CONTROL_MIGRATIONS: readonly string[] = [jeraSchema + pastSchema + dispatchSchema];
+export const CONTROL_MIGRATIONS: readonly string[] = [
+  jeraSchema + pastSchema + dispatchSchema,
+  acceptanceSchema,
+];
 
 export function controlFile(dataDir: string): string {
   return join(dataDir, 'control.db');

@@ -7,6 +7,7 @@ import { checkWebhookEnvironment, webhookNotice } from '../alerts/endpoints.ts';
 import { type Builds, startBuilds } from '../builds/builds.ts';
 import { LiveLedger } from '../chain/live-ledger.ts';
 import { Notices } from '../chain/notices.ts';
+import { ChangeKeeper } from '../changes/change-keeper.ts';
 import { claimControl } from '../control/claim-control.ts';
 import { ControlWriter } from '../control/control-writer.ts';
 import { type DataFolderLock, type Role, isLongLived } from '../control/data-folder.ts';
@@ -27,6 +28,7 @@ import { followWorkspaceFile } from '../workspace/follow-workspace-file.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type ChainParts, assembleChain } from './assemble-chain.ts';
 import { chainHandlers } from './chain-handlers.ts';
+import { changeHandlers } from './change-handlers.ts';
 import { pauseHandlers } from './pause-handlers.ts';
 import { queryHandlers } from './query-handlers.ts';
 import { WarehouseThreads } from './warehouse-threads.ts';
@@ -124,6 +126,15 @@ export async function assemble(
     notices,
     onChange: (payload) => switchboard.emit({ name: 'ledger.changed', payload }),
   });
+  const changesChanged = throttle(clock, () => switchboard.emit({ name: 'changes.changed', payload: {} }));
+  started.defer(() => changesChanged.stop());
+  const changes = new ChangeKeeper({
+    ...parts,
+    clock,
+    work: threads,
+    isEager: longLived,
+    onChanged: changesChanged.request,
+  });
   const core: AlertHost = {
     clock,
     control,
@@ -173,6 +184,7 @@ export async function assemble(
   started.defer(async () => {
     isStopping = true;
     poller.stop();
+    changes.stop();
     repopulator.stop();
     chain.stop();
     switchboard.close();
@@ -197,8 +209,17 @@ export async function assemble(
     ],
   });
   started.defer(() => alerts.stop());
+  const queries = queryHandlers({ ...parts, clock, writer, threads, changes });
   switchboard.handlers = files.around({
-    ...queryHandlers({ ...parts, clock, writer, threads }),
+    ...queries,
+    ...changeHandlers({
+      ...parts,
+      clock,
+      writer,
+      changes,
+      findFinding: (id, caller) => queries['findings.get']({ id }, caller),
+      onChanged: changesChanged.request,
+    }),
     ...chainHandlers({
       ...parts,
       clock,

@@ -2,6 +2,7 @@ import type { Clock } from '../../shared/clock.ts';
 import { queryRequests } from '../../shared/contract.ts';
 import type { Handlers, Caller } from '../../shared/contract/define.ts';
 import type { Job } from '../../shared/contract/jobs.ts';
+import type { ChangeKeeper } from '../changes/change-keeper.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
 import type { QueryMethod } from '../queries/queries.ts';
 import { queryWorkspace } from '../queries/query-context.ts';
@@ -14,16 +15,18 @@ interface Parts extends Pick<ChainParts, 'standing' | 'worker'> {
   clock: Clock;
   writer: ControlWriter;
   threads: WarehouseThreads;
+  changes: ChangeKeeper;
 }
 
 /** Sends every query to the query thread. */
-export function queryHandlers({ standing, writer, clock, worker, threads }: Parts): QueryHandlers {
+export function queryHandlers({ standing, writer, clock, worker, threads, changes }: Parts): QueryHandlers {
   const query = (method: QueryMethod, params: unknown): Promise<unknown> => {
     writer.flush();
     return threads.query({
       method,
       params,
       workspace: queryWorkspace(standing.workspace),
+      changeProblems: changes.problems(),
       nowMs: clock.now(),
     });
   };

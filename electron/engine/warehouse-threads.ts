@@ -1,6 +1,9 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { MINUTE_MS, SECOND_MS } from '../../shared/time.ts';
 import type { Derived } from '../chain/chain.ts';
+import type { ChangeTasks } from '../changes/change-thread.ts';
+import type { ChangeTask, Left } from '../changes/change-worker.ts';
+import type { ChangeWork } from '../changes/member-changes.ts';
 import { pinFile } from '../control/pin-file.ts';
 import type { FoldOutcome, FoldTask } from '../folding/fold-cell.ts';
 import type { FoldTasks, WarehouseState } from '../folding/fold-thread.ts';
@@ -14,11 +17,14 @@ import { warehouseFile } from '../warehouse/warehouse.ts';
 
 /** One stays warm for the next push. Each other holds on to the memory of its largest parse, so it goes soon. */
 const PARSER_IDLE_MS = { oldest: 2 * MINUTE_MS, others: 3 * SECOND_MS };
+/** It holds the trees from which the next changes are quick to work out. */
+const CHANGES_IDLE_MS = 15 * MINUTE_MS;
 
 interface Pools {
   fold: ThreadPool<FoldTasks>;
   republish: ThreadPool<RepublishTasks>;
   query: ThreadPool<QueryTasks>;
+  changes: ThreadPool<ChangeTasks>;
   /** Gives up their file, once, and says what happened to it. */
   abandon(what: string): void;
 }
@@ -33,7 +39,7 @@ interface Options {
 }
 
 /** The main thread's only way to warehouse.db: it never opens the file, so it never waits for its lock. */
-export class WarehouseThreads implements Derived {
+export class WarehouseThreads implements Derived, ChangeWork {
   readonly #options: Options;
   #pools: Promise<Pools>;
   #closed = false;
@@ -70,6 +76,17 @@ export class WarehouseThreads implements Derived {
 
   async query(task: QueryTask): Promise<unknown> {
     return (await this.#pools).query.run('query', task);
+  }
+
+  async workOutChanges(task: ChangeTask, signal: AbortSignal): Promise<Left> {
+    return (await this.#pools).changes.run('work', task, signal);
+  }
+
+  restChanges(): void {
+    this.#pools.then(
+      ({ changes }) => changes.rest(),
+      () => undefined,
+    );
   }
 
   /** Starts anew if the file was deleted or replaced: threads that have it open would go on with the old one. */
@@ -126,6 +143,14 @@ export class WarehouseThreads implements Derived {
         onDamage,
       }),
       query: openThreadPool({ entry: 'queries/query-thread', dataDir, threads: 1, tasksPerThread: 4 }),
+      changes: openThreadPool({
+        entry: 'changes/change-thread',
+        dataDir,
+        threads: 1,
+        tasksPerThread: 1,
+        idleMs: { oldest: CHANGES_IDLE_MS, others: 0 },
+        onDamage,
+      }),
     };
     return pools;
   }
@@ -145,8 +170,8 @@ export class WarehouseThreads implements Derived {
   }
 }
 
-async function closePools({ fold, republish, query }: Pools): Promise<void> {
-  await Promise.all([republish.close(), query.close()]);
+async function closePools({ fold, republish, query, changes }: Pools): Promise<void> {
+  await Promise.all([republish.close(), query.close(), changes.close()]);
   // Last, because only a last connection that can write folds the WAL into the file.
   await fold.close();
 }

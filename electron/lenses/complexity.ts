@@ -51,7 +51,7 @@ export const complexity = defineLens({
 });
 
 /** A method's type; for a nested function, the nearest named one round it. */
-function ownersOf(symbols: readonly SymbolFact[]): (string | null)[] {
+export function ownersOf(symbols: readonly SymbolFact[]): (string | null)[] {
   const owners: (string | null)[] = [];
   for (const { owner, parent = -1 } of symbols) {
     const around = symbols[parent]?.name;

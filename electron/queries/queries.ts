@@ -3,8 +3,10 @@ import type { Handlers } from '../../shared/contract/define.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { isDamage } from '../sqlite/database.ts';
 import { buildQueries } from './binaries.ts';
+import { changeQueries } from './changes.ts';
 import { coderoomQueries } from './coderoom.ts';
 import { coverageQueries } from './coverage.ts';
+import { findingQueries } from './findings.ts';
 import { handoverQueries } from './handover.ts';
 import { impactQueries } from './impact.ts';
 import { jobQueries } from './jobs.ts';
@@ -23,6 +25,8 @@ const queries: Handlers<typeof queryRequests, QueryContext> = {
   ...buildQueries,
   ...pastQueries,
   ...handoverQueries,
+  ...changeQueries,
+  ...findingQueries,
 };
 
 /** `params` have been parsed by the method's schema. */

@@ -1,3 +1,4 @@
+import { settingsOf } from '../changes/terms.ts';
 import type { Fixtures } from '../facts/define-fold.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -12,11 +13,24 @@ export interface QueryContext {
     members: string[];
     targetLagMs: number;
     fixtures?: ReadonlyMap<string, Fixtures>;
+    /** `settingsOf` it. */
+    findingSettings?: string;
+    findsSkew?: boolean;
   };
+  /** By member: why a running engine cannot work out its changes. */
+  changeProblems?: ReadonlyMap<string, string>;
   nowMs: number;
 }
 
-export function queryWorkspace({ name, members, targetLagMs }: Workspace): QueryContext['workspace'] {
+export function queryWorkspace(workspace: Workspace): QueryContext['workspace'] {
+  const { name, members, targetLagMs, findings } = workspace;
   const fixtures = new Map(members.map((member) => [member.name, member.fixtures]));
-  return { name, members: members.map((member) => member.name), targetLagMs, fixtures };
+  return {
+    name,
+    members: members.map((member) => member.name),
+    targetLagMs,
+    fixtures,
+    findingSettings: settingsOf(workspace),
+    findsSkew: findings.version_skew.enabled,
+  };
 }

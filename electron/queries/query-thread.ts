@@ -4,7 +4,7 @@ import { openWarehouseForReading } from '../warehouse/warehouse.ts';
 import { type QueryMethod, runQuery } from './queries.ts';
 import type { QueryContext } from './query-context.ts';
 
-export interface QueryTask extends Pick<QueryContext, 'workspace' | 'nowMs'> {
+export interface QueryTask extends Pick<QueryContext, 'workspace' | 'nowMs' | 'changeProblems'> {
   method: QueryMethod;
   params: unknown;
 }

@@ -35,6 +35,13 @@ export interface Reusable {
   samePeople: boolean;
 }
 
+export const ALL_REUSABLE: Reusable = {
+  sameHistory: true,
+  sameSkipping: true,
+  sameReaders: true,
+  samePeople: true,
+};
+
 export function compareFingerprints(before: string, after: string): Reusable {
   const [a, b] = [before.split('-'), after.split('-')];
   return {

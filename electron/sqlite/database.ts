@@ -50,6 +50,10 @@ function checked(db: Database, migrations: readonly string[], prepare: (db: Data
   }
 }
 
+export function isDatabaseError(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError;
+}
+
 export function isDamage(error: unknown): boolean {
   return error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
 }

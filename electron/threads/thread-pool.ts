@@ -11,6 +11,8 @@ export interface ThreadPool<T extends Tasks> {
     input: Parameters<T[Name]>[0],
     signal?: AbortSignal,
   ): Promise<Awaited<ReturnType<T[Name]>>>;
+  /** Ends the threads that have no task. */
+  rest(): void;
   close(): Promise<void>;
 }
 
@@ -24,6 +26,9 @@ export interface PoolOptions {
   idleMs?: { oldest: number; others: number };
   onDamage?(message: string): void;
 }
+
+/** How the message of a task starts that was aborted, or whose thread died. */
+export const THREAD_ENDED = 'Its thread ended';
 
 interface Thread {
   worker: Worker;
@@ -61,7 +66,7 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
     worker.on('exit', () => {
       threads.delete(thread);
       for (const [id, settle] of thread.tasks)
-        settle({ id, ok: false, failure: { code: 'failed', message: `Its thread ended${cause}` } });
+        settle({ id, ok: false, failure: { code: 'failed', message: THREAD_ENDED + cause } });
     });
     threads.add(thread);
     return thread;
@@ -104,6 +109,9 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
       const reply = await limit(runNow, name, input, signal);
       if (!reply.ok && reply.damaged) options.onDamage?.(reply.failure.message);
       return fromOutcome(reply) as never;
+    },
+    rest() {
+      for (const thread of threads) if (thread.tasks.size === 0) void end(thread);
     },
     async close() {
       closed = true;

@@ -45,6 +45,10 @@ const MEMBER_TABLES = [
   'changed_paths',
   'manifest_deps',
   'parse_holds',
+  'change_lines',
+  'changes',
+  'change_findings',
+  'open_findings',
 ];
 
 function decode({ partial_history, rewritten_at, census, snapshots, ...rest }: PublicationRow): Publication {
@@ -79,6 +83,8 @@ export function writePublication(db: Database, publication: Publication): void {
     rewrittenAt,
     JSON.stringify(census),
   );
+  // What follows a member's first head was pushed, however late its changes are first listed.
+  statement(db, 'INSERT INTO change_lines (repo, base) VALUES (?, ?) ON CONFLICT DO NOTHING').run(repo, head);
 }
 
 /** Forgets a member, with its raw rows. Its parses are left to `collectParses`. */

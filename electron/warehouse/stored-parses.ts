@@ -81,6 +81,23 @@ export function readFacts(db: Database, table: FactTable, parse: number): Stored
   return statement(db, `SELECT facts FROM ${table} WHERE parse = ?`).pluck().get(parse) as StoredFacts;
 }
 
+/** Copies whatever parses one warehouse has of these blobs into another. */
+export function copyParses(from: Database, to: Database, blobs: Iterable<string>): void {
+  const select = statement<Pick<EncodedParse, 'key' | 'problem'> & { id: number }>(
+    from,
+    "SELECT id, key, problem FROM parses WHERE key > @blob || ':' AND key < @blob || ';'",
+  );
+  const copy = (): void => {
+    for (const blob of blobs) {
+      for (const { id, key, problem } of select.all({ blob })) {
+        const facts = Object.fromEntries(FACT_TABLES.map((table) => [table, readFacts(from, table, id)]));
+        writeParses(to, [{ key, problem, facts: facts as EncodedParse['facts'] }]);
+      }
+    }
+  };
+  from.transaction(to.transaction(copy))();
+}
+
 export function deleteParses(db: Database, ids: readonly number[]): void {
   const list = JSON.stringify(ids);
   statement(db, 'DELETE FROM parses WHERE id IN (SELECT value FROM json_each(?))').run(list);

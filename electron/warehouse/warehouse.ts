@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type Database, openDatabase, openDatabaseForReading } from '../sqlite/database.ts';
+import { changesSchema } from './changes-schema.ts';
 import { rawSchema } from './raw-schema.ts';
 import { historySchema } from './history-schema.ts';
 import { incrementalSchema } from './incremental-schema.ts';
@@ -22,6 +23,7 @@ CREATE TABLE lens_runs (
 export const WAREHOUSE_MIGRATIONS: readonly string[] = [
   rawSchema + stampSchema,
   incrementalSchema + historySchema,
+  changesSchema,
 ];
 
 export function warehouseFile(dataDir: string): string {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { duration } from '../../shared/duration.ts';
 import { DAY_MS, formatDuration } from '../../shared/time.ts';
 import type { Fold } from '../facts/define-fold.ts';
+import { changeSettings, ruleSettings } from './finding-settings.ts';
 import { type DispatchSettings, dispatchSettings } from './on-call-settings.ts';
 import { peopleSettings } from './people-settings.ts';
 import { pathText, table, text } from './setting-types.ts';
@@ -123,6 +124,8 @@ const fixedSections = table({
     .pipe(z.record(z.string(), member, { error: 'write each member as [repos.NAME]' }))
     .prefault({}),
   people: peopleSettings,
+  findings: ruleSettings,
+  changes: changeSettings,
   console: table({
     poll: wait('60s'),
     max_defer: duration

@@ -1,6 +1,7 @@
 import type { MemberSettings } from '../../shared/contract/workspace.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import type { PeopleSettings } from '../facts/authors.ts';
+import type { ChangeSettings, RuleSettings } from './finding-settings.ts';
 import type { DispatchSettings } from './on-call-settings.ts';
 
 const MEMBERS_NAMED = 30;
@@ -41,6 +42,8 @@ export interface Workspace extends DispatchSettings {
   foldTimeoutMs: number;
   /** For each feed or lens with parameters: all of them as parsed, and as written those that differ from the default. */
   lenses: Record<string, { params: Record<string, unknown>; overrides: Record<string, unknown> }>;
+  findings: RuleSettings;
+  changes: ChangeSettings;
   warnings: string[];
 }
 

@@ -80,6 +80,8 @@ export const findingQueries = {
     }),
     result: z.object({ findings: z.array(openFinding), total: z.number(), progress: z.array(progress) }),
   },
+  /** As it is open now or, if it is not, as a change lists it. */
+  'findings.get': { params: z.object({ id: z.string() }), result: finding.nullable() },
 };
 
 export const findingRequests = {

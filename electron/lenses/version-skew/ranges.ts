@@ -129,6 +129,17 @@ export function versionsIn({ probes, accepts }: Range): string[] {
   return probes.filter(accepts);
 }
 
+/** The lowest version that a requirement allows. Undefined if it allows none. */
+export function lowestVersion(ecosystem: Ecosystem, requirement: string, range: Range): string | undefined {
+  if (ecosystem === 'go') return semver.valid(requirement) ?? undefined;
+  return versionsIn(range).sort(COMPARE[ecosystem])[0];
+}
+
+/** Of two whole versions, where a range of Go's knows only majors. */
+export function compareVersions(ecosystem: Ecosystem, a: string, b: string): number {
+  return COMPARE[ecosystem === 'go' ? 'npm' : ecosystem](a, b);
+}
+
 /** Whether one of these versions, which the range excludes, lies above it. */
 export function isBehind(ecosystem: Ecosystem, range: Range, versions: readonly string[]): boolean {
   const own = versionsIn(range);

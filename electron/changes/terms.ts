@@ -1,0 +1,44 @@
+import { digest } from '../facts/digest.ts';
+import type { Terms } from '../findings/tree.ts';
+import { FOLDS } from '../lenses/folds.ts';
+import type { Publication } from '../warehouse/publication.ts';
+import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
+
+/** Raise it with every change to a rule, or to how two trees are compared. */
+const RULES_VERSION = 1;
+
+const known = new WeakMap<Workspace, string>();
+
+/** A hash of all in the workspace file, and in this release, that decides findings. */
+export function settingsOf(workspace: Workspace): string {
+  const { findings, lenses, members } = workspace;
+  const settings =
+    known.get(workspace) ??
+    digest(
+      JSON.stringify([
+        RULES_VERSION,
+        findings,
+        FOLDS.filter(({ inputs }) => !inputs.includes('commits')).map(({ name, version }) => [
+          version,
+          lenses[name]?.params,
+        ]),
+        members.flatMap(({ name, exclude, fixtures = [] }) =>
+          exclude.length + fixtures.length > 0 ? [name, exclude, fixtures] : [],
+        ),
+      ]),
+    );
+  known.set(workspace, settings);
+  return settings;
+}
+
+/** What a member's changes are worked out by. Those that were worked out by another are worked out again. */
+export function termsIdOf(settings: string, { fingerprint }: Publication, epoch: number): string {
+  return digest(`${settings} ${fingerprint} ${epoch}`);
+}
+
+export function termsOf(
+  { findings, lenses }: Pick<Workspace, 'findings' | 'lenses'>,
+  { name, exclude, fixtures }: Pick<WorkspaceMember, 'name' | 'exclude' | 'fixtures'>,
+): Terms {
+  return { repo: name, exclude, fixtures, rules: findings, lenses };
+}

@@ -1,0 +1,103 @@
+import { digest } from '../facts/digest.ts';
+import type { HeadTable } from '../facts/raw-tables.ts';
+import type { ObjectReader } from '../git/read-blobs.ts';
+import { buildFiles } from '../republish/build-files.ts';
+import { compareFiles } from '../republish/compare-files.ts';
+import { fileContentIds } from '../republish/content-ids.ts';
+import { ALL_REUSABLE } from '../republish/fingerprint.ts';
+import { type Database, openDatabase } from '../sqlite/database.ts';
+import { HeadTables } from '../warehouse/head-tables.ts';
+import { type Publication, collectParses } from '../warehouse/publication.ts';
+import { writeManifestDeps, writeStoredFiles } from '../warehouse/stored-files.ts';
+import { copyParses, pinParses } from '../warehouse/stored-parses.ts';
+import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
+import { type FoldMemory, type Tables, type Terms, Tree } from './tree.ts';
+
+const TABLES: readonly HeadTable[] = [
+  'files',
+  'symbol_facts',
+  'call_edges',
+  'imports',
+  'tokens',
+  'manifest_deps',
+];
+/** To SQLite, no limit. */
+const ALL = -1;
+/** Of its database's caches. */
+const OWN_BYTES = 2 * 2 ** 20;
+
+/** Where a member's commits are read from. */
+export interface Repository {
+  gitDir: string;
+  objects: ObjectReader;
+}
+
+/**
+ * Reads a member at any commit, as a republish would, into a temporary warehouse of its own. Going from one commit to
+ * the next costs what differs between them.
+ */
+export class TreeReader implements Disposable {
+  readonly terms: Terms;
+  readonly #lender: Database | null;
+  readonly #db = openDatabase('', WAREHOUSE_MIGRATIONS);
+  readonly #tables = new HeadTables(this.#db);
+  readonly #memory: FoldMemory = new Map();
+  #last: { publication: Publication; tree: Tree } | null = null;
+
+  /** A blob that the `lender` has a parse of is not parsed again. */
+  constructor(terms: Terms, lender: Database | null) {
+    this.terms = terms;
+    this.#lender = lender;
+  }
+
+  /** About how much memory it holds. */
+  get bytes(): number {
+    return OWN_BYTES + this.#tables.bytes;
+  }
+
+  /** A tree stays whole when the next is read. Null is the empty one before the first commit. */
+  async read({ gitDir, objects }: Repository, commit: string | null): Promise<Tree> {
+    if (this.#last?.tree.commit === commit) return this.#last.tree;
+    const { repo, exclude } = this.terms;
+    const db = this.#db;
+    const before = this.#last?.publication ?? null;
+    const source = { repo, mirrorDir: gitDir, head: commit, objects };
+    const differing = await compareFiles(db, source, before?.head ?? null);
+    if (this.#lender) {
+      const fresh = differing.tree
+        .values()
+        .filter(({ path, blob }) => differing.stored.get(path)?.blob !== blob);
+      copyParses(
+        this.#lender,
+        db,
+        fresh.map(({ blob }) => blob),
+      );
+    }
+    const { files, stored, deps } = await buildFiles(db, source, exclude, differing, ALL_REUSABLE);
+
+    const ids = {
+      ...fileContentIds(db, before, { ...differing, stored }, files),
+      manifest_deps: deps ? digest(JSON.stringify(deps)) : (before?.contents.manifest_deps?.id ?? ''),
+    };
+    const publication: Publication = {
+      repo,
+      head: commit,
+      sequence: (before?.sequence ?? 0) + 1,
+      contents: Object.fromEntries(TABLES.map((table) => [table, { id: ids[table], head: commit }])),
+      ...{ fingerprint: '', partialHistory: false, rewrittenAt: 0, census: null },
+    };
+    const tables = db.transaction(() => {
+      writeStoredFiles(db, publication, stored, files);
+      if (deps) writeManifestDeps(db, repo, deps);
+      pinParses(db, repo, []);
+      collectParses(db, ALL);
+      return Object.fromEntries(TABLES.map((table) => [table, this.#tables.read(table, publication)]));
+    })() as unknown as Tables;
+    this.#last = { publication, tree: new Tree(commit, tables, this.terms, this.#memory) };
+    return this.#last.tree;
+  }
+
+  [Symbol.dispose](): void {
+    this.#db.close();
+  }
+}

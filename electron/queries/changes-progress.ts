@@ -1,0 +1,42 @@
+import type { Progress } from '../../shared/contract/findings.ts';
+import { toIso } from '../../shared/time.ts';
+import { UNSEEN, readStatuses } from '../chain/member-status.ts';
+import { epochAmong, readEpochs } from '../chain/standing.ts';
+import { countDue, readLine, readOldestLink } from '../changes/stored-changes.ts';
+import { termsIdOf } from '../changes/terms.ts';
+import { readPublication } from '../warehouse/publication.ts';
+import { requireMember } from '../workspace/workspace.ts';
+import type { QueryContext } from './query-context.ts';
+
+/** That member, or all. */
+export function membersOf({ workspace }: QueryContext, repo: string | undefined): string[] {
+  if (repo === undefined) return workspace.members;
+  requireMember(workspace, repo);
+  return [repo];
+}
+
+export function readProgress(context: QueryContext, only: string | undefined): Progress[] {
+  const { warehouse, control, workspace } = context;
+  const [statuses, epochs] = [readStatuses(control), readEpochs(control)];
+  return membersOf(context, only).map((repo) => {
+    const [publication, line] = [readPublication(warehouse, repo), readLine(warehouse, repo)];
+    const { mirror, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
+    const problem = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;
+    if (!publication || !line)
+      return { repo, isCurrent: false, waiting: 0, commit: null, listedSince: null, problem };
+
+    const terms = termsIdOf(workspace.findingSettings ?? '', publication, epochAmong(epochs, repo));
+    const waiting = countDue(warehouse, repo, terms).all;
+    const seen = (pushes.at(-1) ?? mirror ?? publication).head;
+    const isAtHead = [publication.head, line.head, line.openAt].every((head) => head === seen);
+    return {
+      repo,
+      isCurrent: isAtHead && waiting === 0 && line.openTerms === terms && problem === null,
+      waiting,
+      commit: line.openAt,
+      listedSince:
+        line.base === null ? null : toIso(readOldestLink(warehouse, repo)?.committedAtMs ?? context.nowMs),
+      problem,
+    };
+  });
+}

@@ -1,0 +1,203 @@
+import {
+  type Change,
+  type ChangeFilter,
+  MAX_OF_A_CHANGE,
+  type Totals,
+  type TrendPoint,
+  type changeQueries as shapes,
+} from '../../shared/contract/changes.ts';
+import type { Handlers } from '../../shared/contract/define.ts';
+import type { Finding } from '../../shared/contract/findings.ts';
+import { toIso } from '../../shared/time.ts';
+import { withAcceptance } from '../changes/acceptances.ts';
+import { readLine } from '../changes/stored-changes.ts';
+import { statement } from '../sqlite/statement.ts';
+import { membersOf, readProgress } from './changes-progress.ts';
+import { readOpenFindings } from './findings.ts';
+import type { QueryContext } from './query-context.ts';
+
+const STATE = `CASE WHEN withdrawn IS NOT NULL THEN 'withdrawn' WHEN unreadable IS NOT NULL THEN 'unreadable'
+  WHEN sequence IS NULL THEN 'waiting' ELSE 'done' END`;
+/** A commit may be dated before its parent, and is listed after it all the same. */
+const TIME_IN_LINE = 'max(committed_at) OVER (PARTITION BY repo ORDER BY position)';
+const MAX_POINTS = 5000;
+
+interface Stored extends Pick<Change, 'repo' | 'subject' | 'kind' | 'state' | 'why' | 'sequence'> {
+  id: string;
+  committed_at: number;
+  filled_in: number;
+  authors: string;
+  counts: string | null;
+  unread: string | null;
+  totals: string | null;
+}
+
+function whereOf(
+  context: QueryContext,
+  filter: ChangeFilter,
+): [sql: string, values: Record<string, unknown>] {
+  const { repo, rule, kind, since, until, afterSequence, withFindings } = filter;
+  const anyFinding = 'SELECT 1 FROM change_findings WHERE repo = changes.repo AND change = changes.id';
+  const conditions = [
+    'repo IN (SELECT value FROM json_each(@repos))',
+    rule && `EXISTS (${anyFinding} AND rule = @rule)`,
+    withFindings && `EXISTS (${anyFinding})`,
+    kind && 'kind = @kind',
+    since && 'committed_at >= @since',
+    until && 'committed_at <= @until',
+    afterSequence !== undefined && 'sequence > @afterSequence AND NOT filled_in',
+  ];
+  const [from, to] = [since, until].map((time) => Date.parse(time ?? ''));
+  const repos = JSON.stringify(membersOf(context, repo));
+  return [
+    conditions.filter(Boolean).join(' AND '),
+    { repos, rule, kind, since: from, until: to, afterSequence },
+  ];
+}
+
+function readChange(
+  { warehouse, control, nowMs }: QueryContext,
+  repo: string,
+  commit: string,
+): Change | null {
+  const stored = statement<Stored>(
+    warehouse,
+    `SELECT repo, id, committed_at, subject, authors, kind, filled_in, sequence, counts, unread, totals,
+       ${STATE} AS state, coalesce(withdrawn, unreadable) AS why FROM changes WHERE repo = ? AND id = ?`,
+  ).get(repo, commit);
+  if (!stored) return null;
+  const findings = (isFixed: number): Finding[] =>
+    statement<string>(
+      warehouse,
+      'SELECT finding FROM change_findings WHERE repo = ? AND change = ? AND is_fixed = ? ORDER BY place LIMIT ?',
+    )
+      .pluck()
+      .all(repo, commit, isFixed, MAX_OF_A_CHANGE)
+      .map((json) => withAcceptance(control, JSON.parse(json) as Finding, nowMs));
+  const { subject, kind, state, why, sequence, counts } = stored;
+  return {
+    repo,
+    commit,
+    committedAt: toIso(stored.committed_at),
+    subject,
+    authors: JSON.parse(stored.authors) as Change['authors'],
+    kind,
+    state,
+    why,
+    filledIn: stored.filled_in === 1,
+    sequence,
+    introduced: findings(0),
+    fixed: findings(1),
+    unread: JSON.parse(stored.unread ?? '[]') as Change['unread'],
+    counts: counts
+      ? (JSON.parse(counts) as Change['counts'])
+      : { introduced: 0, fixed: 0, unread: 0, files: 0 },
+    totals: JSON.parse(stored.totals ?? 'null') as Totals | null,
+  };
+}
+
+function readTrend(context: QueryContext, repo: string | undefined, sinceMs: number): TrendPoint[] {
+  const [where, values] = whereOf(context, { repo });
+  const steps = statement<Pick<Stored, 'repo' | 'id' | 'subject'> & { at: number; totals: string }>(
+    context.warehouse,
+    `SELECT repo, id, subject, totals, ${TIME_IN_LINE} AS at FROM changes
+     WHERE ${where} AND withdrawn IS NULL AND totals IS NOT NULL ORDER BY at, repo, position`,
+  )
+    .all(values)
+    .map((step) => ({ ...step, totals: JSON.parse(step.totals) as Totals }));
+  const latest = new Map([
+    ...membersOf(context, repo).map((each) => [each, readTotals(context, each)] as const),
+    ...steps.toReversed().map((step) => [step.repo, step.totals] as const),
+  ]);
+  const sum: Record<string, number> = {};
+  const add = (totals: Totals | null | undefined, sign: number): void => {
+    for (const [name, count] of Object.entries(totals ?? {})) sum[name] = (sum[name] ?? 0) + sign * count;
+  };
+  for (const totals of latest.values()) add(totals, 1);
+  const points = steps.flatMap(({ repo, id, subject, at, totals }) => {
+    add(latest.get(repo), -1);
+    add(totals, 1);
+    latest.set(repo, totals);
+    return at < sinceMs ? [] : { repo, commit: id, at: toIso(at), subject, totals: { ...sum } as Totals };
+  });
+  return points.slice(-MAX_POINTS);
+}
+
+function readTotals({ warehouse }: QueryContext, repo: string): Totals | null {
+  return JSON.parse(readLine(warehouse, repo)?.totals ?? 'null') as Totals | null;
+}
+
+/** So that the rows and what is said of their progress are of one moment. */
+function atOnce<T>(context: QueryContext, read: () => T): T {
+  return context.warehouse.transaction(read)();
+}
+
+export const changeQueries: Handlers<typeof shapes, QueryContext> = {
+  'changes.list': ({ limit, offset, ...filter }, context) =>
+    atOnce(context, () => {
+      const [where, values] = whereOf(context, filter);
+      const order =
+        filter.afterSequence === undefined
+          ? `${TIME_IN_LINE} DESC, repo, position DESC, withdrawn`
+          : 'sequence';
+      const listed = statement<{ repo: string; id: string; total: number }>(
+        context.warehouse,
+        `SELECT repo, id FROM changes WHERE ${where} ORDER BY ${order} LIMIT @limit OFFSET @offset`,
+      ).all({ ...values, limit, offset });
+      return {
+        changes: listed.flatMap(({ repo, id }) => readChange(context, repo, id) ?? []),
+        total:
+          statement<number>(context.warehouse, `SELECT count(*) FROM changes WHERE ${where}`)
+            .pluck()
+            .get(values) ?? 0,
+        progress: readProgress(context, filter.repo),
+      };
+    }),
+  'changes.get': ({ repo, commit }, context) => atOnce(context, () => readChange(context, repo, commit)),
+  'changes.summary': (filter, context) =>
+    atOnce(context, () => {
+      const [where, values] = whereOf(context, filter);
+      const countOf = (isFixed: number): string =>
+        `total((SELECT count(*) FROM change_findings WHERE repo = changes.repo AND change = changes.id AND is_fixed = ${isFixed}
+           AND rule = coalesce(@rule, rule)))`;
+      const groups = statement<
+        Pick<Stored, 'kind' | 'state'> & Record<'count' | 'introduced' | 'fixed', number>
+      >(
+        context.warehouse,
+        `SELECT kind, ${STATE} AS state, count(*) AS count, ${countOf(0)} AS introduced, ${countOf(1)} AS fixed
+         FROM changes WHERE ${where} GROUP BY 1, 2`,
+      ).all(values);
+      const inLine = groups.filter(({ state }) => state !== 'withdrawn');
+      const sum = (some: typeof groups, of: 'count' | 'introduced' | 'fixed' = 'count'): number =>
+        some.reduce((total, group) => total + group[of], 0);
+      const ofKind = (wanted: Change['kind']): number => sum(inLine.filter(({ kind }) => kind === wanted));
+      const inState = (wanted: Change['state']): number =>
+        sum(groups.filter(({ state }) => state === wanted));
+      return {
+        changes: sum(inLine),
+        byKind: { person: ofKind('person'), bot: ofKind('bot'), agent: ofKind('agent') },
+        introduced: sum(inLine, 'introduced'),
+        fixed: sum(inLine, 'fixed'),
+        waiting: inState('waiting'),
+        unreadable: inState('unreadable'),
+        withdrawn: inState('withdrawn'),
+        progress: readProgress(context, filter.repo),
+      };
+    }),
+  'changes.trend': ({ repo, since }, context) =>
+    atOnce(context, () => ({
+      points: readTrend(context, repo, since ? Date.parse(since) : -Infinity),
+      progress: readProgress(context, repo),
+    })),
+  'changes.standing': (_, context) =>
+    atOnce(context, () =>
+      readProgress(context, undefined).map((progress) => {
+        const open = readOpenFindings(context, progress.repo).filter(({ accepted }) => !accepted);
+        const counts = Array.from(
+          Map.groupBy(open, ({ rule }) => rule),
+          ([rule, { length }]) => [rule, length] as const,
+        );
+        return { ...progress, totals: readTotals(context, progress.repo), open: Object.fromEntries(counts) };
+      }),
+    ),
+};

@@ -6,6 +6,7 @@ import { durationMs, wholeNumber } from '../electron/cli/arguments.ts';
 import { table } from '../electron/cli/table.ts';
 import { print, warn } from '../electron/cli/terminal.ts';
 import { MINUTE_MS } from '../shared/time.ts';
+import { measureBinary } from './binary.ts';
 import { measureCold } from './cold.ts';
 import type { Figure } from './figures.ts';
 import { measureKills } from './kills.ts';
@@ -40,6 +41,7 @@ const MEASURES: Record<string, (stage: Stage, options: Options) => Promise<Figur
   storm: (stage, options) => measureStorm(stage, options.for ?? 10 * MINUTE_MS),
   kills: (stage, { kills, seed }) => measureKills(stage, kills, seed),
   limits: measureLimits,
+  binary: (_, { runs }) => measureBinary(runs),
   soak: (stage, options) => measureSoak(stage, options.for ?? 30 * MINUTE_MS),
 };
 

@@ -12,7 +12,7 @@ import { isHealthy } from '../shared/describe.ts';
 
 const CLI = join(import.meta.dirname, '../out/main/cli.js');
 // Loaded before the program, to say at its exit how much memory it held at most.
-const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+export const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
 export interface Folders {
   workspaceFile: string;

@@ -9,6 +9,7 @@ import {
   ensureCompilers,
   ensureDesktop,
   ensureGit,
+  ensureGo,
   ensureOpenssl,
   ensurePromtool,
   ensureSsh,
@@ -106,6 +107,16 @@ const tasks = {
     return onDisplay([join(root, 'bench', 'main.ts'), ...args], asTyped);
   },
   'check-lenses': (args) => run(node, [join(root, 'scripts', 'check-lenses', 'main.ts'), ...args], asTyped),
+  'check-binaries'(args) {
+    ensureCompilers();
+    ensureGo();
+    return run(node, [join(root, 'scripts', 'check-binaries', 'main.ts'), ...args], asTyped);
+  },
+  fuzz(args) {
+    ensureCompilers();
+    // A reader that needs more than this heap for a few kilobytes fails the run.
+    return run(node, ['--max-old-space-size=256', join(root, 'scripts', 'fuzz.ts'), ...args], asTyped);
+  },
   replay: (args) => run(node, [join(root, 'scripts', 'replay.ts'), ...args], asTyped),
   screenshot(args) {
     setUpElectron();

@@ -63,8 +63,11 @@ export function readGoTable(image: Image, section: Section, text: Section): void
     for (const at of [20, 24]) measure(u32At(at), parts);
     for (let each = 0; each < valueTables; each++) measure(u32At(fixedBytes + 4 * each), parts);
 
+    // A symbol table has a plain dot for the middle one.
     const symbol =
-      goTextAddress === undefined ? image.define(name, text, address, size) : image.symbolAt(address);
+      goTextAddress === undefined
+        ? image.define(name.replaceAll('·', '.'), text, address, size)
+        : image.symbolAt(address);
     layout.charges.add(symbol, start, length);
     for (const [at = 0, bytes = 0] of parts) layout.charges.add(symbol, section.start + at, bytes);
   }

@@ -39,7 +39,7 @@ export interface MachFile {
 /** Reads the headers of the program that starts at `origin`, and sets the source's encoding. */
 export function readLoadCommands(source: Source, layout: Layout, origin: number, prefix: string): MachFile {
   const encoding = MACH_O_ENCODINGS.get(source.magicAt(origin));
-  if (encoding === undefined) throw new Unreadable(`holds something other than a Mach-O program.`);
+  if (encoding === undefined) throw new Unreadable('holds something other than a Mach-O program.');
   source.encoding = encoding;
   const { wordBytes } = encoding;
   const headerBytes = 24 + wordBytes;

@@ -1,3 +1,4 @@
+import { MAX_BINARY_SYMBOLS } from '../../shared/contract/binary-facts.ts';
 import type { Cursor } from './cursor.ts';
 import { chargeUnwinding } from './eh-frame.ts';
 import { readGoTable } from './go-table.ts';
@@ -5,7 +6,7 @@ import { Image } from './image.ts';
 import { Layout } from './layout.ts';
 import { type MachFile, type MachSection, readLoadCommands } from './mach-o-commands.ts';
 import type { Source } from './source.ts';
-import { unfinished } from './unreadable.ts';
+import { pastLimit, unfinished } from './unreadable.ts';
 
 const UNIVERSAL_64 = 0xcafebabf;
 const PROCESSORS = new Map([
@@ -17,6 +18,8 @@ const PROCESSORS = new Map([
   [0x12, 'ppc'],
   [0x1000012, 'ppc64'],
 ]);
+/** More than the limit on symbols, since most entries are for debuggers. */
+const MAX_ENTRIES = 10_000_000;
 const TYPE = { debugging: 0xe0, kind: 0x0e, inSection: 0x0e, external: 0x01 };
 /** The file's own header, and the assembler's marks at the start of each section. */
 const NO_SYMBOL = /^(?:$|__mh_\w+_header$|ltmp\d+$)/;
@@ -34,6 +37,7 @@ function readFunctionStarts(list: Cursor | undefined, textAddress: number): numb
   for (let address = textAddress; list !== undefined && list.left > 0;) {
     const distance = list.leb();
     if (distance === 0) break;
+    if (starts.length === MAX_BINARY_SYMBOLS) throw pastLimit(MAX_BINARY_SYMBOLS, 'functions');
     starts.push((address += distance));
   }
   return starts;
@@ -45,6 +49,7 @@ function readSymbols(image: Image, { sections, symbols, functionStarts, textAddr
   const { source, layout } = image;
   const { table, names } = symbols;
   const entryBytes = 8 + table.wordBytes;
+  if (table.left > MAX_ENTRIES * entryBytes) throw pastLimit(MAX_ENTRIES, 'entries in its table of symbols');
   const [defined, debugging]: [Entry[], Entry[]] = [[], []];
   while (table.left > 0) {
     const start = table.offset;

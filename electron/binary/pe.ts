@@ -40,11 +40,13 @@ export function readPe(source: Source): Layout {
   while (table.left > 0) {
     const entry = table.take(SECTION_BYTES);
     const short = entry.paddedText(8);
-    const [address, length, start] = [entry.seek(12).u32(), entry.u32(), entry.u32()];
+    const [memoryBytes, address, length, start] = [entry.u32(), entry.u32(), entry.u32(), entry.u32()];
     if (short === '' && address === 0) throw unfinished('its table of sections is not filled in');
     // A name of over eight bytes is a slash and its place among the names.
     const name = names && /^\/\d+$/.test(short) ? source.nameIn(names, Number(short.slice(1))).name : short;
-    add(name || '[unnamed section]', start, length);
+    // In the file a section is filled up to a multiple of 512 bytes or more.
+    add(name || '[unnamed section]', start, Math.min(length, memoryBytes || length));
+    add('[padding]', start, length);
   }
   return layout;
 }

@@ -61,8 +61,6 @@ test.each(targets)("%s: every view sums to the file's size, and sections are llv
   const ours = facts.sections
     .filter(({ name }) => !/^(\[|__LINKEDIT)/.test(name))
     .map(({ name, bytes }) => [name.replace(/^__\w+,/, '').toLowerCase(), bytes] as const);
-  // A PE section is filled up to 512 bytes in the file.
-  if (target === 'pe') for (const [name, size] of theirs) theirs.set(name, Math.ceil(size / 512) * 512);
   expect(new Map(ours)).toEqual(theirs);
 });
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { Argument, Command } from 'commander';
-import type { Check, Outcome } from './check.ts';
+import type { Check } from './check.ts';
 import { complexityCheck } from './code/complexity.ts';
 import { deadCodeCheck } from './code/dead-code.ts';
 import { genericCostCheck } from './code/generic-cost.ts';
@@ -10,6 +10,7 @@ import { churnCheck } from './history/churn.ts';
 import { codeAgeCheck } from './history/code-age.ts';
 import { couplingCheck } from './history/coupling.ts';
 import { hotspotsCheck } from './history/hotspots.ts';
+import { EXAMPLES, printOutcome } from './print-outcome.ts';
 import { riskCheck } from './risk/change-risk.ts';
 import { duplicatesCheck } from './structure/duplicates.ts';
 import { importCyclesCheck } from './structure/import-cycles.ts';
@@ -29,26 +30,11 @@ const CHECKS: readonly Check[] = [
   genericCostCheck,
   impactCheck,
 ];
-const EXAMPLES = 3;
 
 interface Options {
   workspace: string;
   data?: string;
   all?: boolean;
-}
-
-function print({ agreement, disagreements, passed }: Outcome, examples: number): void {
-  for (const line of agreement) console.log(`  ${line}`);
-  const kinds = [...Map.groupBy(disagreements, ({ kind }) => kind)].sort(
-    ([, a], [, b]) => b.length - a.length,
-  );
-  for (const [kind, found] of kinds) {
-    console.log(`  ${String(found.length).padStart(6)}  ${kind}`);
-    // Paths come from the repositories, and must not steer the terminal.
-    for (const { example } of found.slice(0, examples))
-      console.log(`            ${example.replace(/\p{Cc}/gu, '?')}`);
-  }
-  console.log(passed ? '  passed' : '  FAILED');
 }
 
 async function runChecks(names: string[], options: Options): Promise<void> {
@@ -60,7 +46,7 @@ async function runChecks(names: string[], options: Options): Promise<void> {
       missing.length > 0
         ? { agreement: [`not run: put ${missing.join(' and ')} on PATH`], disagreements: [], passed: false }
         : await check.run(context);
-    print(outcome, options.all ? Infinity : EXAMPLES);
+    printOutcome(outcome, options.all ? Infinity : EXAMPLES);
     if (!outcome.passed) process.exitCode = 1;
   }
 }

@@ -80,6 +80,17 @@ export function findReftableGit() {
   use(join(cached('git') ?? install('git', fetch), 'env', 'bin'));
 }
 
+export function ensureGo() {
+  if (hasProgram('go')) return;
+  const advice = 'Install Go 1.21 or later: the checks of binaries build with it.';
+  const conda = findConda() ?? fail(advice);
+  const fetch = (folder) => {
+    say('Fetching Go from conda-forge, once.');
+    installFromConda(conda, join(folder, 'env'), 'go-nocgo', advice);
+  };
+  addToPath(join(cached('go') ?? install('go', fetch), 'env', 'bin'));
+}
+
 export function ensureOpenssl() {
   ensureInstalled(missing('openssl', 'openssl'));
 }

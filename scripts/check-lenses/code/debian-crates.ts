@@ -11,14 +11,16 @@ export interface Crate {
   folder: string;
 }
 
-export function debianCrates(): Crate[] {
+export function debianCrates(names = NAMES): Crate[] {
   const registry = process.env.DEBIAN_CRATES ?? '/usr/share/cargo/registry';
   const folders = existsSync(registry) ? readdirSync(registry) : [];
-  return NAMES.map((name) => {
+  return names.map((name) => {
     const folder = folders.find((each) => each.replace(/-[\d.]+$/, '') === name);
     if (!folder)
-      throw new Error(`Install librust-${name}-dev, or set DEBIAN_CRATES to a folder that holds its source.`);
-    return { name, folder: join(registry, folder) };
+      throw new Error(
+        `Install librust-${name.replaceAll('_', '-')}-dev, or set DEBIAN_CRATES to a folder that holds its source.`,
+      );
+    return { name: name.replaceAll('-', '_'), folder: join(registry, folder) };
   });
 }
 

@@ -43,19 +43,24 @@ function cratesOf({ path, language }: OfFile<unknown>, own: ManifestDep[], comma
   );
 }
 
-const functionsOf = derivedFromRaw(['symbol_facts', 'manifest_deps'], 500_000, (read): Compiled[] => {
-  const own = read('manifest_deps').filter(({ role }) => role === 'publishes' || role === 'maps');
-  const files = read('symbol_facts').filter(({ language }) => COMPILED.includes(language));
-  const mains = files.filter(({ facts }) =>
-    facts.some(({ name, owner }) => name === 'main' && owner === null),
-  );
-  const commands = new Set(mains.map(({ path }) => posix.dirname(path)));
-  return files.flatMap((file) => {
-    const { path, language, facts } = file;
-    const crates = cratesOf(file, own, commands);
-    return facts.filter(({ isTest }) => !isTest).map((symbol) => ({ path, language, symbol, crates }));
-  });
-});
+const functionsOf = derivedFromRaw(
+  ['symbol_facts', 'manifest_deps'],
+  500_000,
+  (read): Compiled[] => {
+    const own = read('manifest_deps').filter(({ role }) => role === 'publishes' || role === 'maps');
+    const files = read('symbol_facts').filter(({ language }) => COMPILED.includes(language));
+    const mains = files.filter(({ facts }) =>
+      facts.some(({ name, owner }) => name === 'main' && owner === null),
+    );
+    const commands = new Set(mains.map(({ path }) => posix.dirname(path)));
+    return files.flatMap((file) => {
+      const { path, language, facts } = file;
+      const crates = cratesOf(file, own, commands);
+      return facts.filter(({ isTest }) => !isTest).map((symbol) => ({ path, language, symbol, crates }));
+    });
+  },
+  (functions) => functions.length,
+);
 
 /** Whether a function may be the one that stands in `scope`: the words before its name. */
 function fitsScope({ path, language, symbol }: Compiled, scope: string[]): boolean {

@@ -2,6 +2,7 @@ import { plural } from '../../../shared/describe.ts';
 import { importGraph } from '../../feeds/import-graph.ts';
 import { memoize } from '../../feeds/memoize.ts';
 import { isProductCode } from '../../feeds/product-code.ts';
+import { FAMILY_OF } from '../../languages/languages.ts';
 import { importCycles } from '../../lenses/import-cycles.ts';
 import type { Side } from '../difference.ts';
 import type { Rule, Spot } from '../rule.ts';
@@ -70,6 +71,12 @@ function gainedImport(before: Side, after: Side, { paths }: Group, path: string)
   return targetsOf(after.tree, path).some((target) => paths.includes(target) && !had.has(target));
 }
 
+/** Where imports do not load files, as in Rust, a new module among tangled ones uses them and is used by them. */
+function isOrdinaryJoin(after: Side, path: string): boolean {
+  const language = after.tree.sources.get(path)?.file.language;
+  return !!language && FAMILY_OF[language].traits.loading === 'unseen' && after.pathThere(path) === undefined;
+}
+
 export const importCycle: Rule<Undo> = {
   name: 'import_cycle',
   standing: (tree) => cycleGroups(tree).map(({ spot }) => spot),
@@ -91,7 +98,8 @@ export const importCycle: Rule<Undo> = {
       if (!earlier) return spotOf(tree, paths, cause ?? spot.path, spot.message);
       const who = joined.length === 1 ? `${joined[0]} joins` : `${plural(joined.length, 'file')} join`;
       const message = `${who} a cycle of imports, which now has ${paths.length} files`;
-      return { ...spotOf(tree, paths, cause ?? (joined[0] as string), message), undo: joined };
+      const gates = joined.some((path) => !isOrdinaryJoin(after, path));
+      return { ...spotOf(tree, paths, cause ?? (joined[0] as string), message), gates, undo: joined };
     });
     const fixed = cycleGroups(before.tree).filter((group) => groupsThere(before, after, group).length === 0);
     return { introduced, fixed: fixed.map(({ spot }) => spot), kept: [...kept] };

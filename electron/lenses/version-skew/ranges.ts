@@ -132,7 +132,9 @@ export function versionsIn({ probes, accepts }: Range): string[] {
 /** The lowest version that a requirement allows. Undefined if it allows none. */
 export function lowestVersion(ecosystem: Ecosystem, requirement: string, range: Range): string | undefined {
   if (ecosystem === 'go') return semver.valid(requirement) ?? undefined;
-  return versionsIn(range).sort(COMPARE[ecosystem])[0];
+  // A range without a lower bound starts at the first probe, which is zero, however it is written.
+  const [zero = ''] = range.probes;
+  return range.accepts(zero) ? zero : versionsIn(range).sort(COMPARE[ecosystem])[0];
 }
 
 /** Of two whole versions, where a range of Go's knows only majors. */

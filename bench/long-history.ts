@@ -43,7 +43,7 @@ export async function measureLongHistory(outer: Stage, runs: number): Promise<Fi
   return [
     ...EDITS.map((edit) => {
       const [short = NaN, long = NaN] = engines.map(({ costs }) =>
-        mean(costs.filter((cost) => cost.edit === edit).map(({ cpuMs }) => cpuMs)),
+        mean(costs.filter((cost) => cost.edit === edit).map(({ changeCpuMs }) => changeCpuMs)),
       );
       const figure = ratioFigure(
         `a push that ${edit}, at ${many} commits: CPU`,

@@ -29,6 +29,11 @@ export function residentBytes(pid: number): number {
   return treeOf(pid).reduce((sum, status) => sum + fieldOf(status, 'VmRSS') * 1024, 0);
 }
 
+/** The most that the process itself has held so far. */
+export function peakResidentBytes(pid: number): number {
+  return fieldOf(readOrEmpty(`/proc/${pid}/status`), 'VmHWM') * 1024;
+}
+
 /** Those that have ended and were never waited for count too. */
 export function countProcesses(pid: number): number {
   return treeOf(pid).length;

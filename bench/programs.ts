@@ -67,7 +67,7 @@ export function isCurrentAt({ members, cells }: Ledger, repo: string, heads: rea
   return heads.includes(head) && cells.every((cell) => cell.repo !== repo || cell.state === 'current');
 }
 
-/** A `serve` process, synced, with a connection to it. */
+/** A `serve` process that is synced and has filled in its changes, with a connection to it. */
 export async function serve(folders: Folders): Promise<Served> {
   const server = startVerb(folders, 'serve');
   let link = null;
@@ -77,6 +77,7 @@ export async function serve(folders: Folders): Promise<Served> {
   }
   const { connection } = link;
   await connection.request('chain.sync', {});
+  await connection.request('changes.workOut', {});
   let latest: Ledger;
   const waiting = new Map<(ledger: Ledger) => boolean, () => void>();
   const review = (): void => {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isHealthy } from '../shared/describe.ts';
+import { untilChange } from './changes.ts';
 import { EDITS, type Edit } from './edits.ts';
 import { type Figure, mean, median, ratioFigure, repeat, timeMs } from './figures.ts';
 import { cpuMs } from './processes.ts';
@@ -17,18 +18,22 @@ export interface Cost {
   ms: number;
   /** The engine's and that of all its gits. */
   cpuMs: number;
+  /** The same two, up to the push's change. */
+  changeMs: number;
+  changeCpuMs: number;
 }
 
 /** From telling the engine of a push, as a git hook would, to the first ledger in which all is current with it. */
 export async function costOfPush(server: Served, { name }: StagedMember, head: string): Promise<Cost> {
-  const cpuBefore = cpuMs(server.child.pid ?? 0);
-  const ms = await timeMs(async () => {
-    await server.request('members.fetch', { repo: name });
-    await server.until((ledger) => isCurrentAt(ledger, name, [head]) && isHealthy(ledger));
-  });
-  await server.until(({ chain }) => chain.state === 'idle');
+  const pid = server.child.pid ?? 0;
+  const [startedAt, cpuBefore] = [performance.now(), cpuMs(pid)];
+  await server.request('members.fetch', { repo: name });
+  await server.until((ledger) => isCurrentAt(ledger, name, [head]) && isHealthy(ledger));
+  const current = { ms: performance.now() - startedAt, cpuMs: cpuMs(pid) - cpuBefore };
+  await untilChange(server, name, head);
+  const changeMs = performance.now() - startedAt;
   await sleep(AFTERMATH_MS);
-  return { ms, cpuMs: cpuMs(server.child.pid ?? 0) - cpuBefore };
+  return { ...current, changeMs, changeCpuMs: cpuMs(pid) - cpuBefore };
 }
 
 /** The least that somebody without us runs after a push. Without jscpd on PATH it is git alone, which is harder to beat. */
@@ -83,22 +88,25 @@ export async function measurePush(stage: Stage, runs: number, names?: string[]):
   for (const [place, member] of larger.entries()) {
     const rerun = await quickRerun(stage, member, runs);
     for (const edit of EDITS) {
-      const [ours, theirs] = [member, smallest].map((each) =>
-        mean(of(each, edit).map((push) => push.cpuMs)),
-      ) as [number, number];
-      const [ms, floorMs] = (['ms', 'floorMs'] as const).map((time) =>
-        median(of(member, edit).map((push) => push[time])),
-      ) as [number, number];
+      const timeOf = (time: 'ms' | 'floorMs' | 'changeMs'): number =>
+        median(of(member, edit).map((each) => each[time]));
       const push = `a push to ${member.name} that ${edit}`;
+      const cpuFigure = (measure: string, cpu: 'cpuMs' | 'changeCpuMs'): Figure => {
+        const cpuOf = (one: StagedMember): number => mean(of(one, edit).map((each) => each[cpu]));
+        const target = CPU_TARGETS[Math.min(place, 1)] as number;
+        return ratioFigure(
+          `${push}: ${measure}`,
+          cpuOf(member),
+          [`in ${smallest.name}`, cpuOf(smallest)],
+          target,
+        );
+      };
       figures.push(
-        ratioFigure(
-          `${push}: CPU`,
-          ours,
-          [`in ${smallest.name}`, theirs],
-          CPU_TARGETS[Math.min(place, 1)] as number,
-        ),
-        ratioFigure(`${push}: to 13 of 13`, ms, ['the push floor', floorMs], 10),
-        ratioFigure(`${push}: to 13 of 13`, ms, rerun, 0.2),
+        cpuFigure('CPU to 13 of 13', 'cpuMs'),
+        cpuFigure('CPU with its change', 'changeCpuMs'),
+        ratioFigure(`${push}: to 13 of 13`, timeOf('ms'), ['the push floor', timeOf('floorMs')], 10),
+        ratioFigure(`${push}: to 13 of 13`, timeOf('ms'), rerun, 0.2),
+        ratioFigure(`${push}: to its change`, timeOf('changeMs'), ['to 13 of 13', timeOf('ms')], 2),
       );
     }
   }

@@ -1,7 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isHealthy } from '../shared/describe.ts';
 import { SECOND_MS } from '../shared/time.ts';
-import { type Figure, limitFigure, memoryFigure, percentile, showMs } from './figures.ts';
+import { withoutChanges } from './changes.ts';
+import {
+  type Figure,
+  limitFigure,
+  memoryFigure,
+  percentile,
+  ratioFigure,
+  showMb,
+  showMs,
+  timeMs,
+} from './figures.ts';
+import { peakResidentBytes } from './processes.ts';
 import { isCurrentAt, serve } from './programs.ts';
 import type { Stage } from './stage.ts';
 
@@ -29,7 +40,10 @@ export async function pushForAWhile(
   await Promise.all(fetches);
 }
 
-export async function measureStorm(stage: Stage, forMs: number): Promise<Figure[]> {
+async function runStorm(
+  stage: Stage,
+  forMs: number,
+): Promise<{ lags: number[]; peakBytes: number; catchUpMs: number; lastPeakBytes: number; waiting: number }> {
   await using server = await serve({ workspaceFile: stage.workspaceFile, dataDir: await stage.newFolder() });
   const heads = new Map(stage.members.map(({ name }) => [name, [] as string[]]));
   const lags: number[] = [];
@@ -45,8 +59,23 @@ export async function measureStorm(stage: Stage, forMs: number): Promise<Figure[
     ]);
   });
   await server.until(isHealthy);
-  server.child.kill();
+  const peakBytes = peakResidentBytes(server.child.pid ?? 0);
+  const catchUpMs = await timeMs(() => server.request('changes.workOut', {}));
+  const { progress } = await server.request('changes.summary', {});
+  const lastPeakBytes = peakResidentBytes(server.child.pid ?? 0);
+  return {
+    lags,
+    peakBytes,
+    catchUpMs,
+    lastPeakBytes,
+    waiting: progress.filter(({ isCurrent }) => !isCurrent).length,
+  };
+}
 
+/** Twice: the second is the baseline, with changes turned off. */
+export async function measureStorm(stage: Stage, forMs: number): Promise<Figure[]> {
+  const { lags, peakBytes, catchUpMs, lastPeakBytes, waiting } = await runStorm(stage, forMs);
+  const without = await runStorm(withoutChanges(stage), forMs);
   const p95 = percentile(lags, 0.95);
   const spread = `median ${showMs(percentile(lags, 0.5))}, at most ${showMs(Math.max(...lags))}`;
   return [
@@ -56,6 +85,10 @@ export async function measureStorm(stage: Stage, forMs: number): Promise<Figure[
       'under 5 s',
       p95 < LAG_TARGET_MS,
     ),
-    memoryFigure("the storm: the engine's peak memory", (await server.ended).peakBytes),
+    memoryFigure("the storm: the engine's peak memory", peakBytes),
+    ratioFigure('that p95', p95, ['without changes', percentile(without.lags, 0.95)], 1.1),
+    ratioFigure('that memory', peakBytes, ['without changes', without.peakBytes], 1.1, showMb),
+    limitFigure('from its end to every change worked out', showMs(catchUpMs), 'all are', waiting === 0),
+    memoryFigure('the peak memory by then', lastPeakBytes),
   ];
 }

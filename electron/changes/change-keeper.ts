@@ -2,6 +2,7 @@ import { describeHold } from '../../shared/describe.ts';
 import type { CellRef } from '../chain/cells.ts';
 import type { Gates } from '../jera/gates.ts';
 import type { Worker } from '../jera/worker.ts';
+import { CHANGES_OFF } from '../workspace/finding-settings.ts';
 import type { Reach } from './list-changes.ts';
 import { MemberChanges, type MemberParts } from './member-changes.ts';
 import { QUIET_MS, StormWatch } from './storm.ts';
@@ -94,7 +95,9 @@ export class ChangeKeeper {
     const { clock, standing, gates, work, isEager } = this.#parts;
     this.#wakeUp = null;
     const nowMs = clock.now();
-    const hold = gates.firmHold && describeHold(gates.firmHold, nowMs);
+    const hold = standing.workspace.changes.enabled
+      ? gates.firmHold && describeHold(gates.firmHold, nowMs)
+      : CHANGES_OFF;
     const isBusy = this.#isChainBusy();
     for (const waiter of this.#waiters) this.#review(waiter, hold, isBusy);
     if (hold !== null) return this.#running?.abort();

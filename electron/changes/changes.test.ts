@@ -10,7 +10,9 @@ import { createRepository } from '../git/repository.fixture.ts';
 const AGENT = 'Co-authored-by: Assistant <noreply@anthropic.com>';
 
 const brief = ({ subject, state, introduced, fixed }: Change) =>
-  [subject, state, ...introduced.map(({ rule }) => `+${rule}`), ...fixed.map(({ rule }) => `-${rule}`)].join(' ');
+  [subject, state, ...introduced.map(({ rule }) => `+${rule}`), ...fixed.map(({ rule }) => `-${rule}`)].join(
+    ' ',
+  );
 
 async function begin<Name extends string>(workspace: ReturnType<typeof createWorkspace<Name>>) {
   const started = await workspace.start('sync');
@@ -31,31 +33,61 @@ test('one push gives a change a commit, each with its authors, and a force-push 
 
   const kept = a.commit(`Add a parser\n\n${AGENT}`, { 'src/a.ts': branchy('parse', 20) });
   a.git('switch', '-qc', 'side');
-  a.commit('Add a router\n\nNornir-Allow: complex_function it is generated', { 'src/b.ts': branchy('route', 30) }, { author: 'tidy[bot] <tidy[bot]@example.org>' });
+  a.commit(
+    'Add a router\n\nNornir-Allow: complex_function it is generated',
+    { 'src/b.ts': branchy('route', 30) },
+    { author: 'tidy[bot] <tidy[bot]@example.org>' },
+  );
   a.git('switch', '-q', 'main');
   a.merge('side', { author: 'reviewer' });
   const head = a.commit('Simplify', { 'src/a.ts': branchy('parse', 3) });
   const pushed = await drain();
-  expect(pushed.map(brief)).toEqual(['Simplify done -complex_function', expect.stringMatching(/^Merge.* done \+complex_function$/), 'Add a parser done +complex_function', 'Begin done']);
+  expect(pushed.map(brief)).toEqual([
+    'Simplify done -complex_function',
+    expect.stringMatching(/^Merge.* done \+complex_function$/),
+    'Add a parser done +complex_function',
+    'Begin done',
+  ]);
   expect(pushed.map(({ kind, authors }) => [kind, ...authors.map(({ name }) => name)])).toEqual([
-    ['person', 'developer'], ['bot', 'tidy[bot]', 'reviewer'], ['agent', 'developer', 'Assistant'], ['person', 'developer'],
+    ['person', 'developer'],
+    ['bot', 'tidy[bot]', 'reviewer'],
+    ['agent', 'developer', 'Assistant'],
+    ['person', 'developer'],
   ]);
   expect((await request('findings.list', {})).findings).toMatchObject([
-    { path: 'src/b.ts', acceptance: { via: 'trailer', reason: 'it is generated' }, introducedIn: { commit: pushed[1]?.commit } },
+    {
+      path: 'src/b.ts',
+      acceptance: { via: 'trailer', reason: 'it is generated' },
+      introducedIn: { commit: pushed[1]?.commit },
+    },
   ]);
-  expect(await request('changes.summary', {})).toMatchObject({ changes: 4, byKind: { person: 2, bot: 1, agent: 1 }, introduced: 2, fixed: 1 });
-  expect((await request('changes.list', { afterSequence: 0 })).changes.map(({ commit }) => commit)).toEqual(pushed.slice(0, 3).map(({ commit }) => commit).reverse());
-  expect((await request('changes.trend', {})).points.map(({ totals }) => totals.complexFunctions)).toEqual([0, 1, 2, 1]);
+  expect(await request('changes.summary', {})).toMatchObject({
+    changes: 4,
+    byKind: { person: 2, bot: 1, agent: 1 },
+    introduced: 2,
+    fixed: 1,
+  });
+  expect((await request('changes.list', { afterSequence: 0 })).changes.map(({ commit }) => commit)).toEqual(
+    pushed
+      .slice(0, 3)
+      .map(({ commit }) => commit)
+      .reverse(),
+  );
+  expect((await request('changes.trend', {})).points.map(({ totals }) => totals.complexFunctions)).toEqual([
+    0, 1, 2, 1,
+  ]);
 
   a.git('reset', '-q', '--hard', kept);
   const rewound = await drain();
   expect(rewound.map(({ state }) => state)).toEqual(['withdrawn', 'withdrawn', 'done', 'done']);
   expect(rewound[0]?.why).toMatch(/force-pushed/);
-  expect((await request('findings.list', {})).findings).toMatchObject([{ path: 'src/a.ts', introducedIn: { commit: kept } }]);
+  expect((await request('findings.list', {})).findings).toMatchObject([
+    { path: 'src/a.ts', introducedIn: { commit: kept } },
+  ]);
 
   a.git('reset', '-q', '--hard', head);
   expect(await drain()).toEqual(pushed);
-  await request('chain.repopulate', {});
+  await request('repopulate.start', {});
   expect((await request('changes.list', {})).progress).toMatchObject([{ isCurrent: false }]);
   expect(await drain()).toEqual(pushed);
 });
@@ -64,13 +96,22 @@ test('a conflict is put down to the member that changed, whenever that is looked
   const workspace = createWorkspace(['a', 'b']);
   const { a, b } = workspace.repos;
   const require = (repo: typeof a, subject: string, range: string, day: number) =>
-    repo.commit(subject, { 'package.json': packageJson({ pino: range }) }, { date: `2024-01-0${day}T00:00:00Z` });
+    repo.commit(
+      subject,
+      { 'package.json': packageJson({ pino: range }) },
+      { date: `2024-01-0${day}T00:00:00Z` },
+    );
   require(a, 'Require', '^9.0.0', 2);
   require(b, 'Require', '^9.0.0', 3);
   const led = require(a, 'Lead', '^10.0.0', 4);
   require(b, 'Follow', '^10.0.0', 5);
   const { request, drain } = await begin(workspace);
-  expect((await drain()).slice(0, 4).map(brief)).toEqual(['Follow done -version_skew', 'Lead done +version_skew', 'Require done', 'Require done']);
+  expect((await drain()).slice(0, 4).map(brief)).toEqual([
+    'Follow done -version_skew',
+    'Lead done +version_skew',
+    'Require done',
+    'Require done',
+  ]);
   expect((await request('findings.list', {})).findings).toEqual([]);
 
   b.git('reset', '-q', '--hard', 'HEAD^');
@@ -89,7 +130,9 @@ test('the past is filled in as far as is set, goes further when asked, and is pr
   const { request, drain } = await begin(workspace);
   const subjects = async () => (await drain()).map(({ subject }) => subject);
   expect(await subjects()).toEqual(['02-21', '02-20']);
-  expect((await request('changes.list', {})).progress).toMatchObject([{ isCurrent: true, listedSince: '2024-02-20T00:00:00.000Z' }]);
+  expect((await request('changes.list', {})).progress).toMatchObject([
+    { isCurrent: true, listedSince: '2024-02-20T00:00:00.000Z' },
+  ]);
 
   await request('changes.workOut', { since: '2020-01-01T00:00:00.000Z' });
   expect(await subjects()).toEqual(['02-21', '02-20', '02-01', 'Begin']);
@@ -110,6 +153,17 @@ test('a pause holds the changes, and nothing claims to know them meanwhile', asy
   expect(await list()).toMatchObject({ total: 1, progress: [{ isCurrent: false }] });
   await request('jera.resume', {});
   await expect.poll(list).toMatchObject({ total: 2, progress: [{ isCurrent: true }] });
+});
+
+test('with changes turned off, none is worked out, and that is said', async () => {
+  const { request } = await createWorkspace(['a'], '[changes]\nenabled = false').start('serve');
+  await request('chain.sync', {});
+  const why = expect.stringMatching(/turned off/);
+  expect(await request('changes.workOut', {})).toEqual({ heldBy: why });
+  expect(await request('changes.list', {})).toMatchObject({
+    total: 0,
+    progress: [{ isCurrent: false, problem: why }],
+  });
 });
 
 test('a commit that cannot be read is listed as such, and the rest go on', async () => {
@@ -135,12 +189,18 @@ test('a commit that cannot be read is listed as such, and the rest go on', async
 test('the verbs work with no engine, and an acceptance outlasts a kill, a move and the warehouse', async () => {
   const workspace = createWorkspace(['a']);
   const { repos, cli, dataDir } = workspace;
-  const open = async (...args: string[]) => (JSON.parse((await cli('findings', '--json', ...args)).stdout) as Result<'findings.list'>).findings;
-  expect((await cli('findings')).stdout).toBe('Not known yet for the latest head of a. Run `nornir-console sync` first.\n');
+  const open = async (...args: string[]) =>
+    (JSON.parse((await cli('findings', '--json', ...args)).stdout) as Result<'findings.list'>).findings;
+  expect((await cli('findings')).stdout).toBe(
+    'Not known yet for the latest head of a. Run `nornir-console sync` first.\n',
+  );
   repos.a.commit('Add \u001b[31ma parser', { 'src/a.ts': branchy('parse', 20) });
   await cli('sync');
   const { stdout } = await cli('changes', '--limit', '1');
-  const [, id = ''] = /introduced (\w+) complex_function src\/a\.ts:1: parse has complexity 20\nThe latest 1 of 2 changes/.exec(stdout) ?? [];
+  const [, id = ''] =
+    /introduced (\w+) complex_function src\/a\.ts:1: parse has complexity 20\nThe latest 1 of 2 changes/.exec(
+      stdout,
+    ) ?? [];
   expect([id.length, stdout.includes('\u001b')]).toEqual([12, false]);
 
   const server = await workspace.serve();
@@ -151,7 +211,9 @@ test('the verbs work with no engine, and an acceptance outlasts a kill, a move a
   repos.a.commit('Move', { 'src/a.ts': null, 'lib/b.ts': branchy('parse', 20) });
   for (const ending of ['', '-wal', '-shm']) rmSync(join(dataDir, `warehouse.db${ending}`), { force: true });
   await cli('sync');
-  expect(await open('--path', 'lib')).toMatchObject([{ id, accepted: true, acceptance: { reason: 'a parser', until: expect.any(String) } }]);
+  expect(await open('--path', 'lib')).toMatchObject([
+    { id, accepted: true, acceptance: { reason: 'a parser', until: expect.any(String) } },
+  ]);
   await cli('findings', 'reopen', id);
   expect(await open()).toMatchObject([{ id, accepted: false }]);
 }, 90_000);

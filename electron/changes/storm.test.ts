@@ -8,6 +8,13 @@ test('a storm begins with four members, lasts until all is quiet, and holds noth
     for (const repo of repos) storm.notePush(repo, nowMs);
     return storm.isRaging(nowMs);
   };
-  expect([push(0, 'a', 'b', 'c', 'a'), push(1, 'd'), push(QUIET_MS + 1, 'a'), push(2 * QUIET_MS + 1)]).toEqual([false, true, true, false]);
-  expect([push(MINUTE_MS, 'a', 'b', 'c', 'd'), push(15 * MINUTE_MS, 'a'), push(16 * MINUTE_MS, 'a')]).toEqual([true, true, false]);
+  expect([
+    push(0, 'a', 'b', 'c', 'a'),
+    push(1, 'd'),
+    push(QUIET_MS + 1, 'a'),
+    push(2 * QUIET_MS + 1),
+  ]).toEqual([false, true, true, false]);
+  expect([push(MINUTE_MS, 'a', 'b', 'c', 'd'), push(15 * MINUTE_MS, 'a'), push(16 * MINUTE_MS, 'a')]).toEqual(
+    [true, true, false],
+  );
 });

@@ -2,7 +2,10 @@
 
 /** A TypeScript function with this cyclomatic complexity. */
 export function branchy(name: string, ccn: number, exported = true): string {
-  const branches = Array.from({ length: ccn - 1 }, (_, at) => `  if (${name}Input > ${at}) total += ${at * 7 + 1};\n`);
+  const branches = Array.from(
+    { length: ccn - 1 },
+    (_, at) => `  if (${name}Input > ${at}) total += ${at * 7 + 1};\n`,
+  );
   return `${exported ? 'export ' : ''}function ${name}(${name}Input: number): number {\n  let total = 0;\n${branches.join('')}  return total;\n}\n`;
 }
 

@@ -47,34 +47,94 @@ const BASE = {
 };
 
 const BAD: [name: string, files: Files, found: string, message: string][] = [
-  ['complexity', { 'src/route.ts': branchy('route', 31) }, 'complex_function src/route.ts:1', 'route has complexity 31; it was 9'],
-  ['more complexity', { 'src/old.ts': branchy('old', 25) }, 'complex_function src/old.ts:1', 'old has complexity 25; it was 20'],
-  ['a new complex function', { 'src/new.ts': branchy('fresh', 40) }, 'complex_function src/new.ts:1', 'fresh has complexity 40'],
-  ['a pasted block', { 'src/a.ts': straight('again', 'text') }, 'duplicate_block src/a.ts:1', 'a block of 16 lines stands in 2 places: here, and at src/sum.ts:1'],
-  ['a cycle', { 'src/route.ts': `import { store } from './store.ts';\nconsole.log(store);\n${branchy('route', 9)}` }, 'import_cycle src/route.ts:1', '2 files import each other: src/route.ts → src/store.ts → src/route.ts'],
-  ['dead code', { 'src/sum.ts': BASE['src/sum.ts'] + branchy('unused', 6, false) }, 'dead_function src/sum.ts:17', 'unused is private, and no live code names it'],
-  ['a downgrade', { 'package.json': packageJson({ zod: '^4.1.0', pino: '^9.0.0' }) }, 'dependency_downgrade package.json:3', 'zod is now required at ^4.1.0; it was ^4.2.0'],
-  ['a conflict', { 'package.json': packageJson({ zod: '^4.2.0', pino: '^10.0.0' }) }, 'version_skew package.json:4', 'pino is required at ^10.0.0, but b requires ^9.1.0'],
-  ['deleted tests', { 'test/route.test.ts': null }, 'tests_removed test/route.test.ts:2', '4 tests of 12 lines were removed, while the code under test stays'],
-  ['no test', { 'src/new.ts': branchy('fresh', 6) }, 'untested_function src/new.ts:1', 'fresh is new, with complexity 6, and no test seems to reach it'],
+  [
+    'complexity',
+    { 'src/route.ts': branchy('route', 31) },
+    'complex_function src/route.ts:1',
+    'route has complexity 31; it was 9',
+  ],
+  [
+    'more complexity',
+    { 'src/old.ts': branchy('old', 25) },
+    'complex_function src/old.ts:1',
+    'old has complexity 25; it was 20',
+  ],
+  [
+    'a new complex function',
+    { 'src/new.ts': branchy('fresh', 40) },
+    'complex_function src/new.ts:1',
+    'fresh has complexity 40',
+  ],
+  [
+    'a pasted block',
+    { 'src/a.ts': straight('again', 'text') },
+    'duplicate_block src/a.ts:1',
+    'a block of 16 lines stands in 2 places: here, and at src/sum.ts:1',
+  ],
+  [
+    'a cycle',
+    { 'src/route.ts': `import { store } from './store.ts';\nconsole.log(store);\n${branchy('route', 9)}` },
+    'import_cycle src/route.ts:1',
+    '2 files import each other: src/route.ts → src/store.ts → src/route.ts',
+  ],
+  [
+    'dead code',
+    { 'src/sum.ts': BASE['src/sum.ts'] + branchy('unused', 6, false) },
+    'dead_function src/sum.ts:17',
+    'unused is private, and no live code names it',
+  ],
+  [
+    'a downgrade',
+    { 'package.json': packageJson({ zod: '^4.1.0', pino: '^9.0.0' }) },
+    'dependency_downgrade package.json:3',
+    'zod is now required at ^4.1.0; it was ^4.2.0',
+  ],
+  [
+    'a conflict',
+    { 'package.json': packageJson({ zod: '^4.2.0', pino: '^10.0.0' }) },
+    'version_skew package.json:4',
+    'pino is required at ^10.0.0, but b requires ^9.1.0',
+  ],
+  [
+    'deleted tests',
+    { 'test/route.test.ts': null },
+    'tests_removed test/route.test.ts:2',
+    '4 tests of 12 lines were removed, while the code under test stays',
+  ],
+  [
+    'no test',
+    { 'src/new.ts': branchy('fresh', 6) },
+    'untested_function src/new.ts:1',
+    'fresh is new, with complexity 6, and no test seems to reach it',
+  ],
 ];
 
-test.each(BAD)('%s gives exactly its finding, and its revert fixes that', async (_, files, found, message) => {
-  const push = await begin(BASE, { other: { 'package.json': packageJson({ pino: '^9.1.0' }) } });
-  const bad = await push(files);
-  expect([brief(bad.introduced), bad.introduced[0]?.message, bad.fixed]).toEqual([[found], message, []]);
-  expect(bad.introduced[0]?.gates).toBe(!found.startsWith('untested'));
+test.each(BAD)(
+  '%s gives exactly its finding, and its revert fixes that',
+  async (_, files, found, message) => {
+    const push = await begin(BASE, { other: { 'package.json': packageJson({ pino: '^9.1.0' }) } });
+    const bad = await push(files);
+    expect([brief(bad.introduced), bad.introduced[0]?.message, bad.fixed]).toEqual([[found], message, []]);
+    expect(bad.introduced[0]?.gates).toBe(!found.startsWith('untested'));
 
-  expect(await push({ 'README.md': 'Between.' })).toMatchObject({ introduced: [], fixed: [] });
-  const reverted = await push(Object.fromEntries(Object.keys(files).map((path) => [path, (BASE as Files)[path] ?? null])));
-  expect(ids(reverted.fixed)).toEqual(ids(bad.introduced));
-  // To take a raise back is to lower a requirement.
-  expect(reverted.introduced.map(({ rule }) => rule)).toEqual(found.startsWith('version_skew') ? ['dependency_downgrade'] : []);
-  expect(brief(reverted.open).filter((each) => !each.startsWith('dependency'))).toEqual(['complex_function src/old.ts:1']);
-});
+    expect(await push({ 'README.md': 'Between.' })).toMatchObject({ introduced: [], fixed: [] });
+    const reverted = await push(
+      Object.fromEntries(Object.keys(files).map((path) => [path, (BASE as Files)[path] ?? null])),
+    );
+    expect(ids(reverted.fixed)).toEqual(ids(bad.introduced));
+    // To take a raise back is to lower a requirement.
+    expect(reverted.introduced.map(({ rule }) => rule)).toEqual(
+      found.startsWith('version_skew') ? ['dependency_downgrade'] : [],
+    );
+    expect(brief(reverted.open).filter((each) => !each.startsWith('dependency'))).toEqual([
+      'complex_function src/old.ts:1',
+    ]);
+  },
+);
 
 test('moving, renaming and reformatting raise nothing, fix nothing, and change no id', async () => {
-  const cycle = (other: string, own: string) => `import { ${other} } from './${other}.ts';\nexport const ${own} = () => ${other}();\n`;
+  const cycle = (other: string, own: string) =>
+    `import { ${other} } from './${other}.ts';\nexport const ${own} = () => ${other}();\n`;
   const files = {
     'src/one.ts': branchy('parse', 20) + branchy('idle', 3, false),
     'src/two.ts': branchy('parse', 30).replaceAll('total', 'count') + straight('first', 'text'),
@@ -86,22 +146,44 @@ test('moving, renaming and reformatting raise nothing, fix nothing, and change n
   const push = await begin(files);
   const { open, totals } = await push({ 'src/late.ts': branchy('late', 7) });
   expect(open.map(({ rule }) => rule).sort()).toEqual([
-    'complex_function', 'complex_function', 'dead_function', 'duplicate_block', 'import_cycle', 'untested_function',
+    'complex_function',
+    'complex_function',
+    'dead_function',
+    'duplicate_block',
+    'import_cycle',
+    'untested_function',
   ]);
-  expect(totals).toMatchObject({ complexFunctions: 2, duplicatedLines: 32, filesInCycles: 2, deadFunctions: 1, tests: 3 });
+  expect(totals).toMatchObject({
+    complexFunctions: 2,
+    duplicatedLines: 32,
+    filesInCycles: 2,
+    deadFunctions: 1,
+    tests: 3,
+  });
 
   const steps: Files[] = [
     Object.fromEntries(Object.entries(files).map(([path, text]) => [path, reformat(text)])),
     { 'src/two.ts': null, 'lib/zwei.ts': files['src/two.ts'] },
     { 'src/one.ts': branchy('parse', 20), 'src/copy.ts': branchy('idle', 3, false) + files['src/copy.ts'] },
     { 'src/copy.ts': branchy('idle', 3, false) + straight('renamed', 'text') },
-    { 'src/pong.ts': null, 'src/back.ts': cycle('ping', 'pong'), 'src/ping.ts': cycle('pong', 'ping').replace('./pong', './back') },
+    {
+      'src/pong.ts': null,
+      'src/back.ts': cycle('ping', 'pong'),
+      'src/ping.ts': cycle('pong', 'ping').replace('./pong', './back'),
+    },
     { 'test/one.test.ts': null, 'src/one.test.ts': testsOf('parse', './one.ts', 3) },
-    { 'src/late.ts': null, 'src/one.ts': branchy('late', 7).replace('late(', 'later(') + branchy('parse', 20) },
+    {
+      'src/late.ts': null,
+      'src/one.ts': branchy('late', 7).replace('late(', 'later(') + branchy('parse', 20),
+    },
   ];
   for (const [step, changed] of steps.entries()) {
     const now = await push(changed);
-    expect([brief(now.introduced), brief(now.fixed), ids(now.open)], `step ${step}`).toEqual([[], [], ids(open)]);
+    expect([brief(now.introduced), brief(now.fixed), ids(now.open)], `step ${step}`).toEqual([
+      [],
+      [],
+      ids(open),
+    ]);
   }
 });
 
@@ -118,17 +200,35 @@ describe('what a maintainer does not want to hear', () => {
     ['a little more complexity', { 'src/old.ts': branchy('old', 24) }],
     ['a complex test', { 'test/hard.test.ts': branchy('hard', 30) }],
     ['a pasted example', { 'examples/sum.ts': straight('again', 'text') }],
-    ['tests that go with their code', { 'src/route.ts': null, 'src/store.ts': null, 'test/route.test.ts': null }],
-    ['tests that are rewritten', { 'test/route.test.ts': testsOf('route', '../src/route.ts', 4).replaceAll('expect(', 'assert.ok(1, 2, 3), check(') }],
+    [
+      'tests that go with their code',
+      { 'src/route.ts': null, 'src/store.ts': null, 'test/route.test.ts': null },
+    ],
+    [
+      'tests that are rewritten',
+      {
+        'test/route.test.ts': testsOf('route', '../src/route.ts', 4).replaceAll(
+          'expect(',
+          'assert.ok(1, 2, 3), check(',
+        ),
+      },
+    ],
     ['an upgrade', { 'package.json': packageJson({ zod: '^4.3.0' }) }],
-    ['a body that moves out of its wrapper', { 'src/old.ts': `${branchy('old', 20).replace('export function old', 'function inner')}export function old(): number {\n  return inner(1);\n}\n` }],
+    [
+      'a body that moves out of its wrapper',
+      {
+        'src/old.ts': `${branchy('old', 20).replace('export function old', 'function inner')}export function old(): number {\n  return inner(1);\n}\n`,
+      },
+    ],
   ])('%s', async (_, files) => {
     expect(brief((await (await begin(BASE))(files)).introduced)).toEqual([]);
   });
 
   test('copies that are edited in step', async () => {
     const push = await begin({ 'src/a.ts': straight('one', 'text'), 'src/b.ts': straight('two', 'text') });
-    expect(await push({ 'src/a.ts': straight('one', 'word'), 'src/b.ts': straight('two', 'word') })).toMatchObject({ introduced: [], fixed: [] });
+    expect(
+      await push({ 'src/a.ts': straight('one', 'word'), 'src/b.ts': straight('two', 'word') }),
+    ).toMatchObject({ introduced: [], fixed: [] });
     const third = await push({ 'src/0.ts': straight('three', 'word') });
     expect(brief(third.introduced)).toEqual(['duplicate_block src/0.ts:1']);
   });
@@ -136,7 +236,9 @@ describe('what a maintainer does not want to hear', () => {
   test('a flat table of cases is listed last, and does not gate', async () => {
     const arms = Array.from({ length: 30 }, (_, at) => `        ${at} => "name ${at}",\n`).join('');
     const table = `pub fn name(code: u32) -> &'static str {\n    match code {\n${arms}        _ => "",\n    }\n}\n`;
-    const { introduced } = await (await begin(BASE))({ 'src/a.rs': table, 'src/z.ts': branchy('nested', 16) });
+    const { introduced } = await (
+      await begin(BASE)
+    )({ 'src/a.rs': table, 'src/z.ts': branchy('nested', 16) });
     expect(introduced.map(({ message, gates }) => [message, gates])).toEqual([
       ['nested has complexity 16', true],
       ['name has complexity 31, as a flat table of cases', false],
@@ -144,17 +246,36 @@ describe('what a maintainer does not want to hear', () => {
   });
 
   test('a rule that is turned off, or whose threshold is raised', async () => {
-    const push = await begin(BASE, { rules: { tests_removed: { enabled: false }, complex_function: { max_ccn: 31 } } });
-    expect((await push({ 'test/route.test.ts': null, 'src/route.ts': branchy('route', 31) })).introduced).toEqual([]);
+    const push = await begin(BASE, {
+      rules: { tests_removed: { enabled: false }, complex_function: { max_ccn: 31 } },
+    });
+    expect(
+      (await push({ 'test/route.test.ts': null, 'src/route.ts': branchy('route', 31) })).introduced,
+    ).toEqual([]);
   });
 });
 
 test.each<[string, string, string, string]>([
-  ['src/lib.rs', 'pub fn add() {}\n#[cfg(test)]\nmod tests {\n    fn helper() {}\n', '    #[tokio::test]\n    async fn adds() {\n        helper();\n    }\n', '}\n'],
+  [
+    'src/lib.rs',
+    'pub fn add() {}\n#[cfg(test)]\nmod tests {\n    fn helper() {}\n',
+    '    #[tokio::test]\n    async fn adds() {\n        helper();\n    }\n',
+    '}\n',
+  ],
   ['tests/test_add.py', 'def helper():\n    pass\n', 'def test_adds():\n    helper()\n', ''],
   ['add_test.go', 'package add\nfunc helper() {}\n', 'func TestAdds(t *testing.T) {\n\thelper()\n}\n', ''],
-  ['src/test/java/AddTest.java', 'class AddTest {\n  void helper() {}\n', '  @Test\n  void adds() {\n    helper();\n  }\n', '}\n'],
-  ['add.spec.js', "describe('add', () => {\n  beforeEach(() => {});\n", "  it('adds', async () => {\n    run(() => 1);\n  });\n", '});\n'],
+  [
+    'src/test/java/AddTest.java',
+    'class AddTest {\n  void helper() {}\n',
+    '  @Test\n  void adds() {\n    helper();\n  }\n',
+    '}\n',
+  ],
+  [
+    'add.spec.js',
+    "describe('add', () => {\n  beforeEach(() => {});\n",
+    "  it('adds', async () => {\n    run(() => 1);\n  });\n",
+    '});\n',
+  ],
 ])('a test of %s counts, and its helper does not', async (path, head, oneTest, tail) => {
   const push = await begin({ [path]: head + tail });
   expect((await push({ [path]: head + oneTest + tail })).totals.tests).toBe(1);
@@ -193,7 +314,9 @@ test.each<[string, string | undefined]>([
 });
 
 test('a trailer starts its line', () => {
-  expect(allowancesInMessage('Say Nornir-Allow: import_cycle no\r\n\r\nNornir-Allow: tests_removed moved to e2e\r\n')).toEqual([
-    { rules: ['tests_removed'], reason: 'moved to e2e' },
-  ]);
+  expect(
+    allowancesInMessage(
+      'Say Nornir-Allow: import_cycle no\r\n\r\nNornir-Allow: tests_removed moved to e2e\r\n',
+    ),
+  ).toEqual([{ rules: ['tests_removed'], reason: 'moved to e2e' }]);
 });

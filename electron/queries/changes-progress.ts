@@ -5,6 +5,7 @@ import { epochAmong, readEpochs } from '../chain/standing.ts';
 import { countDue, readLine, readOldestLink } from '../changes/stored-changes.ts';
 import { termsIdOf } from '../changes/terms.ts';
 import { readPublication } from '../warehouse/publication.ts';
+import { CHANGES_OFF } from '../workspace/finding-settings.ts';
 import { requireMember } from '../workspace/workspace.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -21,7 +22,8 @@ export function readProgress(context: QueryContext, only: string | undefined): P
   return membersOf(context, only).map((repo) => {
     const [publication, line] = [readPublication(warehouse, repo), readLine(warehouse, repo)];
     const { mirror, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
-    const problem = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;
+    const trouble = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;
+    const problem = workspace.findingSettings === undefined ? CHANGES_OFF : trouble;
     if (!publication || !line)
       return { repo, isCurrent: false, waiting: 0, commit: null, listedSince: null, problem };
 

@@ -13,7 +13,7 @@ export interface QueryContext {
     members: string[];
     targetLagMs: number;
     fixtures?: ReadonlyMap<string, Fixtures>;
-    /** `settingsOf` it. */
+    /** `settingsOf` it. Without them, changes are turned off. */
     findingSettings?: string;
     findsSkew?: boolean;
   };
@@ -23,14 +23,14 @@ export interface QueryContext {
 }
 
 export function queryWorkspace(workspace: Workspace): QueryContext['workspace'] {
-  const { name, members, targetLagMs, findings } = workspace;
+  const { name, members, targetLagMs, findings, changes } = workspace;
   const fixtures = new Map(members.map((member) => [member.name, member.fixtures]));
   return {
     name,
     members: members.map((member) => member.name),
     targetLagMs,
     fixtures,
-    findingSettings: settingsOf(workspace),
+    findingSettings: changes.enabled ? settingsOf(workspace) : undefined,
     findsSkew: findings.version_skew.enabled,
   };
 }

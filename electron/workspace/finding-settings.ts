@@ -29,8 +29,11 @@ export type RuleSettings = z.output<typeof ruleSettings>;
 
 /** `[changes]`. Both lengths of time count back from the member's head. */
 export const changeSettings = table({
+  enabled,
   fill_for: duration.prefault('90d'),
   fill_commits: from(0).max(MAX_FILLED_COMMITS, `write at most ${MAX_FILLED_COMMITS}`).default(200),
   keep: duration.prefault('365d'),
 }).prefault({});
 export type ChangeSettings = z.output<typeof changeSettings>;
+
+export const CHANGES_OFF = 'Changes are turned off, under [changes] in the workspace file.';

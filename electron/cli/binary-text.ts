@@ -1,13 +1,11 @@
 import type { SizeChange, SizeRow } from '../../shared/binary-views.ts';
 import type { BinaryFacts, BinaryFormat, BinaryView } from '../../shared/contract/binary-facts.ts';
+import { describeGrowth, signed } from '../../shared/describe-size.ts';
 import { formatCount, formatShare, plural } from '../../shared/describe.ts';
 import { table } from './table.ts';
 
 export const ROWS_AS_TEXT = 30;
 const FORMAT_NAMES: Record<BinaryFormat, string> = { elf: 'ELF', 'mach-o': 'Mach-O', wasm: 'wasm', pe: 'PE' };
-
-const signed = (value: number, options?: Intl.NumberFormatOptions): string =>
-  value.toLocaleString('en', { signDisplay: 'exceptZero', ...options });
 
 const sumOf = <T>(rows: T[], value: (row: T) => number): number =>
   rows.reduce((sum, row) => sum + value(row), 0);
@@ -57,13 +55,12 @@ export function describeView(
 }
 
 export function describeDiff(
-  { before, after, delta }: Pick<SizeChange, 'before' | 'after' | 'delta'>,
+  { before, after }: Pick<SizeChange, 'before' | 'after'>,
   by: BinaryView,
   rows: SizeChange[],
   limit = ROWS_AS_TEXT,
 ): string {
   if (rows.length === 0) return `Both have ${plural(before, 'byte')}, and no ${by} differs in size.`;
-  const share = signed(delta / before, { style: 'percent', maximumSignificantDigits: 3 });
   const lines = rows.slice(0, limit).map((row) => {
     const { copiesBefore: was, copiesAfter: is } = row;
     const copies = was === is ? formatCount(is) : `${formatCount(was)} → ${formatCount(is)}`;
@@ -78,5 +75,5 @@ export function describeDiff(
   const rest = rows.slice(limit);
   if (rest.length > 0) lines.push([signed(sumOf(rest, (row) => row.delta)), '', '', '', restName(rest)]);
   const body = figuresTable(['change', 'before', 'after', by === 'crate' ? 'symbols' : 'copies', by], lines);
-  return `From ${formatCount(before)} to ${plural(after, 'byte')}: ${signed(delta)} (${share}).\n\n${body}`;
+  return `From ${formatCount(before)} to ${plural(after, 'byte')}: ${describeGrowth(before, after)}.\n\n${body}`;
 }

@@ -142,9 +142,9 @@ test('Python: underscores are private; decorators, strings, overrides and entry 
       'def _main(): pass\nif __name__ == "__main__":\n  _main()',
     ].join('\n'),
     'cli.py':
-      'from app import _imported\nclass V:\n  def go(self, k): getattr(self, "_on_" + k)()\n  def _on_key(self): pass',
+      'from app import _imported\nclass V:\n  def go(self, k): getattr(self, "_on_" + k)()\n  def _on_key(self): pass\ndef _no_method(): pass',
   });
-  expect(dead).toEqual(['_unused', '_unused_method', 'unused_inner']);
+  expect(dead).toEqual(['_no_method', '_unused', '_unused_method', 'unused_inner']);
 });
 
 test("Go: lower case is private to the package, but for an interface's methods and entry points", async () => {

@@ -4,8 +4,9 @@ import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
 
 /** The decorators that hand the function to nobody. */
 const INERT_DECORATOR = /^@(staticmethod|classmethod)$/;
-/** With these a file reaches its functions by names that it computes. */
-const COMPUTES_NAMES = /\b(globals|locals|vars)\(\)|\bgetattr\(\s*(self|cls)\s*,(?!\s*["']\w+["']\s*[,)])/;
+/** With these a file reaches its functions, or only its methods, by names that it computes. */
+const COMPUTES_NAMES = /\b(globals|locals|vars)\(\)/;
+const COMPUTES_METHODS = /\bgetattr\(\s*(self|cls)\s*,(?!\s*["']\w+["']\s*[,)])/;
 
 export const extractor: Extractor = {
   atoms: ['identifier', 'string_content'],
@@ -17,6 +18,7 @@ export const extractor: Extractor = {
 
 function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   const computesNames = COMPUTES_NAMES.test(tree.source);
+  const computesMethods = COMPUTES_METHODS.test(tree.source);
   let typeCheckingUntil = NONE;
   let mainGuardUntil = NONE;
   const globals = new Set<string>();
@@ -30,7 +32,8 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
 
   function exposureOf(name: string, owner: Node, decorators: string[]): Exposure {
     if (/^__\w+__$/.test(name)) return 'implicit';
-    if (computesNames || !decorators.every((each) => INERT_DECORATOR.test(each))) return 'decorated';
+    const mayBeComputed = computesNames || (computesMethods && owner !== NONE);
+    if (mayBeComputed || !decorators.every((each) => INERT_DECORATOR.test(each))) return 'decorated';
     if (owner === NONE && facts.current) return 'private';
     if (!name.startsWith('_')) return 'public';
     const bases = tree

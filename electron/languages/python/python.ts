@@ -13,7 +13,7 @@ export const python: Family = {
   reads: ['functions', 'tokens', 'imports', 'calls'],
   respellings,
   extractor,
-  extractorVersion: 6,
+  extractorVersion: 7,
   createResolver: pythonResolver,
   manifests: [pyproject, requirementsTxt, setupCfg, setupPy, pipfile],
   manifestsVersion: 4,

@@ -4,6 +4,7 @@ import { binariesFile, openBinaries } from '../electron/builds/binaries-db.ts';
 import { addBuild, readLayers, readTopStack } from '../electron/builds/build-rows.ts';
 import { unpackFacts } from '../electron/builds/layers.ts';
 import { packBuild } from '../electron/builds/pack-build.ts';
+import { rustToolchain } from '../scripts/check-binaries/programs.ts';
 import type { BinarySymbol } from '../shared/contract/binary-facts.ts';
 import { formatSize } from '../shared/describe-size.ts';
 import { plural } from '../shared/describe.ts';
@@ -16,9 +17,9 @@ const BUILDS = 100;
 const RESIZED = 0.02;
 const RENAMED = 0.002;
 
-/** Records 100 made-up successors of a real program. */
-export async function measureBuilds(stage: Stage, program: string): Promise<Figure[]> {
-  const facts = await readBinary(program);
+/** Records 100 made-up successors of the Rust toolchain's cargo. */
+export async function measureBuilds(stage: Stage): Promise<Figure[]> {
+  const facts = await readBinary(rustToolchain().cargo);
   const { symbols } = facts;
   const below = seededRandom(1);
   const some = (share: number): BinarySymbol[] =>

@@ -7,6 +7,7 @@ import { table } from '../electron/cli/table.ts';
 import { print, warn } from '../electron/cli/terminal.ts';
 import { MINUTE_MS } from '../shared/time.ts';
 import { measureBinary } from './binary.ts';
+import { measureBuilds } from './builds.ts';
 import { measureCold } from './cold.ts';
 import type { Figure } from './figures.ts';
 import { measureKills } from './kills.ts';
@@ -42,6 +43,7 @@ const MEASURES: Record<string, (stage: Stage, options: Options) => Promise<Figur
   kills: (stage, { kills, seed }) => measureKills(stage, kills, seed),
   limits: measureLimits,
   binary: (_, { runs }) => measureBinary(runs),
+  builds: measureBuilds,
   soak: (stage, options) => measureSoak(stage, options.for ?? 30 * MINUTE_MS),
 };
 

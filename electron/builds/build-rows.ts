@@ -75,6 +75,11 @@ export function requireBuild(db: Database, id: number): Build {
   );
 }
 
+/** Changes whenever a build is added or pruned. */
+export function stateOf(db: Database): unknown {
+  return db.prepare('SELECT count(*), max(id), max(recorded_at) FROM builds').raw().get();
+}
+
 /** Builds with one digest have the same facts. */
 export function digestOf(db: Database, id: number): string {
   return db.prepare<[number], string>('SELECT digest FROM builds WHERE id = ?').pluck().get(id) as string;

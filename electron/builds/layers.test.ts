@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { BinaryFacts } from '../../shared/contract/binary-facts.ts';
@@ -83,4 +84,18 @@ test('pruning keeps the latest build of each binary, by the order of commits and
   ]);
   expect([pruneBuilds(db, ['a'], 100, 1), pruneBuilds(db, ['a'], 100, 5)]).toEqual([1, 1]);
   expect(listBuilds(db, ['a']).builds).toMatchObject([{ commit: 'c9', previous: null }]);
+});
+
+test('a binaries.db of format 1 opens whole, and is added to', () => {
+  const file = join(temporaryFolder(), 'binaries.db');
+  writeFileSync(file, gunzipSync(readFileSync(join(import.meta.dirname, 'format-1/binaries.db.gz'))));
+  const db = openBinaries(file);
+  const frozen = factsOf([
+    { name: 'app::show::<u8>', bytes: 3 },
+    { name: 'app::å', bytes: 4 },
+  ]);
+  expect(unpackFacts(readLayers(db, 2))).toEqual(frozen);
+  expect(add(db, frozen, 1)).toMatchObject({ isNew: false, build: { id: 2, previous: { fileBytes: 67 } } });
+  expect(unpackFacts(readLayers(db, add(db, frozen, 2).build.id))).toEqual(frozen);
+  db.close();
 });

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
+import { factsOf } from '../builds/builds.fixture.ts';
+import { sendFacts } from '../builds/transfer-facts.ts';
 import { CLI, createWorkspace } from '../engine/engine.fixture.ts';
 
 /** The SDK's own client, on the standard streams of a real process. It checks each answer against the tool's schema. */
@@ -81,6 +83,22 @@ test('a client lists and calls every tool, with an engine, through --host and wi
   expect(await ask('lens_rows', { lens: 'version_skew', member: 'app', limit: 1 })).toMatchObject({
     ...fresh,
     rows: [{ dependency: 'base', published: '2.0.0' }],
+  });
+  const record = (bytes: number, commit: string) =>
+    sendFacts({ request }, factsOf([{ name: 'base::answer', bytes }]), {
+      repo: 'base',
+      name: 'libbase.so',
+      commit,
+    });
+  await expect(ask('binary_size', { member: 'base' })).rejects.toThrow('Its binaries: none');
+  await record(10, 'HEAD^');
+  expect(await ask('binary_size', { member: 'base' })).toMatchObject({ current: false, bytes: 74 });
+  await record(11, 'HEAD');
+  expect(await ask('binary_size', { member: 'base', against: 'previous' })).toMatchObject({
+    ...fresh,
+    parts: [
+      { name: 'base::answer', bytes: 11, before: { bytes: 10 }, source: { path: 'src/lib.rs', line: 1 } },
+    ],
   });
   expect([...called].sort()).toEqual(tools.map(({ name }) => name).sort());
 

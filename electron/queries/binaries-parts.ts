@@ -6,8 +6,8 @@ import type { FindSource } from './binaries-sources.ts';
 import { wordsOf } from './lenses-selection.ts';
 
 /** A treemap has room to show what is inside a part of this share, and for this many of its pieces. */
-const LEAST_SHARE_OPENED = 0.01;
-const MAX_INSIDE = 24;
+const LEAST_SHARE_OPENED = 0.05;
+const MAX_INSIDE = 16;
 
 const BELOW = { crate: 'generic', generic: 'symbol' } as const;
 
@@ -39,7 +39,7 @@ export function partsOf(
   whole: BinaryFacts,
   wholeBefore: BinaryFacts | null,
   selection: Selection,
-  findSource: FindSource,
+  openFinder: () => FindSource,
 ): Result<'binaries.parts'> {
   const { by, limit } = selection;
   const [facts, before] = [narrow(whole, selection), wholeBefore && narrow(wholeBefore, selection)];
@@ -60,9 +60,10 @@ export function partsOf(
     by === 'section' ? [] : facts.symbols.concat(before?.symbols ?? []),
     (symbol) => symbol[by === 'crate' || by === 'generic' ? by : 'name'],
   );
+  const findSource = by === 'generic' || by === 'symbol' ? openFinder() : null;
   const describe = (row: (typeof sized)[number]): BuildPart => {
     const symbols = joined.get(row.name) ?? [];
-    const found = by === 'crate' || symbols[0] === undefined ? null : findSource(symbols[0]);
+    const found = (symbols[0] && findSource?.(symbols[0])) ?? null;
     const isOpened =
       before === null && (by === 'crate' || by === 'generic') && row.bytes >= LEAST_SHARE_OPENED * bytes;
     const inside = isOpened

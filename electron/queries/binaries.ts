@@ -56,7 +56,7 @@ export const buildQueries: Handlers<typeof binaryQueries, QueryContext> = {
     readBinaries(dataDir, (db) => {
       const build = requireBuild(db, id);
       const before = against === undefined ? null : factsOf(db, requireBuild(db, against));
-      return partsOf(factsOf(db, build), before, selection, sourceFinder(warehouse, build));
+      return partsOf(factsOf(db, build), before, selection, () => sourceFinder(warehouse, build));
     }),
 
   'binaries.measured': ({ repo }, context) =>

@@ -1,7 +1,6 @@
 import { Binary } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Build, MAX_BUILDS_LISTED } from '../../shared/contract/binaries.ts';
-import { formatSize } from '../../shared/describe-size.ts';
 import { type LoadOptions, navigate, usePlace, useRequest } from '../store/index.ts';
 import { Await, Button, EmptyState, Pane, PaneHeader, Select } from '../ui/index.ts';
 import { BuildChoice } from './build-choice.tsx';
@@ -32,7 +31,7 @@ export function BinaryPane(): ReactNode {
             value={keyOf(chosen)}
             options={binaries.map((each) => ({
               value: keyOf(each),
-              label: `${each.repo} / ${each.name} · ${formatSize(each.fileBytes)}`,
+              label: `${each.repo} / ${each.name}`,
             }))}
             onChange={choose}
           />

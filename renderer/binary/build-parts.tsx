@@ -59,7 +59,7 @@ export function BuildParts({ place, build, against }: Props): ReactNode {
     version,
     subject: `${asked.id} ${asked.against}`,
   });
-  const { by, crate: within } = answer.data?.asked ?? asked;
+  const { by } = answer.data?.asked ?? asked;
 
   function open({ name, copies, before, source }: BuildPart, piece?: string): void {
     const symbols = Math.max(copies, before?.copies ?? 0);
@@ -71,7 +71,7 @@ export function BuildParts({ place, build, against }: Props): ReactNode {
 
   const top = { ...place, crate: undefined, generic: undefined };
   const trail = [
-    { label: build.name, to: top },
+    { label: 'All', to: top },
     ...(crate === undefined ? [] : [{ label: crate, to: { ...top, crate } }]),
     ...(generic === undefined ? [] : [{ label: generic, to: place }]),
   ];
@@ -93,7 +93,7 @@ export function BuildParts({ place, build, against }: Props): ReactNode {
         </div>
       )}
       <div className={styles.parts}>
-        <PartsTreemap on={answer} by={by} within={within} onPick={open} />
+        <PartsTreemap on={answer} by={by} onPick={open} />
         <div className={styles.table}>
           <Await on={answer}>
             {({ parts }) => (
@@ -103,7 +103,7 @@ export function BuildParts({ place, build, against }: Props): ReactNode {
                 rowAt={(index) => parts[index]}
                 rowsKey={key}
                 isOutdated={answer.loading}
-                columns={partColumns(by, build, against !== undefined)}
+                columns={partColumns(by, build, parts)}
                 onOpen={(part) => open(part)}
                 empty={
                   <EmptyState

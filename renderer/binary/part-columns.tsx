@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import type { Build, BuildPart } from '../../shared/contract/binaries.ts';
 import type { BinaryView } from '../../shared/contract/binary-facts.ts';
 import { formatSize, signed } from '../../shared/describe-size.ts';
-import { formatCount, formatShare } from '../../shared/describe.ts';
+import { formatCount } from '../../shared/describe.ts';
 import { PathLabel } from '../lenses/path-label.tsx';
 import { titleOf } from '../lenses/wording.ts';
 import { type Column, Link } from '../ui/index.ts';
 import styles from './binary.module.css';
+import { splitName } from './split-name.ts';
 
 export const deltaOf = ({ bytes, before }: BuildPart): number => bytes - (before?.bytes ?? 0);
 
@@ -33,25 +34,38 @@ export function describeCopies({ copies, before }: BuildPart): string {
   return copies === 0 ? '' : formatCount(copies);
 }
 
-export function partColumns(by: BinaryView, build: Build, isCompared: boolean): Column<BuildPart>[] {
-  const figure = (header: string, cell: Column<BuildPart>['cell'], optional = false): Column<BuildPart> => ({
+export const copiesHeader = (by: BinaryView): string => (by === 'crate' ? 'Symbols' : 'Copies');
+
+function nameCell(name: string, by: BinaryView): ReactNode {
+  const { scope, own } = by === 'generic' || by === 'symbol' ? splitName(name) : { scope: '', own: name };
+  return (
+    <code className={styles.name} title={name}>
+      {scope !== '' && <span className="truncate muted">{scope}</span>}
+      <span className="truncate">{own}</span>
+    </code>
+  );
+}
+
+function shareOf(bytes: number, { fileBytes }: Build): string {
+  const percent = (100 * bytes) / fileBytes;
+  return percent < 0.05 ? '<0.1%' : `${percent.toFixed(1)}%`;
+}
+
+/** The columns that these parts have something for. */
+export function partColumns(by: BinaryView, build: Build, parts: BuildPart[]): Column<BuildPart>[] {
+  const isCompared = parts.some(({ before }) => before !== null);
+  const figure = (header: string, cell: Column<BuildPart>['cell']): Column<BuildPart> => ({
     id: header,
     header,
-    width: 84,
+    width: 80,
     align: 'end',
-    optional,
     cell,
   });
-  const name: Column<BuildPart> = {
-    id: 'name',
-    header: titleOf(by),
-    width: 200,
-    grow: 3,
-    cell: (part) => <code title={part.name}>{part.name}</code>,
-  };
+  const size = figure('Size', ({ bytes }) => sizeCell(bytes));
+  const longestCopies = Math.max(...parts.map((part) => describeCopies(part).length));
   const copies = {
-    ...figure(by === 'crate' ? 'Symbols' : 'Copies', describeCopies),
-    width: by === 'crate' ? 120 : 84,
+    ...figure(copiesHeader(by), describeCopies),
+    width: Math.max(72, 20 + 7.5 * longestCopies),
   };
   const source: Column<BuildPart> = {
     id: 'source',
@@ -70,12 +84,11 @@ export function partColumns(by: BinaryView, build: Build, isCompared: boolean): 
         </Link>
       ),
   };
-  const size = figure('Size', ({ bytes }) => sizeCell(bytes), isCompared);
   return [
-    name,
+    { id: 'name', header: titleOf(by), width: 230, grow: 3, cell: ({ name }) => nameCell(name, by) },
     isCompared ? figure('Change', deltaCell) : size,
-    ...(by === 'section' ? [] : [copies]),
-    ...(by === 'generic' || by === 'symbol' ? [source] : []),
-    isCompared ? size : figure('Of the file', ({ bytes }) => formatShare(bytes, build.fileBytes), true),
+    ...(longestCopies > 0 ? [copies] : []),
+    ...(parts.some((part) => part.source !== null) ? [source] : []),
+    { ...(isCompared ? size : figure('Of the file', ({ bytes }) => shareOf(bytes, build))), optional: true },
   ];
 }

@@ -79,7 +79,7 @@ function plotSizes(newestFirst: Build[], chosen: string[], { width }: Size): Plo
       label: null,
     },
     marks: [
-      rectX([0], { x1: from - 0.35, x2: to + 0.35, fill: 'var(--surface-selected)' }),
+      rectX([0], { x1: from, x2: to, insetLeft: -10, insetRight: -10, fill: 'var(--surface-selected)' }),
       gridY({ ticks: 3, stroke: 'var(--border)', strokeOpacity: 1 }),
       lineY(builds, { ...point, curve: 'step-after', stroke: LINE, strokeWidth: 1.5 }),
       ruleX(steps, {

@@ -12,7 +12,7 @@ const buildId = z.int().min(1);
 const partName = z.string().max(MAX_BINARY_NAME_LENGTH + '[section ]'.length);
 
 /** One recording of one of a member's binaries. */
-const build = z.object({
+export const build = z.object({
   id: z.number(),
   repo: z.string(),
   /** The binary's: builds of one name are compared with each other. */
@@ -34,10 +34,9 @@ export type Build = z.infer<typeof build>;
 
 /** A function at the member's published head. */
 const source = z.object({ path: z.string(), line: z.int() });
-export type SymbolSource = z.infer<typeof source>;
 
 /** A section, a crate, a generic or a symbol. */
-const part = z.object({
+export const buildPart = z.object({
   name: z.string(),
   bytes: z.number(),
   /** 0 for bytes that belong to no symbol. */
@@ -49,7 +48,7 @@ const part = z.object({
   /** For a treemap: the largest generics of a large crate, or symbols of a large generic. */
   inside: z.array(z.object({ name: z.string(), bytes: z.number() })),
 });
-export type BuildPart = z.infer<typeof part>;
+export type BuildPart = z.infer<typeof buildPart>;
 
 const measured = z.object({
   repo: z.string(),
@@ -93,7 +92,7 @@ export const binaryQueries = {
       limit: z.int().min(1).max(MAX_PARTS_LISTED).default(100),
     }),
     result: z.object({
-      parts: z.array(part),
+      parts: z.array(buildPart),
       /** These three count the parts past the limit too; the last two also those that did not change. */
       total: z.number(),
       bytes: z.number(),

@@ -4,8 +4,8 @@ import type { Size } from '../../ui/index.ts';
 import styles from './pictures.module.css';
 
 export interface Tile {
-  /** Tiles of one group lie together, under its name unless that is empty. */
-  group: string;
+  /** Tiles of one group lie together, under its name. */
+  group: string | null;
   label: string;
   area: number;
   color: string | undefined;
@@ -20,13 +20,12 @@ interface Branch {
 }
 
 const GROUP_LABEL_HEIGHT = 17;
-const BREAKS = /(?<=\/|::)(?!…)/;
 
 type Box = Record<'x0' | 'x1' | 'y0' | 'y1', number>;
 const fits = ({ x0, x1, y0, y1 }: Box, width: number, height: number): boolean =>
   x1 - x0 >= width && y1 - y0 >= height;
 const hasGroupLabel = (group: Box & { data: Branch }): boolean =>
-  group.data.label !== '' && fits(group, 44, 2.2 * GROUP_LABEL_HEIGHT);
+  group.data.tile === undefined && fits(group, 44, 2.2 * GROUP_LABEL_HEIGHT);
 const boxStyle = ({ x0, x1, y0, y1 }: Box): object => ({
   left: x0,
   top: y0,
@@ -34,11 +33,11 @@ const boxStyle = ({ x0, x1, y0, y1 }: Box): object => ({
   height: y1 - y0,
 });
 
-/** Where it has the height, it breaks after a folder or a module, so that the name at its end is not cut off. */
+/** Where it has the height, it breaks after a folder, so that the name at its end is not cut off. */
 function TileLabel({ label, wraps }: { label: string; wraps: boolean }): ReactNode {
   return (
     <p>
-      {(wraps ? label.split(BREAKS) : [label]).map((part, index) => (
+      {(wraps ? label.split(/(?<=\/)(?!…)/) : [label]).map((part, index) => (
         <span key={index} className="truncate">
           {part}
         </span>
@@ -48,17 +47,18 @@ function TileLabel({ label, wraps }: { label: string; wraps: boolean }): ReactNo
 }
 
 export function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; size: Size }): ReactNode {
-  const groups = [...Map.groupBy(tiles, ({ group }) => group)].map(([group, ofGroup]) => ({
-    label: group,
-    children: ofGroup.map((tile) => ({ label: tile.label, tile })),
-  }));
+  const groups = [...Map.groupBy(tiles, ({ group }) => group)].flatMap(([group, ofGroup]): Branch[] => {
+    const children = ofGroup.map((tile) => ({ label: tile.label, tile }));
+    return group === null ? children : [{ label: group, children }];
+  });
+  const gap = groups.some(({ tile }) => tile) ? 2 : 5;
   const tree = hierarchy<Branch>({ label, children: groups })
     .sum(({ tile }) => (tile === undefined ? 0 : Math.max(1, tile.area)))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   const root = treemap<Branch>()
     .size([size.width, size.height])
     .round(true)
-    .paddingInner((node) => (node.depth === 0 ? 5 : 1))
+    .paddingInner((node) => (node.depth === 0 ? gap : 1))
     .paddingTop((node) => (node.depth === 1 && hasGroupLabel(node) ? GROUP_LABEL_HEIGHT : 0))(tree);
   return (
     <div className={styles.treemap} role="img" aria-label={label}>
@@ -81,7 +81,7 @@ export function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; 
               onClick={tile.onPick}
             >
               {fits(box, Math.min(50, 8 + 5.5 * name.length), 18) && (
-                <TileLabel label={name} wraps={fits(box, 0, 16 * name.split(BREAKS).length)} />
+                <TileLabel label={name} wraps={fits(box, 0, 16 * name.split('/').length)} />
               )}
             </div>
           ),

@@ -15,7 +15,7 @@ const LAYERS = [
   ...['languages', 'warehouse', 'workspace', 'republish', 'builds'],
   ...['feeds', 'lenses', 'findings'],
   ...['folding', 'chain', 'members', 'changes'],
-  ...['impact', 'past', 'queries', 'alerts', 'monitoring'],
+  ...['check', 'impact', 'past', 'queries', 'alerts', 'monitoring'],
   ...['transport', 'demo', 'engine', 'mcp', 'cli', 'desktop'],
 ];
 for (const name of readdirSync(join(import.meta.dirname, 'electron'))) {

@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors.ts';
 import { allowByComments, allowByTrailers, allowancesInMessage } from '../findings/allowances.ts';
-import { type Difference, type ReadOthers, differenceOf } from '../findings/difference.ts';
+import { type ReadOthers, countFiles, differenceOf } from '../findings/difference.ts';
 import { type Judgement, judge } from '../findings/judge.ts';
 import { totalsOf } from '../findings/totals.ts';
 import type { Repository, TreeReader } from '../findings/tree-reader.ts';
@@ -85,11 +85,6 @@ async function tryToRead({ reader, repository, head }: Bench, commit: string | n
     await reader.read(repository, head);
     return messageOf(error);
   }
-}
-
-/** A renamed one counts once. */
-function countFiles({ before, after }: Difference): number {
-  return after.paths.size + [...before.paths].filter((path) => before.pathThere(path) === undefined).length;
 }
 
 function write({ db, repo, termsId, nowMs }: Bench, link: Link, outcome: Outcome): void {

@@ -6,6 +6,7 @@ import { attachVerb } from './attach.ts';
 import { binaryVerb } from './binary.ts';
 import { cancelVerb } from './cancel.ts';
 import { changesVerb } from './changes.ts';
+import { checkVerb } from './check.ts';
 import { demoVerb } from './demo.ts';
 import { exclusiveVerb } from './exclusive.ts';
 import { exportVerb } from './export.ts';
@@ -44,6 +45,7 @@ const VERBS = [
   skippedVerb,
   changesVerb,
   findingsVerb,
+  checkVerb,
   binaryVerb,
   impactVerb,
   mcpVerb,

@@ -39,6 +39,11 @@ export function differenceOf(before: Tree, after: Tree, readOthers: ReadOthers):
   };
 }
 
+/** The files that differ. A renamed one counts once. */
+export function countFiles({ before, after }: Difference): number {
+  return after.paths.size + [...before.paths].filter((path) => before.pathThere(path) === undefined).length;
+}
+
 /** Whether a function is on the other side with the same tokens. */
 export function isUnchanged(side: Side, other: Side, func: Func): boolean {
   const there = side.functionThere(func);

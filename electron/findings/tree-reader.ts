@@ -7,7 +7,12 @@ import { fileContentIds } from '../republish/content-ids.ts';
 import { ALL_REUSABLE } from '../republish/fingerprint.ts';
 import { type Database, openDatabase } from '../sqlite/database.ts';
 import { HeadTables } from '../warehouse/head-tables.ts';
-import { type Publication, collectParses } from '../warehouse/publication.ts';
+import {
+  type Publication,
+  collectParses,
+  readPublication,
+  writePublication,
+} from '../warehouse/publication.ts';
 import { writeManifestDeps, writeStoredFiles } from '../warehouse/stored-files.ts';
 import { copyParses, pinParses } from '../warehouse/stored-parses.ts';
 import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
@@ -39,15 +44,28 @@ export interface Repository {
 export class TreeReader implements Disposable {
   readonly terms: Terms;
   readonly #lender: Database | null;
-  readonly #db = openDatabase('', WAREHOUSE_MIGRATIONS);
-  readonly #tables = new HeadTables(this.#db);
+  readonly #db: Database;
+  readonly #tables: HeadTables;
   readonly #memory: FoldMemory = new Map();
-  #last: { publication: Publication; tree: Tree } | null = null;
+  #publication: Publication | null;
+  #last: Tree | null = null;
 
-  /** A blob that the `lender` has a parse of is not parsed again. */
-  constructor(terms: Terms, lender: Database | null) {
+  /**
+   * A blob that the `lender` has a parse of is not parsed again. It goes on from `saved`, which must be of the same
+   * member, exclusions and extractors; the commit that it stood at need not exist any more.
+   */
+  constructor(terms: Terms, lender: Database | null, saved?: Buffer) {
     this.terms = terms;
     this.#lender = lender;
+    this.#db = openDatabase(saved ?? '', WAREHOUSE_MIGRATIONS);
+    this.#tables = new HeadTables(this.#db);
+    this.#publication = readPublication(this.#db, terms.repo);
+  }
+
+  /** Its files, with the parses of the last two trees. */
+  save(): Buffer {
+    if (this.#publication) writePublication(this.#db, this.#publication);
+    return this.#db.serialize();
   }
 
   /** About how much memory it holds. */
@@ -57,10 +75,10 @@ export class TreeReader implements Disposable {
 
   /** A tree stays whole when the next is read. Null is the empty one before the first commit. */
   async read({ gitDir, objects }: Repository, commit: string | null): Promise<Tree> {
-    if (this.#last?.tree.commit === commit) return this.#last.tree;
+    if (this.#last?.commit === commit) return this.#last;
     const { repo, exclude } = this.terms;
     const db = this.#db;
-    const before = this.#last?.publication ?? null;
+    const before = this.#publication;
     const source = { repo, mirrorDir: gitDir, head: commit, objects };
     const differing = await compareFiles(db, source, before?.head ?? null);
     if (this.#lender) {
@@ -87,14 +105,16 @@ export class TreeReader implements Disposable {
       ...{ fingerprint: '', partialHistory: false, rewrittenAt: 0, census: null },
     };
     const tables = db.transaction(() => {
+      // First, so that the parses of the tree before stay: the next read may well go back to it.
+      collectParses(db, ALL);
       writeStoredFiles(db, publication, stored, files);
       if (deps) writeManifestDeps(db, repo, deps);
       pinParses(db, repo, []);
-      collectParses(db, ALL);
       return Object.fromEntries(TABLES.map((table) => [table, this.#tables.read(table, publication)]));
     })() as unknown as Tables;
-    this.#last = { publication, tree: new Tree(commit, tables, this.terms, this.#memory) };
-    return this.#last.tree;
+    this.#publication = publication;
+    this.#last = new Tree(commit, tables, this.terms, this.#memory);
+    return this.#last;
   }
 
   [Symbol.dispose](): void {

@@ -58,6 +58,21 @@ export function sourceEnvironment(gitDir: string = NO_FILE): Environment {
   };
 }
 
+/** The user's own, with the variables by which a hook is told its repository, its index and its quarantine. */
+export function userEnvironment(): Environment {
+  return {
+    ...inherited((name) => !/^GIT_\w+_PATHSPECS$/i.test(name)),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_NO_REPLACE_OBJECTS: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  };
+}
+
+/** Even a git that only reads the index would start a file monitor, and one that writes a copy of it a hook. */
+export const USER_OPTIONS = asOptions({ 'core.hooksPath': NO_FILE, 'core.fsmonitor': 'false' });
+
 const SOURCE_OPTIONS = asOptions({
   'core.hooksPath': NO_FILE,
   'core.fsmonitor': 'false',

@@ -6,7 +6,14 @@ import { finished } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import split from 'split2';
 import { MINUTE_MS, formatDuration } from '../../shared/time.ts';
-import { MIRROR_OPTIONS, mirrorEnvironment, sourceEnvironment, sourceOptions } from './environment.ts';
+import {
+  MIRROR_OPTIONS,
+  USER_OPTIONS,
+  mirrorEnvironment,
+  sourceEnvironment,
+  sourceOptions,
+  userEnvironment,
+} from './environment.ts';
 import { HAS_PROCESS_GROUPS, endProcessTree, lowerPriority, spawnGuarded } from './process-tree.ts';
 import { watchProgress } from './watch-progress.ts';
 
@@ -134,6 +141,22 @@ export async function runGit(
   options?: MirrorOptions,
 ): Promise<Buffer> {
   return Buffer.concat(await Array.fromAsync(streamGit(mirrorDir, args, options)));
+}
+
+/** Runs git in a repository of the user's, as they would from that folder. */
+export async function runGitAsUser(
+  folder: string,
+  args: readonly string[],
+  { input = '', env }: { input?: string; env?: NodeJS.ProcessEnv } = {},
+): Promise<string> {
+  await waitToSpawn();
+  const child = spawnGuarded('process', () =>
+    spawn('git', ['-C', folder, ...USER_OPTIONS, ...args], {
+      env: { ...userEnvironment(), ...env },
+      windowsHide: true,
+    }),
+  );
+  return Buffer.concat(await Array.fromAsync(outputOf(child, input))).toString();
 }
 
 export interface BackgroundOptions {

@@ -9,8 +9,11 @@ const WAL_SIZE_LIMIT_BYTES = 32 * 2 ** 20;
 // A connection's cache is emptied by each commit of another, so a larger one takes memory and saves little.
 const CACHE_KIB = 2048;
 
-/** Opens or creates a database for writing. Migration N is `migrations[N - 1]`, and `user_version` counts them. */
-export function openDatabase(file: string, migrations: readonly string[]): Database {
+/**
+ * Opens or creates a database for writing; a serialized one is opened in memory. Migration N is `migrations[N - 1]`,
+ * and `user_version` counts them.
+ */
+export function openDatabase(file: string | Buffer, migrations: readonly string[]): Database {
   return checked(new Sqlite(file, { timeout: BUSY_TIMEOUT_MS }), migrations, (db) => {
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');

@@ -1,0 +1,87 @@
+import { type CheckResult, failsCheck } from '../../shared/contract/check.ts';
+import { ConsoleError, messageOf } from '../../shared/errors.ts';
+import { SECOND_MS } from '../../shared/time.ts';
+import { termsOf } from '../changes/terms.ts';
+import { allowByComments, allowByTrailers, allowancesInMessage } from '../findings/allowances.ts';
+import { countFiles, differenceOf } from '../findings/difference.ts';
+import { judge } from '../findings/judge.ts';
+import { TreeReader } from '../findings/tree-reader.ts';
+import { readMessages } from '../git/read-messages.ts';
+import { GitError, runGit } from '../git/run-git.ts';
+import { ruleSettings } from '../workspace/finding-settings.ts';
+import { openCheckout } from './checkout.ts';
+import { type Whose, findMember } from './find-member.ts';
+import { cacheFileOf, readCache, writeCache } from './parse-cache.ts';
+import { type Refs, findRange } from './range.ts';
+import { createScratchRepository } from './scratch-repository.ts';
+import { writeWorkingTree } from './working-tree.ts';
+import { WorkspaceData } from './workspace-data.ts';
+
+export interface CheckOptions extends Refs, Whose {
+  /** The workspace's data folder. */
+  data?: string;
+}
+
+/** Checks the repository that this folder is in. If it could not look it throws a usage error, never a `failed` one. */
+export async function check(folder: string, options: CheckOptions): Promise<CheckResult> {
+  try {
+    return await compare(folder, options);
+  } catch (cause) {
+    const lacksObjects = cause instanceof GitError && cause.suggestsDamage;
+    const remedy = '\nIf this is a partial clone, clone again without --filter. If not, run `git fsck`.';
+    throw new ConsoleError('usage', messageOf(cause) + (lacksObjects ? remedy : ''), { cause });
+  }
+}
+
+async function compare(folder: string, options: CheckOptions): Promise<CheckResult> {
+  const checkout = await openCheckout(folder);
+  const membership = findMember(checkout, options);
+  const { workspace, member } = membership;
+  const { tip, base, baseRef } = await findRange(checkout, options, member.branch);
+  const head = options.head === undefined ? null : tip;
+  await using repository = await createScratchRepository(checkout);
+  const { gitDir, objects } = repository;
+  const target = head === null ? await writeWorkingTree(checkout, gitDir) : { tree: head, unread: [] };
+
+  using data = new WorkspaceData(membership, options.data);
+  const terms = termsOf(workspace ?? { findings: ruleSettings.parse({}), lenses: {} }, member);
+  const cacheFile = cacheFileOf(member);
+  using reader = new TreeReader(terms, data.warehouse, await readCache(cacheFile));
+  const before = await reader.read(repository, base);
+  const after = await reader.read(repository, target.tree);
+  const cacheNotes = await writeCache(cacheFile, reader.save()).then(
+    () => [],
+    (error: unknown) => [
+      `The parses were not kept for the next check: ${messageOf(error)}. NORNIR_CACHE names another folder.`,
+    ],
+  );
+
+  const nowMs = Date.now();
+  const difference = differenceOf(
+    before,
+    after,
+    data.othersAt(head === null ? nowMs : await readCommitTimeMs(gitDir, head)),
+  );
+  const judged = await judge(difference);
+  const messages = tip !== null && judged.introduced.length > 0 ? await readMessages(gitDir, base, tip) : [];
+  const trailers = messages.flatMap(({ message }) => allowancesInMessage(message));
+  const allowed = await allowByComments(allowByTrailers(judged.introduced, trailers), after, objects);
+  const introduced = allowed.map((finding) => data.withAcceptance(finding, nowMs));
+  return {
+    repo: member.name,
+    workspace: workspace?.file ?? null,
+    base,
+    baseRef,
+    head,
+    passed: !introduced.some(failsCheck),
+    files: countFiles(difference) + target.unread.length,
+    introduced,
+    fixed: judged.fixed,
+    unread: [...judged.unread, ...target.unread],
+    notes: [...membership.notes, ...data.notes, ...cacheNotes],
+  };
+}
+
+async function readCommitTimeMs(gitDir: string, commit: string): Promise<number> {
+  return Number(String(await runGit(gitDir, ['log', '-1', '--format=%ct', commit]))) * SECOND_MS;
+}

@@ -1,0 +1,99 @@
+import { ConsoleError } from '../../shared/errors.ts';
+import { GitError, runGitAsUser } from '../git/run-git.ts';
+import type { Checkout } from './checkout.ts';
+
+/** What git, and the hosts that wrap it, give as the old commit of a new branch. */
+const NO_COMMIT = /^(0{40}|0{64})$/;
+const DEEPEN =
+  'This clone is shallow: run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`.';
+
+export interface Refs {
+  /** By default the upstream, or else the default branch. */
+  base?: string;
+  /** By default the working tree. */
+  head?: string;
+}
+
+export interface Range {
+  /** The head, or the commit that the working tree is on. It and the merge base are null before the first commit. */
+  tip: string | null;
+  base: string | null;
+  baseRef: string | null;
+}
+
+/** `branch` is the one that the workspace tracks, if it names one. */
+export async function findRange(checkout: Checkout, refs: Refs, branch: string | null): Promise<Range> {
+  const { head } = refs;
+  const asked = NO_COMMIT.test(refs.base ?? '') ? undefined : refs.base;
+  if (head === undefined && checkout.root === null)
+    throw new ConsoleError('usage', 'There is no working tree here. Name a commit with --head.');
+  const tip =
+    head === undefined ? await findCommit(checkout, 'HEAD') : await requireCommit(checkout, '--head', head);
+  if (tip === null && asked === undefined) return { tip, base: null, baseRef: null };
+
+  const [baseRef, other] =
+    asked === undefined
+      ? await findDefaultBase(checkout, head, branch)
+      : [asked, await requireCommit(checkout, '--base', asked)];
+  // What a merge that is not yet committed brings in from the base is not the working tree's doing.
+  const merged = head === undefined ? await findCommit(checkout, 'MERGE_HEAD') : null;
+  const base = tip && (await ask(checkout, ['merge-base', other, tip, ...(merged ? [merged] : [])]));
+  if (base) return { tip, base, baseRef };
+  const remedy = checkout.isShallow ? DEEPEN : 'Name another with --base.';
+  throw new ConsoleError('usage', `${baseRef} and ${head ?? 'HEAD'} have no commit in common. ${remedy}`);
+}
+
+async function findDefaultBase(
+  checkout: Checkout,
+  head: string | undefined,
+  branch: string | null,
+): Promise<[ref: string, commit: string]> {
+  const { remotes, root } = checkout;
+  const remote = remotes.has('origin') ? 'origin' : remotes.keys().next().value;
+  const upstream = await ask(checkout, [
+    'rev-parse',
+    '--verify',
+    '--abbrev-ref',
+    '--end-of-options',
+    `${head ?? ''}@{upstream}`,
+  ]);
+  const branches = branch === null ? ['main', 'master'] : [branch];
+  const candidates = [
+    ...(upstream ? [upstream] : []),
+    ...(remote ? [...(branch === null ? ['HEAD'] : []), ...branches].map((name) => `${remote}/${name}`) : []),
+    ...(root === null && branch === null ? ['HEAD'] : branches),
+  ];
+  for (const ref of candidates) {
+    const commit = await findCommit(checkout, ref);
+    if (commit !== null) return [ref, commit];
+  }
+  throw new ConsoleError(
+    'usage',
+    `There is no upstream or default branch to compare with; it looked for ${candidates.join(', ')}. ` +
+      'Fetch one, or name a commit with --base: HEAD checks what is not yet committed.',
+  );
+}
+
+async function requireCommit(checkout: Checkout, flag: string, ref: string): Promise<string> {
+  const commit = await findCommit(checkout, ref);
+  if (commit !== null) return commit;
+  const remedy = `Check its spelling, or fetch it.${checkout.isShallow ? ` ${DEEPEN}` : ''}`;
+  throw new ConsoleError('usage', `${flag}: "${ref}" names no commit in this repository. ${remedy}`);
+}
+
+function findCommit(checkout: Checkout, ref: string): Promise<string | null> {
+  return ask(checkout, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]).then(
+    // "^main" is a revision to git, too.
+    (id) => (id?.startsWith('^') ? null : id),
+  );
+}
+
+/** Null if git has no answer. */
+async function ask({ folder }: Checkout, args: string[]): Promise<string | null> {
+  try {
+    return (await runGitAsUser(folder, args)).trim();
+  } catch (error) {
+    if (error instanceof GitError && error.status !== null && !error.suggestsDamage) return null;
+    throw error;
+  }
+}

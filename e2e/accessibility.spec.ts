@@ -17,6 +17,7 @@ const PLACES: Place[] = [
   { pane: 'changes' },
   { pane: 'lenses', name: 'complexity' },
   { pane: 'coderoom', repo: 'alpha', path: 'src/lib.rs' },
+  { pane: 'dependencies' },
   { pane: 'binary' },
   { pane: 'lag' },
   { pane: 'snapshots' },

@@ -40,7 +40,17 @@ try {
   await app.page.getByText(options.waitFor).first().waitFor({ timeout: 600_000 });
   for (const spot of options.pane) {
     const [pane, query] = spot.split('?');
-    await app.navigate(place.parse({ pane, ...Object.fromEntries(new URLSearchParams(query)) }));
+    await app.navigate(
+      place.parse({
+        pane,
+        ...Object.fromEntries(
+          Array.from(new URLSearchParams(query), ([key, value]) => [
+            key,
+            ['line', 'id'].includes(key) ? Number(value) : value,
+          ]),
+        ),
+      }),
+    );
     for (const size of options.size) {
       const [width, height] = z.tuple([z.int(), z.int()]).parse(size.split('x').map(Number));
       await app.resize(width, height);

@@ -6,9 +6,10 @@ export function describeRequirement({
   requirement,
   version,
   otherVersion,
+  scope,
 }: Requirement): string {
   const mirrored = version ?? 'another major version';
-  return `${name} ${requirement}${otherVersion ? `, but ${mirrored} is mirrored` : ''}`;
+  return `${name} ${requirement}${scope === 'dev' ? ' (dev)' : ''}${otherVersion ? `, but ${mirrored} is mirrored` : ''}`;
 }
 
 export function remarksOn(use: Use | Test): string[] {

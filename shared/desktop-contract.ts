@@ -94,6 +94,7 @@ export const PANE_KEYS: Record<Pane, string> = {
   status: 'Mod+3',
   lenses: 'Mod+4',
   coderoom: 'Mod+5',
+  dependencies: 'Mod+D',
   lag: 'Mod+6',
   snapshots: 'Mod+7',
   alerts: 'Mod+8',

@@ -11,6 +11,7 @@ export const pane = z.enum([
   'changes',
   'lenses',
   'coderoom',
+  'dependencies',
   'binary',
   'lag',
   'snapshots',

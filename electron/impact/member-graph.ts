@@ -1,8 +1,6 @@
-import type { Dependant, Edge, MemberGraph, Placed, Requirement } from '../../shared/contract/impact.ts';
+import type { Edge, MemberGraph, Placed, Requirement } from '../../shared/contract/impact.ts';
 import { stronglyConnected } from '../lenses/import-cycles/graph.ts';
 import type { Link } from './links.ts';
-
-type Graph = Omit<MemberGraph, 'gaps'>;
 
 const MAX_REQUIREMENTS = 20;
 
@@ -66,35 +64,10 @@ function inBuildOrder(repos: readonly string[], links: readonly Link[]): Placed[
 }
 
 /** Examples and fixtures are left out, as version_skew leaves them out. */
-export function graphOf(repos: readonly string[], links: readonly Link[]): Graph {
+export function graphOf(repos: readonly string[], links: readonly Link[]): Omit<MemberGraph, 'gaps'> {
   const counted = links.filter(({ place }) => place !== 'fixture');
   return {
     members: inBuildOrder(repos, counted),
     edges: Array.from(Map.groupBy(counted, ({ from, to }) => `${from}\0${to}`).values(), edgeOf),
   };
-}
-
-/** In build order. A member whose tests alone need it passes nothing on to its own dependants. */
-export function dependantsOf(repo: string, { members, edges }: Graph): Dependant[] {
-  const edgesTo = Map.groupBy(edges, ({ to }) => to);
-  const shipping = new Set([repo]);
-  const ways = new Map<string, Edge>();
-  for (const required of shipping) {
-    for (const edge of edgesTo.get(required) ?? []) {
-      if (!ways.has(edge.from)) ways.set(edge.from, edge);
-      if (!edge.development) shipping.add(edge.from);
-    }
-  }
-  return members.flatMap((member) => {
-    const way = member.repo === repo ? undefined : ways.get(member.repo);
-    if (!way) return [];
-    const isDirect = way.to === repo;
-    return {
-      ...member,
-      through: isDirect ? null : way.to,
-      development: !shipping.has(member.repo),
-      otherVersion: isDirect && way.skewed,
-      requirements: isDirect ? way.requirements : [],
-    };
-  });
 }

@@ -31,3 +31,8 @@ const BY_ENDING = new Map(FAMILIES.flatMap(({ endings }) => Object.entries(endin
 export function languageOf(path: string): Language | null {
   return BY_ENDING.get(posix.extname(path)) ?? null;
 }
+
+export function readsImportsOf(path: string): boolean {
+  const language = languageOf(path);
+  return language !== null && FAMILY_OF[language].reads.includes('imports');
+}

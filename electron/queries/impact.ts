@@ -1,18 +1,19 @@
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { Impact, Subject, impactRequests } from '../../shared/contract/impact.ts';
+import { dependantsOf } from '../../shared/dependants.ts';
 import { totalOf } from '../../shared/describe-coverage.ts';
 import { listSome, plural } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { splitPathAndLine } from '../../shared/path-and-line.ts';
 import type { Fold } from '../facts/define-fold.ts';
 import { callGraph } from '../feeds/call-graph.ts';
-import { importGraph } from '../feeds/import-graph.ts';
 import { remembered } from '../feeds/memoize.ts';
 import type { Code } from '../impact/code.ts';
 import { findFunctions } from '../impact/find-functions.ts';
 import { type Link, followLinks, linkMembers } from '../impact/links.ts';
-import { dependantsOf, graphOf } from '../impact/member-graph.ts';
+import { graphOf } from '../impact/member-graph.ts';
 import { type Scene, type Uses, usesOfFiles, usesOfFunctions } from '../impact/uses.ts';
+import { readsImportsOf } from '../languages/languages.ts';
 import { versionSkew } from '../lenses/version-skew.ts';
 import type { Database } from '../sqlite/database.ts';
 import { readPublication } from '../warehouse/publication.ts';
@@ -62,9 +63,7 @@ function describeUnread(db: Database, fold: Fold, repos: readonly string[]): str
   if (!short[0]) return [];
   const count = totalOf(short.flatMap(({ notRead }) => notRead));
   const where = listSome(short.map(({ repo }) => repo));
-  return [
-    `${plural(count, short[0].unit)} of ${where} could not be read in full; \`skipped ${fold.name}\` says why.`,
-  ];
+  return [`${plural(count, short[0].unit)} of ${where} could not be read in full.`];
 }
 
 function gapsOfGraph({ warehouse, workspace: { members } }: QueryContext): string[] {
@@ -86,14 +85,12 @@ function findUses(db: Database, scene: Scene, name: string): Uses & { subject: S
   const isPath = paths.length > 0 && (path !== name || paths[0] === path);
   const found = isPath ? [] : findFunctions(code.calls(repo).index, path, [repo, ...packages]);
   if (found.length > 0) {
-    const functions = found
-      .slice(0, MAX_FUNCTIONS_NAMED)
-      .map(({ file, symbol }) => ({
-        path: file.path,
-        line: symbol.line,
-        name: symbol.name,
-        owner: symbol.owner,
-      }));
+    const functions = found.slice(0, MAX_FUNCTIONS_NAMED).map(({ file, symbol }) => ({
+      path: file.path,
+      line: symbol.line,
+      name: symbol.name,
+      owner: symbol.owner,
+    }));
     return {
       subject: { kind: 'functions', total: found.length, functions },
       ...usesOfFunctions(scene, new Set(found)),
@@ -107,9 +104,11 @@ function findUses(db: Database, scene: Scene, name: string): Uses & { subject: S
         : `${repo} has no ${splitPathAndLine(name) ? 'function at' : 'file, folder or function'} "${name}" among what was read. Write a path from its root, FILE:LINE, a function's name or Type::method.`,
     );
   }
-  const imported = new Set(code.imports(repo).map((file) => file.path)).intersection(new Set(paths));
+  const imported = new Set(code.imports(repo).map((file) => file.path)).intersection(
+    new Set(paths.filter(readsImportsOf)),
+  );
   if (imported.size === 0)
-    throw new ConsoleError('usage', `No source code was read at ${path}, so its importers are not known.`);
+    throw new ConsoleError('usage', `No imports were read at ${path}, so its importers are not known.`);
   return { subject: { kind: 'path', path }, ...usesOfFiles(scene, imported) };
 }
 
@@ -141,10 +140,7 @@ export const impactQueries: Handlers<typeof impactRequests, QueryContext> = {
           certainCallers: callers.filter(({ certain }) => certain).length,
           tests: tests.length,
         },
-        gaps: [
-          ...gapsOfGraph(context),
-          ...describeUnread(warehouse, uses?.subject.kind === 'path' ? importGraph : callGraph, searched),
-        ],
+        gaps: [...gapsOfGraph(context), ...describeUnread(warehouse, callGraph, searched)],
       };
     })();
   },

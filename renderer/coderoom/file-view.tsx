@@ -15,6 +15,7 @@ import { CopiesDialog, type RunAddress } from './copies-dialog.tsx';
 import { lineNotes } from './describe-findings.ts';
 import { FindingsList } from './findings-list.tsx';
 import { FunctionList } from './function-list.tsx';
+import { Importers } from './impact-lists.tsx';
 import { useRawVersion } from './raw-version.ts';
 import { SourceView } from './source-view.tsx';
 import { useFollowedPlace } from './use-followed-place.ts';
@@ -30,11 +31,12 @@ const WHY_SKIPPED: Record<NonNullable<SourceFile['skipped']>, string> = {
   submodule: 'It is a submodule. Add its repository as a member to read it.',
 };
 
-type Tab = 'functions' | 'lenses';
+type Tab = 'functions' | 'lenses' | 'importers';
 const useTab = create<{ tab: Tab }>(() => ({ tab: 'functions' }));
 const TABS = [
   { value: 'functions' as const, label: 'Functions' },
   { value: 'lenses' as const, label: 'Lenses' },
+  { value: 'importers' as const, label: 'Importers' },
 ];
 
 export function FileView({ repo, path }: { repo: string; path: string }): ReactNode {
@@ -69,7 +71,9 @@ export function FileView({ repo, path }: { repo: string; path: string }): ReactN
   const { line, lostFunction, isLooking } = useFollowedPlace(repo, path, file.data);
   const current = line === undefined ? undefined : functionAt(functions, line);
   const chosen = useTab((state) => state.tab);
-  const tab = source !== null && functions.length === 0 ? 'lenses' : chosen;
+  const has = { functions: functions.length > 0, lenses: true, importers: source?.language !== null };
+  const tabs = TABS.filter(({ value }) => source === null || has[value]);
+  const tab = tabs.some(({ value }) => value === chosen) ? chosen : 'lenses';
 
   function body({ text, skipped, problem }: SourceFile): ReactNode {
     const remark = skipped === null ? problem : WHY_SKIPPED[skipped];
@@ -140,7 +144,7 @@ export function FileView({ repo, path }: { repo: string; path: string }): ReactN
             <Segmented
               label="About this file"
               value={tab}
-              options={source !== null && functions.length === 0 ? TABS.slice(1) : TABS}
+              options={tabs}
               onChange={(next) => useTab.setState({ tab: next })}
             />
           </div>
@@ -154,6 +158,8 @@ export function FileView({ repo, path }: { repo: string; path: string }): ReactN
                 ccn={thresholdOf('complexity')}
               />
             )
+          ) : tab === 'importers' ? (
+            <Importers repo={repo} path={path} />
           ) : (
             <Await on={findings}>
               {(all) => (

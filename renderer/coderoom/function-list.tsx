@@ -1,71 +1,33 @@
 import type { ReactNode } from 'react';
 import type { Call, SourceFunction } from '../../shared/contract/coderoom.ts';
 import type { Threshold } from '../../shared/contract/lenses.ts';
-import { formatCount } from '../../shared/describe.ts';
 import { Graded } from '../lenses/graded.tsx';
-import { shortNames } from '../lenses/short-names.ts';
 import { navigate, useRequest } from '../store/index.ts';
-import { Await, Link, Scroll, Section } from '../ui/index.ts';
+import { Await, Scroll } from '../ui/index.ts';
+import { CallList } from './call-list.tsx';
 import styles from './coderoom.module.css';
+import { AcrossMembers } from './impact-lists.tsx';
 import { useRawVersion } from './raw-version.ts';
 import { VirtualList } from './virtual-list.tsx';
 
-interface CallListProps {
+function OwnCalls({
+  title,
+  repo,
+  calls,
+}: {
   title: string;
   repo: string;
-  /** The certain ones first. */
   calls: { total: number; items: Call[] };
-}
-
-/** Guesses stand apart and are counted apart, so that they never pass for calls. */
-function CallList({ title, repo, calls: { total, items } }: CallListProps): ReactNode {
-  const nameOf = shortNames(items.map(({ path }) => path));
-  const [certain, guessed] = [
-    items.filter((call) => !call.ambiguous),
-    items.filter((call) => call.ambiguous),
-  ];
-  const mayHaveMore = guessed.length === 0 && total > items.length;
-  const list = (calls: Call[]): ReactNode => (
-    <ul className={styles.statements}>
-      {calls.map(({ path, name, line, ambiguous }, index) => (
-        <li key={index} className="inline" title={`${path}:${line}`}>
-          <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
-            {name ?? 'top level'}
-          </Link>
-          {ambiguous && <span className={styles.maybe}>maybe</span>}
-          <span className={`${styles.aside} ${styles.where} truncate`}>
-            {nameOf(path)}:{line}
-          </span>
-        </li>
-      ))}
-    </ul>
-  );
-  return (
-    <Section
-      title={title}
-      actions={
-        <span className={styles.aside}>
-          {formatCount(certain.length)}
-          {mayHaveMore && '+'}
-          {guessed.length > 0 && ` certain, ${formatCount(total - certain.length)} guessed`}
-        </span>
-      }
-    >
-      {total === 0 && <p className={styles.caveat}>None found in {repo}</p>}
-      {certain.length > 0 && list(certain)}
-      {guessed.length > 0 && (
-        <>
-          <p className={styles.caveat}>Guessed from the name, which may mean another function:</p>
-          {list(guessed)}
-        </>
-      )}
-      {total > items.length && (
-        <p className={styles.caveat}>
-          The first {items.length} of {formatCount(total)} are listed.
-        </p>
-      )}
-    </Section>
-  );
+}): ReactNode {
+  const items = calls.items.map(({ path, line, name, ambiguous }) => ({
+    repo,
+    path,
+    line,
+    function: name,
+    certain: !ambiguous,
+    otherVersion: null,
+  }));
+  return <CallList title={title} items={items} total={calls.total} none={`None found in ${repo}`} />;
 }
 
 function Calls({ repo, path, of }: { repo: string; path: string; of: SourceFunction }): ReactNode {
@@ -88,8 +50,10 @@ function Calls({ repo, path, of }: { repo: string; path: string; of: SourceFunct
             <p className={styles.note}>Calls are not read in this language.</p>
           ) : (
             <Scroll label={`Calls of ${of.name}`}>
-              <CallList title="Callers" repo={repo} calls={callers} />
-              <CallList title="Callees" repo={repo} calls={callees} />
+              <OwnCalls title="Callers" repo={repo} calls={callers} />
+              <AcrossMembers repo={repo} path={path} line={of.line}>
+                <OwnCalls title="Callees" repo={repo} calls={callees} />
+              </AcrossMembers>
             </Scroll>
           )
         }

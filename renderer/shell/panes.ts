@@ -9,6 +9,7 @@ import {
   Grid3x3,
   ListOrdered,
   type LucideIcon,
+  Network,
   ScanSearch,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
@@ -17,6 +18,7 @@ import { AlertsPane } from '../alerts/alerts-pane.tsx';
 import { BinaryPane } from '../binary/binary-pane.tsx';
 import { ChangesPane } from '../changes/changes-pane.tsx';
 import { CoderoomPane } from '../coderoom/coderoom-pane.tsx';
+import { DependenciesPane } from '../dependencies/dependencies-pane.tsx';
 import { JeraPane } from '../jera/jera-pane.tsx';
 import { LagPane } from '../lag/lag-pane.tsx';
 import { LedgerPane } from '../ledger/ledger-pane.tsx';
@@ -40,6 +42,7 @@ export const PANES: Record<Pane, PaneEntry> = {
   changes: { title: 'Changes', icon: GitCommitVertical, group: 'Analysis', Component: ChangesPane },
   lenses: { title: 'Lenses', icon: ScanSearch, group: 'Analysis', Component: LensesPane },
   coderoom: { title: 'Coderoom', icon: FolderTree, group: 'Analysis', Component: CoderoomPane },
+  dependencies: { title: 'Dependencies', icon: Network, group: 'Analysis', Component: DependenciesPane },
   binary: { title: 'Binary', icon: Binary, group: 'Analysis', Component: BinaryPane },
   lag: { title: 'Lag', icon: ChartLine, group: 'On call', Component: LagPane },
   snapshots: { title: 'Snapshots', icon: Camera, group: 'On call', Component: SnapshotsPane },

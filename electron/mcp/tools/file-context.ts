@@ -3,6 +3,7 @@ import { impact } from '../../../shared/contract/impact.ts';
 import { type Row, row } from '../../../shared/contract/lenses.ts';
 import { ConsoleError } from '../../../shared/errors.ts';
 import { listNotCurrent } from '../../../shared/not-current.ts';
+import { readsImportsOf } from '../../languages/languages.ts';
 import { currency, currencyOf } from '../currency.ts';
 import { defineTool, limitInput, memberInput, pathInput } from '../define-tool.ts';
 
@@ -45,13 +46,13 @@ export const fileContextTool = defineTool({
         rowsOf('ownership'),
         rowsOf('hotspots'),
       ]);
-      const isCode = file.language !== null && file.skipped === null;
+      const isCode = readsImportsOf(path) && file.skipped === null;
       const uses = isCode ? await engine.request('impact.of', { repo, name: path, limit }) : null;
       // Its importers may be in any member.
       const cells = ledger.cells.filter((cell) => cell.repo === repo || cell.name === 'import_graph');
       return {
         ...currencyOf(ledger, listNotCurrent(cells, ledger)),
-        notRead: file.skipped ?? file.problem ?? (isCode ? null : 'in no language that is read'),
+        notRead: file.skipped ?? file.problem ?? (isCode ? null : 'in no language whose imports are read'),
         changesWith: coupled.rows.map(({ path_a, path_b, shared, degree }) => ({
           path: String(path_a === path ? path_b : path_a),
           commits: Number(shared),

@@ -142,7 +142,7 @@ export class ChangeKeeper {
       (standing.activityOf(repo) === 'fetching' &&
         !this.#members.has(repo) &&
         !standing.statusOf(repo).fetchTrouble);
-    return worker.running !== null || worker.queued > 0 || standing.repos().some(isOnItsWay);
+    return worker.hasWork || standing.repos().some(isOnItsWay);
   }
 
   async #run(member: MemberChanges): Promise<void> {

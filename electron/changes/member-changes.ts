@@ -55,7 +55,7 @@ export class MemberChanges {
   async runSlice(stopped: AbortSignal): Promise<void> {
     const { clock, standing, work } = this.#parts;
     const { foldTimeoutMs } = standing.workspace;
-    const [version, task] = [this.#version(), this.#task()];
+    const [version, task, wasLeft] = [this.#version(), this.#task(), this.#last?.left];
     const limit = new AbortController();
     const cancelLimit = clock.after(foldTimeoutMs, () => limit.abort());
     try {
@@ -64,6 +64,8 @@ export class MemberChanges {
         left: await work.workOutChanges(task, AbortSignal.any([stopped, limit.signal])),
       };
       this.trouble = null;
+      // Only a member that is pushed to is worth the memory of its tree.
+      if (wasLeft === 'past' && this.#last.left === null) work.restChanges();
       if (this.#reach === task.reach) this.#reach = null;
     } catch (error) {
       if (stopped.aborted) return;

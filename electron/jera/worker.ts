@@ -71,6 +71,11 @@ export class Worker<W extends Work> extends EventEmitter<WorkerEvents<W>> {
     return this.#live.size - (this.running === null ? 0 : 1);
   }
 
+  /** A job runs, or would but for a hold. One that waits for its retry does not count. */
+  get hasWork(): boolean {
+    return this.running !== null || (this.#started && this.#queue.heads().length > 0);
+  }
+
   jobOf(key: string): LiveJob<W> | undefined {
     return this.#live.get(key);
   }

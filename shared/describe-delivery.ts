@@ -5,6 +5,8 @@ export const EVENT_NAMES: Record<AlertEvent, string> = {
   'alert.acknowledged': 'acknowledgement',
   'alert.resolved': 'resolve',
   'alert.test': 'test',
+  'findings.introduced': 'findings',
+  'findings.digest': 'digest',
 };
 
 /** Where a delivery stands, in a word. */
@@ -16,7 +18,8 @@ export function deliveryStatus({ state, attempts, heldBy }: Delivery): string {
 
 /** What a delivery that has not gone out is waiting for, or why it never will. */
 export function describeWait(delivery: Delivery, formatTime: (at: string) => string): string | null {
-  if (delivery.state === 'cancelled') return 'Resolved or acknowledged before it went out';
+  if (delivery.state === 'cancelled')
+    return `${delivery.event === 'findings.introduced' ? 'Withdrawn' : 'Resolved or acknowledged'} before it went out`;
   if (delivery.state !== 'pending') return null;
   const at = formatTime(delivery.dueAt);
   switch (delivery.heldBy) {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { AlertEvent } from '../../shared/contract/alerts.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
+import type { Channel } from '../workspace/on-call-settings.ts';
 import type { AlertHost } from './alert-host.ts';
 import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
 import { endpointsOf } from './endpoints.ts';
@@ -14,10 +15,15 @@ import { WindowReports } from './window-reports.ts';
 // Keeps a webhook's body under the 20 kB that Standard Webhooks advises.
 const TEXT_LIMIT = 1500;
 
-function textsOf({ why, remedy, place }: Breach): Pick<AlertRow, 'why' | 'remedy' | 'place'> {
+type Raised = Omit<Breach, 'firesAt'>;
+
+function textsOf({ why, remedy, place }: Raised): Pick<AlertRow, 'why' | 'remedy' | 'place'> {
   const stored = (text: string): string => clip(text, TEXT_LIMIT).toWellFormed();
   return { why: stored(why), remedy: stored(remedy), place: JSON.stringify(place) };
 }
+
+/** What one channel is told of findings. */
+export type Words = Pick<Breach, 'title' | 'why' | 'remedy'> & Pick<Message, 'details'>;
 
 /** Every change to an alert, each in one commit with the outbox rows that tell of it. */
 export class AlertBook {
@@ -63,7 +69,7 @@ export class AlertBook {
   /** A test is born resolved, so it needs no attention and no rule looks after it. */
   fireTest(operator: string): number {
     const nowMs = this.#host.clock.now();
-    const test: Breach = {
+    const test: Raised = {
       subject: 'test',
       rule: 'test',
       severity: 'info',
@@ -73,7 +79,6 @@ export class AlertBook {
       remedy: 'Nothing: alerts reach you here.',
       place: { pane: 'alerts' },
       since: nowMs,
-      firesAt: nowMs,
     };
     return this.#commit(() => {
       const alert = this.#insert(test, nowMs);
@@ -84,6 +89,39 @@ export class AlertBook {
         if (settings.format === 'pagerduty') this.#post(alert, 'alert.resolved', id, label);
       }
       return alert.id;
+    });
+  }
+
+  /** News is born resolved too. Each channel gets its own words, or nothing; under a silence it is only listed. */
+  tell(
+    event: AlertEvent,
+    news: Omit<Raised, 'severity'>,
+    wordsFor: (channel: Channel) => Words | null,
+  ): number {
+    const workspace = this.#host.workspace();
+    return this.#commit(() => {
+      const alert = this.#insert({ ...news, severity: 'info' }, this.#host.clock.now());
+      if (this.#isSilenced(alert)) return alert.id;
+      const onDesktop = wordsFor(workspace.alerts);
+      if (onDesktop !== null) this.#notify({ ...alert, ...onDesktop }, event);
+      for (const { id, label, settings } of endpointsOf(workspace)) {
+        const words = wordsFor(settings);
+        if (words !== null) this.#post({ ...alert, ...words }, event, id, label);
+      }
+      return alert.id;
+    });
+  }
+
+  dropUnsent(id: number): void {
+    this.#commit(() => {
+      for (const outbox of this.outboxes) for (const row of outbox.ofTopic(id)) outbox.cancel(row.id);
+    });
+  }
+
+  sendDropped(id: number): void {
+    this.#commit(() => {
+      for (const outbox of this.outboxes)
+        for (const row of outbox.ofTopic(id)) outbox.revive(row.id, 'cancelled');
     });
   }
 
@@ -107,7 +145,7 @@ export class AlertBook {
     this.#commit(() => {
       control.prepare('UPDATE alerts SET resolved_at = ? WHERE id = ?').run(clock.now(), id);
       const alert = this.get(id);
-      const isSilenced = (readSilence(control, alert.subject)?.until ?? 0) > clock.now();
+      const isSilenced = this.#isSilenced(alert);
       const [shown] = this.notifications.ofTopic(id);
       if (shown?.state === 'pending') this.notifications.cancel(shown.id);
       else if (shown?.state !== 'cancelled' && !isSilenced) this.#notify(alert, 'alert.resolved');
@@ -174,7 +212,11 @@ export class AlertBook {
     return result;
   }
 
-  #insert(breach: Breach, resolvedAt: number | null): AlertRow {
+  #isSilenced({ subject }: AlertRow): boolean {
+    return (readSilence(this.#host.control, subject)?.until ?? 0) > this.#host.clock.now();
+  }
+
+  #insert(breach: Raised, resolvedAt: number | null): AlertRow {
     const { lastInsertRowid } = this.#host.control
       .prepare(
         `INSERT INTO alerts (uid, subject, rule, severity, repo, title, why, remedy, place, since, fired_at, resolved_at)
@@ -193,11 +235,11 @@ export class AlertBook {
     this.notifications.add(DESKTOP_LANE, this.#message(alert, event, 'Desktop'), dueAt, alert.id);
   }
 
-  #post(alert: AlertRow, event: AlertEvent, lane: string, label: string): void {
+  #post(alert: AlertRow & Words, event: AlertEvent, lane: string, label: string): void {
     this.webhooks.add(lane, this.#message(alert, event, label), this.#host.clock.now(), alert.id);
   }
 
-  #message(alert: AlertRow, event: AlertEvent, to: string): Message {
+  #message(alert: AlertRow & Words, event: AlertEvent, to: string): Message {
     return {
       id: `msg_${randomUUID().replaceAll('-', '')}`,
       event,
@@ -207,6 +249,7 @@ export class AlertBook {
       dedupKey: `nornir-${alert.uid}`,
       subject: alert.subject,
       alert: toFacts(alert),
+      details: alert.details,
     };
   }
 }

@@ -22,3 +22,17 @@ export interface AlertHost {
   /** A connection to this engine, with all its requests. */
   connect(operator: string): Connection;
 }
+
+/** Makes requests of the engine in an operator's name. */
+export async function ask<T>(
+  host: AlertHost,
+  operator: string,
+  request: (engine: Connection) => Promise<T>,
+): Promise<T> {
+  const connection = host.connect(operator);
+  try {
+    return await request(connection);
+  } finally {
+    connection.close();
+  }
+}

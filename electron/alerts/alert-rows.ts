@@ -15,28 +15,35 @@ export interface AlertRow extends Pick<
   resolvedAt: number | null;
   acknowledgedAt: number | null;
   acknowledgedBy: string | null;
+  /** Why the commit that it tells of is off its branch. */
+  withdrawn: string | null;
 }
 
-export function selectAlerts(control: Database, condition: string, ...values: number[]): AlertRow[] {
+export function selectAlerts(
+  control: Database,
+  condition: string,
+  ...values: (string | number)[]
+): AlertRow[] {
   return control
-    .prepare<number[], AlertRow>(
+    .prepare<unknown[], AlertRow>(
       `SELECT id, uid, subject, rule, severity, repo, title, why, remedy, place, since, fired_at AS firedAt,
-         resolved_at AS resolvedAt, acknowledged_at AS acknowledgedAt, acknowledged_by AS acknowledgedBy
+         resolved_at AS resolvedAt, acknowledged_at AS acknowledgedAt, acknowledged_by AS acknowledgedBy,
+         (SELECT why FROM withdrawn_commits WHERE repo = alerts.repo AND commit_id = place ->> 'commit') AS withdrawn
        FROM alerts WHERE ${condition}`,
     )
     .all(...values);
 }
 
 export function toFacts(row: AlertRow): AlertFacts {
-  const { id, rule, severity, repo, title, why, remedy } = row;
+  const { id, rule, severity, repo, title, why, remedy, withdrawn } = row;
   return {
     id,
     rule,
     severity,
     repo,
-    title,
-    why,
-    remedy,
+    ...(withdrawn === null
+      ? { title, why, remedy }
+      : { title: `Withdrawn: ${title}`, why: `${withdrawn}\n${why}`, remedy: 'Nothing, for this commit.' }),
     place: JSON.parse(row.place) as Place,
     since: toIso(row.since),
     firedAt: toIso(row.firedAt),

@@ -1,8 +1,8 @@
-import type { Alert, AlertChannels, Delivery } from '../../shared/contract/alerts.ts';
+import type { Alert, AlertChannels, Asked, Delivery } from '../../shared/contract/alerts.ts';
 import { isUnderWay } from '../../shared/contract/dispatch.ts';
 import { toIso } from '../../shared/time.ts';
 import type { Wait } from '../dispatch/durable-queue.ts';
-import { timezoneOf } from '../workspace/on-call-settings.ts';
+import { type Channel, timezoneOf } from '../workspace/on-call-settings.ts';
 import type { AlertBook } from './alert-book.ts';
 import type { AlertHost } from './alert-host.ts';
 import { type AlertRow, readSilence, selectAlerts, toFacts } from './alert-rows.ts';
@@ -63,6 +63,10 @@ function deliveriesOf(outbox: Outbox, alertId: number, nowMs: number): Delivery[
   });
 }
 
+function askedBy({ findings, findings_digest }: Channel): Asked {
+  return { findings, digest: findings_digest ?? null };
+}
+
 export function readChannels(host: AlertHost, book: AlertBook): AlertChannels {
   const workspace = host.workspace();
   const { quiet_hours: quietHours, digest } = workspace.alerts;
@@ -75,6 +79,7 @@ export function readChannels(host: AlertHost, book: AlertBook): AlertChannels {
     quietHours: quietHours === undefined ? null : describeQuietHours(quietHours),
     timezone: timezoneOf(workspace),
     digestMs: digest,
+    asked: askedBy(workspace.alerts),
     endpoints: endpointsOf(workspace).map(({ id, label, settings }) => {
       const { waiting = 0, dead = 0, deliveredAt = null } = count.get(id) ?? {};
       const target = readTarget(settings);
@@ -87,6 +92,7 @@ export function readChannels(host: AlertHost, book: AlertBook): AlertChannels {
         waiting,
         dead,
         lastDeliveredAt: toIso(deliveredAt),
+        asked: askedBy(settings),
       };
     }),
   };

@@ -135,6 +135,7 @@ export function createRig(settings: Settings = {}, chores: Partial<Chores> = {})
       );
       return alertRequests[method].result.parse(result) as Result<M>;
     },
+    findings: () => feature!.findings,
     alerts: () => rig.request('alerts.list', {}),
     /** Lets real sockets work, with the clock standing still, until no attempt is in flight but those that hang. */
     async settled(hanging = 0) {

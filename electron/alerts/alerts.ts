@@ -6,6 +6,8 @@ import { AlertBook } from './alert-book.ts';
 import type { AlertHost } from './alert-host.ts';
 import { pruneAlerts } from './alert-rows.ts';
 import { listAlerts, readChannels, toAlert } from './alert-views.ts';
+import { FindingAlerts } from './finding-alerts.ts';
+import { sendDigest } from './findings-digest.ts';
 import { clip } from './message.ts';
 import { type Chores, startScheduledJobs } from './scheduled-jobs.ts';
 import { watchLedger } from './watch-ledger.ts';
@@ -16,8 +18,8 @@ const PROBLEM_LIMIT = 500;
 /** The alert rules, the two outboxes and the scheduled-job queue. */
 export function startAlerts(
   host: AlertHost,
-  chores: Chores,
-): { handlers: Handlers<typeof alertRequests, Caller>; stop(): Promise<void> } {
+  chores: Omit<Chores, 'sendDigest'>,
+): { handlers: Handlers<typeof alertRequests, Caller>; findings: FindingAlerts; stop(): Promise<void> } {
   const stopping = new AbortController();
 
   /** Announces a run of changes once, after the transaction that made them. */
@@ -42,7 +44,7 @@ export function startAlerts(
   };
   const schedule = startScheduledJobs(
     host,
-    { ...chores, pruners: [...chores.pruners, pruneOwn] },
+    { ...chores, pruners: [...chores.pruners, pruneOwn], sendDigest: (run) => sendDigest(host, book, run) },
     announcer('schedule.changed'),
   );
   const rules = host.longLived ? watchLedger(host, book) : null;
@@ -81,6 +83,7 @@ export function startAlerts(
   }
 
   return {
+    findings: new FindingAlerts(host, book),
     handlers: {
       'alerts.list': ({ only, limit }) => listAlerts(host, book, only ?? 'all', limit),
       'alerts.channels': () => readChannels(host, book),

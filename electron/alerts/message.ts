@@ -1,6 +1,11 @@
-import type { AlertEvent, AlertFacts, Delivery } from '../../shared/contract/alerts.ts';
+import {
+  type AlertEvent,
+  type AlertFacts,
+  type Delivery,
+  isOnFindings,
+} from '../../shared/contract/alerts.ts';
 import { plural } from '../../shared/describe.ts';
-import type { DurableQueue, Row, Wait } from '../dispatch/durable-queue.ts';
+import { type DurableQueue, type Row, type Wait, wasCutOff } from '../dispatch/durable-queue.ts';
 
 /** The payload of an outbox row. It is fixed when written, so every attempt says the same. */
 export interface Message {
@@ -14,6 +19,8 @@ export interface Message {
   dedupKey: string;
   subject: string;
   alert: AlertFacts;
+  /** Of an alert on findings: what a program would want of them. */
+  details?: object;
 }
 
 export type Delay = NonNullable<Delivery['heldBy']>;
@@ -36,6 +43,13 @@ export function silenceOn(row: Row<Message>, atMs: number, options: OutboxOption
   return until > atMs ? { until, by: 'silence' } : null;
 }
 
+/** Where a repeat cannot be told from a new one, findings are rather missed than told twice. Trouble never is. */
+export function refuseRepeat(row: Row<Message>): string | null {
+  return isOnFindings(row.payload.alert) && wasCutOff(row)
+    ? 'Not sent again, as the attempt that was cut off may have arrived'
+    : null;
+}
+
 export function headlineOf({ event, alert }: Message): string {
   return event === 'alert.resolved' ? `Resolved: ${alert.title}` : alert.title;
 }
@@ -44,7 +58,7 @@ export function headlineOf({ event, alert }: Message): string {
 export function digestOf(messages: [Message, ...Message[]]): { title: string; ordered: Message[] } {
   const isResolve = ({ event }: Message): boolean => event === 'alert.resolved';
   const rankOf = (message: Message): number =>
-    isResolve(message) ? 2 : Number(message.alert.severity !== 'failure');
+    isResolve(message) ? 3 : ['failure', 'warning', 'info'].indexOf(message.alert.severity);
   const resolves = messages.filter(isResolve).length;
   const fired = messages.length - resolves;
   const counts =

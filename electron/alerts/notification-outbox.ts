@@ -10,6 +10,7 @@ import {
   headlineOf,
   type Message,
   type OutboxOptions,
+  refuseRepeat,
   silenceOn,
   type Delay,
   type Outbox,
@@ -78,6 +79,7 @@ export function createNotificationOutbox(
     maxTries: ({ event }) => (event === 'alert.test' ? MAX_TEST_TRIES : MAX_TRIES),
     batchLimit: () => Infinity,
     delayOf: (row, atMs) => silenceOn(row, atMs, options) ?? quietHoursOn(row, atMs),
+    refusalOf: refuseRepeat,
     perform: notify,
     onChange: options.onChange,
   });

@@ -1,7 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Cron } from 'croner';
-import type { Connection } from '../../shared/contract.ts';
 import type { ScheduledJob } from '../../shared/contract/alerts.ts';
 import type { Hold } from '../../shared/contract/ledger.ts';
 import { type PauseId, SCHEDULE_OPERATOR } from '../../shared/contract/pause.ts';
@@ -12,7 +11,8 @@ import { formatDuration, HOUR_MS, MINUTE_MS, SECOND_MS, toIso } from '../../shar
 import { type AttemptResult, DurableQueue, type Row } from '../dispatch/durable-queue.ts';
 import { timezoneOf } from '../workspace/on-call-settings.ts';
 import { requireMember } from '../workspace/workspace.ts';
-import type { AlertHost } from './alert-host.ts';
+import { type AlertHost, ask } from './alert-host.ts';
+import type { DigestRun } from './findings-digest.ts';
 
 export const JOB_CLAIM_LIMIT_MS = 2 * MINUTE_MS;
 const PRUNE_BATCH_ROWS = 500;
@@ -20,7 +20,7 @@ const PRUNE_BUDGET_MS = MINUTE_MS;
 const SHORTEST_PRUNE_INTERVAL_MS = 10 * SECOND_MS;
 const ENDED_SHOWN = 10;
 // A recurring job gives way to its next run. A Repopulate waits some hours for another to end.
-const MAX_TRIES = { snapshot: 6, prune: 6, resume: Infinity, repopulate: 30 };
+const MAX_TRIES = { snapshot: 6, prune: 6, findings_digest: 6, resume: Infinity, repopulate: 30 };
 
 /** Deletes at most `limit` rows that ended before `beforeMs`, and says how many. */
 export type Pruner = (beforeMs: number, limit: number) => number | Promise<number>;
@@ -28,10 +28,12 @@ export type Pruner = (beforeMs: number, limit: number) => number | Promise<numbe
 export interface Chores {
   takeSnapshot(folder: string | null): Promise<void>;
   pruners: Pruner[];
+  /** Answers with the outcome. */
+  sendDigest(run: DigestRun): Promise<string>;
 }
 
 type Job =
-  | { kind: 'snapshot'; schedule: string; timezone: string }
+  | { kind: 'snapshot' | 'findings_digest'; schedule: string; timezone: string }
   | { kind: 'prune'; retentionMs: number }
   | { kind: 'resume'; since: string; until: string; by: string }
   | { kind: 'repopulate'; repo: string | null; by: string };
@@ -45,7 +47,7 @@ export interface ScheduledJobs {
 }
 
 /**
- * A Repopulate is written by its operator. The other three kinds are derived, from the settings and from the
+ * A Repopulate is written by its operator. The other kinds are derived, from the settings and from the
  * pauses in force, so they are right whoever changed those and whether or not an engine ran then.
  */
 export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: () => void): ScheduledJobs {
@@ -53,36 +55,34 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
     name: 'scheduled',
     claimLimitMs: JOB_CLAIM_LIMIT_MS,
     maxTries: (job) => MAX_TRIES[job.kind],
-    perform: ([row], signal) => perform(row.payload, signal),
+    perform: ([row], signal) => perform(row, signal),
     onChange,
     onEnded: () => reconcile(),
   });
   let timedPauses = resumesFor(host.ledger().chain.hold);
 
-  async function ask<T>(operator: string, request: (connection: Connection) => Promise<T>): Promise<T> {
-    const connection = host.connect(operator);
-    try {
-      return await request(connection);
-    } finally {
-      connection.close();
-    }
-  }
-
   function stillHolds(id: PauseId): boolean {
     return pausesOf(host.ledger().chain.hold).some((pause) => isSamePause(pause, id));
   }
 
-  async function perform(job: Job, signal: AbortSignal): Promise<AttemptResult> {
+  async function perform({ payload: job, dueAt }: Row<Job>, signal: AbortSignal): Promise<AttemptResult> {
     const workspace = host.workspace();
     switch (job.kind) {
       case 'snapshot':
         await chores.takeSnapshot(workspace.snapshots.folder ?? null);
         return { ok: true, outcome: 'Taken' };
+      case 'findings_digest': {
+        const { schedule, timezone } = job;
+        const [before] = new Cron(schedule, { timezone }).previousRuns(1, new Date(dueAt));
+        const firstFromMs = before?.getTime() ?? 0;
+        return { ok: true, outcome: await chores.sendDigest({ schedule, firstFromMs, signal }) };
+      }
       case 'prune':
         return prune(host.clock.now() - workspace.retention.jobs, signal);
       case 'resume': {
         const isInForce = stillHolds(job);
-        if (isInForce) await ask(SCHEDULE_OPERATOR, (engine) => engine.request('jera.resume', { only: job }));
+        if (isInForce)
+          await ask(host, SCHEDULE_OPERATOR, (engine) => engine.request('jera.resume', { only: job }));
         // The next `ledger.changed` may be a while, and until then this pause would look due again.
         const { hold } = host.ledger().chain;
         timedPauses = resumesFor(hold);
@@ -97,7 +97,7 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
         if (job.repo !== null && !workspace.members.some(({ name }) => name === job.repo))
           return { ok: false, final: true, outcome: `${job.repo} is no longer a member` };
         const params = { repo: job.repo ?? undefined };
-        const answer = await ask(job.by, (engine) => engine.request('repopulate.start', params));
+        const answer = await ask(host, job.by, (engine) => engine.request('repopulate.start', params));
         if (!answer.accepted)
           return { ok: false, outcome: `Repopulate #${answer.runningJobId} is still running` };
         const held = answer.heldBy === null ? '' : `. ${describeHold(answer.heldBy, host.clock.now())}`;
@@ -128,6 +128,9 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
     const { schedule } = workspace.snapshots;
     const jobs: Job[] = [{ kind: 'prune', retentionMs: workspace.retention.jobs }];
     if (schedule !== undefined) jobs.push({ kind: 'snapshot', schedule, timezone: timezoneOf(workspace) });
+    const { alerts } = workspace;
+    for (const line of new Set([alerts, ...alerts.webhooks].flatMap((one) => one.findings_digest ?? [])))
+      jobs.push({ kind: 'findings_digest', schedule: line, timezone: timezoneOf(workspace) });
     return [...jobs, ...timedPauses];
   }
 
@@ -178,7 +181,7 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
            SELECT id FROM (
              SELECT id, state, lane, row_number() OVER (PARTITION BY lane, state ORDER BY ended_at DESC) AS place
              FROM dispatches WHERE queue = 'scheduled' AND ended_at IS NOT NULL)
-           WHERE place <= iif(state = 'done' AND lane IN ('snapshot', 'prune'), 1, ?))
+           WHERE place <= iif(state = 'done' AND lane IN ('snapshot', 'prune', 'findings_digest'), 1, ?))
          ORDER BY ended_at DESC, id DESC`,
         ENDED_SHOWN,
       );
@@ -194,7 +197,7 @@ export function startScheduledJobs(host: AlertHost, chores: Chores, onChange: ()
       const { payload } = find(id, 'pending');
       queue.cancel(id);
       if (payload.kind === 'resume' && stillHolds(payload))
-        await ask(operator, (engine) => engine.request('jera.stayPaused', payload));
+        await ask(host, operator, (engine) => engine.request('jera.stayPaused', payload));
       timedPauses = resumesFor(host.ledger().chain.hold);
       reconcile();
     },
@@ -217,6 +220,7 @@ function resumesFor(hold: Hold | null): Job[] {
 function nextRun(job: Job, afterMs: number): number | null {
   switch (job.kind) {
     case 'snapshot':
+    case 'findings_digest':
       return new Cron(job.schedule, { timezone: job.timezone }).nextRun(new Date(afterMs))?.getTime() ?? null;
     case 'prune':
       return afterMs + Math.max(SHORTEST_PRUNE_INTERVAL_MS, Math.min(job.retentionMs, HOUR_MS));
@@ -231,6 +235,8 @@ function describeJob(job: Job): string {
   switch (job.kind) {
     case 'snapshot':
       return `Take a snapshot (${job.schedule}, ${job.timezone})`;
+    case 'findings_digest':
+      return `Send the digest of findings (${job.schedule}, ${job.timezone})`;
     case 'prune':
       return `Prune history older than ${formatDuration(job.retentionMs)}`;
     case 'resume':
@@ -245,7 +251,7 @@ function toScheduledJob({ id, state, dueAt, attempts, payload }: Row<Job>): Sche
     id,
     kind: payload.kind,
     description: describeJob(payload),
-    recurring: payload.kind === 'snapshot' || payload.kind === 'prune',
+    recurring: 'schedule' in payload || payload.kind === 'prune',
     by: 'by' in payload ? payload.by : null,
     state,
     dueAt: toIso(dueAt),

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { isOnFindings } from '../../shared/contract/alerts.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { clip, digestOf, headlineOf, type Message } from './message.ts';
 
@@ -21,7 +22,7 @@ function forSlack(text: string, limit: number): string {
 function paragraphsOf({ event, at, alert }: Message): string[] {
   return event === 'alert.resolved'
     ? [`It lasted ${formatDuration(Date.parse(at) - Date.parse(alert.since))}.`]
-    : [`Why: ${alert.why}`, `What to do: ${alert.remedy}`];
+    : [isOnFindings(alert) ? alert.why : `Why: ${alert.why}`, `What to do: ${alert.remedy}`];
 }
 
 /** `sections` are escaped already. */

@@ -1,8 +1,9 @@
+import { isOnFindings } from '../../shared/contract/alerts.ts';
 import { SECOND_MS } from '../../shared/time.ts';
 import { type AttemptResult, DurableQueue, type Row } from '../dispatch/durable-queue.ts';
 import type { AlertHost } from './alert-host.ts';
 import { endpointsOf, readTarget, type Target } from './endpoints.ts';
-import { type Message, type OutboxOptions, silenceOn, type Outbox } from './message.ts';
+import { type Message, type OutboxOptions, refuseRepeat, silenceOn, type Outbox } from './message.ts';
 import { POST_TIMEOUT_MS, postWebhook } from './post-webhook.ts';
 import { type Format, WEBHOOK_FORMATS } from './webhook-formats.ts';
 
@@ -28,14 +29,16 @@ export function createWebhookOutbox(host: AlertHost, options: OutboxOptions, gon
     return 'problem' in target ? target : { format: WEBHOOK_FORMATS[endpoint.settings.format], target };
   }
 
-  function refusalOf({ id, lane, payload, tries, attempts }: Row<Message>): string | null {
-    const firing = outbox.ofTopic(payload.alert.id).find((row) => row.lane === lane);
+  function refusalOf(row: Row<Message>): string | null {
+    const { id, lane, payload, tries, attempts } = row;
+    const firing = outbox.ofTopic(payload.alert.id).find((other) => other.lane === lane);
     if (firing?.id !== id && firing?.state !== 'done') return 'Not sent, because its firing did not arrive';
     const route = routeOf(lane);
     if ('problem' in route) return route.problem;
     const isSentAgain = tries === 0 && attempts.length > 0;
     const isAskedFor = payload.alert.rule === 'test' || isSentAgain;
-    return gone.get(lane) === route.target.url.href && !isAskedFor ? GONE : null;
+    if (gone.get(lane) === route.target.url.href && !isAskedFor) return GONE;
+    return route.format.namesRepeats ? null : refuseRepeat(row);
   }
 
   async function post(
@@ -50,7 +53,8 @@ export function createWebhookOutbox(host: AlertHost, options: OutboxOptions, gon
       target.secret,
       host.clock.now(),
     );
-    const { status, ...result } = await postWebhook(target, request, host.clock, signal);
+    const url = format.addressOf?.(first.payload, target.url) ?? target.url;
+    const { status, ...result } = await postWebhook({ ...target, url }, request, host.clock, signal);
     if (status === undefined) return result;
     if (status === 410) gone.set(first.lane, target.url.href);
     else gone.delete(first.lane);
@@ -67,6 +71,7 @@ export function createWebhookOutbox(host: AlertHost, options: OutboxOptions, gon
       return 'problem' in route ? 1 : route.format.mostMessages;
     },
     delayOf: (row, atMs) => silenceOn(row, atMs, options),
+    givesWay: ({ alert }) => isOnFindings(alert),
     refusalOf,
     perform: post,
     onChange: options.onChange,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { type Alert, type Delivery, MAX_ALERTS_LISTED } from '../../shared/contract/alerts.ts';
+import { type Alert, type Delivery, isOnFindings, MAX_ALERTS_LISTED } from '../../shared/contract/alerts.ts';
 import { deliveryStatus, describeWait, EVENT_NAMES } from '../../shared/describe-delivery.ts';
+import { shortCommit } from '../../shared/describe.ts';
 import { limitOption, timeArgument, wholeNumber } from './arguments.ts';
 import { table } from './table.ts';
 import { report, warn } from './terminal.ts';
@@ -42,7 +43,10 @@ function describeFiring({ id, severity, title, since, why, remedy, acknowledged,
 
 function describeAlerts(alerts: Alert[], isWatched: boolean): string {
   const firing = alerts.filter((alert) => alert.state === 'firing');
-  const resolved = alerts.filter((alert) => alert.state === 'resolved');
+  const resolved = alerts.filter((alert) => alert.state === 'resolved' && !isOnFindings(alert));
+  const news = alerts
+    .filter(isOnFindings)
+    .map(({ id, firedAt, place, title }) => [id, firedAt, shortCommit(place.commit ?? ''), title]);
   const undelivered = deliveryTable(alerts, ({ state }) => state !== 'done' && state !== 'cancelled');
   const history = resolved.map(({ id, since, resolvedAt, title }) => [id, since, resolvedAt, title]);
   return [
@@ -50,6 +54,7 @@ function describeAlerts(alerts: Alert[], isWatched: boolean): string {
     isWatched && firing.length === 0 && 'No alert is firing.',
     ...firing.map(describeFiring),
     history.length > 0 && table(['alert', 'since', 'resolved', 'what'], history),
+    news.length > 0 && table(['alert', 'at', 'commit', 'findings'], news),
     undelivered !== null && `Not delivered:\n${undelivered}`,
     alerts.some(({ deliveries }) => deliveries.some(({ state }) => state === 'dead')) &&
       'Send a dead one again with `nornir-console alerts resend DELIVERY`.',

@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { type Database, openDatabase, openDatabaseForReading } from '../sqlite/database.ts';
 import { acceptanceSchema } from './acceptance-schema.ts';
 import { dispatchSchema } from './dispatch-schema.ts';
+import { findingAlertsSchema } from './finding-alerts-schema.ts';
 import { jeraSchema } from './jera-schema.ts';
 import { pastSchema } from './past-schema.ts';
 
 /** Append only: a released migration never changes. */
 export const CONTROL_MIGRATIONS: readonly string[] = [
   jeraSchema + pastSchema + dispatchSchema,
-  acceptanceSchema,
+  acceptanceSchema + findingAlertsSchema,
 ];
 
 export function controlFile(dataDir: string): string {

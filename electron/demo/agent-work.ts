@@ -32,16 +32,16 @@ export const STEPS_A_ROUND = 1 + 2 * Object.keys(MISTAKES).length - LEFT_OPEN;
 /** What the agents do, without end: they add their modules, make each mistake in turn, and mend it a little later. */
 export function* agentSteps({ firstMistake }: AgentPlan, canCycle: boolean): Generator<AgentStep, never> {
   const kinds = (Object.keys(MISTAKES) as Mistake[]).filter((kind) => canCycle || kind !== 'cycle');
-  const alone = { author: 'Coding Agent', trailer: 'Generated-by: Coding Agent' };
-  const assisted = { author: 'Platform Engineer', trailer: 'Assisted-by: Review Agent' };
+  const generated = { author: 'Platform Engineer', trailer: 'Generated-by: Coding Agent' };
+  const assisted = { author: 'On-call Engineer', trailer: 'Assisted-by: Review Agent' };
   const open: Mistake[] = [];
-  yield { subject: 'Add the retry and the jitter to recovery', ...alone, open: new Set() };
+  yield { subject: 'Add the retry and the jitter to recovery', ...generated, open: new Set() };
   for (let turn = kinds.indexOf(firstMistake); ; turn++) {
     const made = kinds[turn % kinds.length] as Mistake;
     open.push(made);
-    yield { subject: MISTAKES[made][0], ...alone, open: new Set(open) };
+    yield { subject: MISTAKES[made][0], ...generated, open: new Set(open) };
     for (const mended of open.splice(0, open.length - LEFT_OPEN))
-      yield { subject: MISTAKES[mended][1], ...(turn % 2 === 0 ? alone : assisted), open: new Set(open) };
+      yield { subject: MISTAKES[mended][1], ...(turn % 2 === 0 ? generated : assisted), open: new Set(open) };
   }
 }
 

@@ -1,15 +1,19 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import type { Clock } from '../../shared/clock.ts';
 import { readBinaries } from '../builds/binaries-db.ts';
 import { listBuilds } from '../builds/build-rows.ts';
+import type { Change } from '../../shared/contract/changes.ts';
+import { startEngine } from '../engine/engine.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 import { runGit } from '../git/run-git.ts';
 import { FOLDS } from '../lenses/folds.ts';
 import { createIngest } from '../republish/ingest.fixture.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
+import { STEPS_A_ROUND } from './agent-work.ts';
 import { startDemo } from './demo.ts';
+import { generateWorkspace } from './generate-workspace.ts';
 import { ensureRepository, growRepository } from './grow-repository.ts';
 import type { Hands, Project } from './invent-history.ts';
 
@@ -44,6 +48,26 @@ test('the demo gives every feed and lens something to show, from code without er
     pipeline: ['version_skew', 'generic_cost'],
     gateway: ['import_cycles', 'version_skew'],
   });
+});
+
+test("the agents' commits each introduce or fix one finding, and the members' next mistakes all differ", async () => {
+  const folder = temporaryFolder();
+  const shape = { name: 'demo', members: 5, commits: 30, files: 2, nowMs: Date.now(), poll: '1h' };
+  const { workspaceFile } = await generateWorkspace(folder, { ...shape, agentCommits: STEPS_A_ROUND + 1 });
+  const engine = await startEngine({ workspaceFile, dataDir: join(folder, 'data'), role: 'sync' });
+  onTestFinished(() => engine.stop());
+  const { request } = engine.connect('operator');
+  await request('chain.sync', {});
+  await request('changes.workOut', {});
+  const { changes } = await request('changes.list', { kind: 'agent' });
+
+  const byMember = [...Map.groupBy(changes, ({ repo }) => repo).values()];
+  expect(byMember.map((own) => own.map(({ introduced, fixed }) => introduced.length + fixed.length))).toEqual(
+    Array(5).fill([...Array(STEPS_A_ROUND).fill(1), 0]),
+  );
+  const rulesOf = (some: Change[]) =>
+    new Set(some.flatMap(({ introduced }) => introduced.map(({ rule }) => rule)));
+  expect([rulesOf(changes).size, rulesOf(byMember.map(([latest]) => latest!)).size]).toEqual([6, 5]);
 });
 
 test('the demo commits until it is stopped, and the next start keeps its commits and its file', async () => {

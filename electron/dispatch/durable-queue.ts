@@ -11,6 +11,8 @@ const CEILING_MS = 5 * MINUTE_MS;
 const FIRST_RETRY_MS = SECOND_MS;
 const LONGEST_RETRY_MS = 10 * MINUTE_MS;
 const ATTEMPTS_KEPT = 20;
+const STOPPED = 'The engine stopped during this attempt';
+const EXPIRED = 'No outcome in time: the engine died, or the attempt hung';
 
 /** The column of a row's topic, under the name that it was released with. */
 const TOPIC = 'alert_id';
@@ -32,6 +34,11 @@ export interface Row<Payload> {
   claimedAt: number | null;
   tries: number;
   attempts: Attempt[];
+}
+
+/** Nobody knows what came of its last attempt, and no operator has asked for another since. */
+export function wasCutOff({ tries, attempts }: Row<unknown>): boolean {
+  return tries > 0 && [STOPPED, EXPIRED].includes(attempts.at(-1)?.outcome ?? '');
 }
 
 export interface AttemptResult {
@@ -58,6 +65,8 @@ export interface QueueOptions<Payload, Cause> {
   batchLimit?(lane: string): number;
   /** The least time from the end of one attempt in a lane to the start of the next. */
   gapMs?: number;
+  /** Such a row lets the other due rows of its lane go first. All of a topic's rows do, or none. */
+  givesWay?(payload: Payload): boolean;
   /** Why a due row can never be performed. It dies of that, and costs its lane no turn. */
   refusalOf?(row: Row<Payload>): string | null;
   /** What would delay a row at that time. Asked afresh at each tick, so it follows the settings. */
@@ -128,7 +137,7 @@ export class DurableQueue<Payload, Cause = never> {
     this.#flights.clear();
     for (const { rows, abort } of flights) {
       abort.abort();
-      this.#settle(rows, { ok: false, outcome: 'The engine stopped during this attempt' }, 0);
+      this.#settle(rows, { ok: false, outcome: STOPPED }, 0);
     }
     await Promise.all(flights.map((flight) => flight.landed));
   }
@@ -161,14 +170,14 @@ export class DurableQueue<Payload, Cause = never> {
     this.#options.onChange();
   }
 
-  /** Gives a dead row a fresh set of tries, under the same id. */
-  revive(id: number): void {
+  /** Gives a dead row, or a cancelled one, a fresh set of tries under the same id. */
+  revive(id: number, from: 'dead' | 'cancelled' = 'dead'): void {
     this.#parts.control
       .prepare(
         `UPDATE dispatches SET state = 'pending', ended_at = NULL, tries = 0, due_at = ?
-         WHERE id = ? AND state = 'dead'`,
+         WHERE id = ? AND state = ?`,
       )
-      .run(this.#parts.clock.now(), id);
+      .run(this.#parts.clock.now(), id, from);
     this.#changed();
   }
 
@@ -217,7 +226,8 @@ export class DurableQueue<Payload, Cause = never> {
     const ahead = new Set<string>();
     let nextDueAt = Infinity;
     let settled = false;
-    for (const row of open) {
+    const rankOf = ({ payload }: Row<Payload>): number => Number(this.#options.givesWay?.(payload) ?? false);
+    for (const row of open.toSorted((a, b) => rankOf(a) - rankOf(b))) {
       const sequence = `${row.lane} ${row.topic}`;
       if (row.topic !== null && ahead.has(sequence)) continue;
       ahead.add(sequence);
@@ -248,11 +258,7 @@ export class DurableQueue<Payload, Cause = never> {
       flight.abort.abort();
       this.#flights.delete(row.lane);
     }
-    this.#settle(
-      [row],
-      { ok: false, outcome: 'No outcome in time: the engine died, or the attempt hung' },
-      0,
-    );
+    this.#settle([row], { ok: false, outcome: EXPIRED }, 0);
   }
 
   #claim(due: [Row<Payload>, ...Row<Payload>[]], nowMs: number): void {

@@ -4,6 +4,7 @@ import type { ConsoleError } from '../../shared/errors.ts';
 import type { AlertHost } from '../alerts/alert-host.ts';
 import { startAlerts } from '../alerts/alerts.ts';
 import { checkWebhookEnvironment, webhookNotice } from '../alerts/endpoints.ts';
+import { watchChanges } from '../alerts/watch-changes.ts';
 import { type Builds, startBuilds } from '../builds/builds.ts';
 import { LiveLedger } from '../chain/live-ledger.ts';
 import { Notices } from '../chain/notices.ts';
@@ -235,6 +236,9 @@ export async function assemble(
     ...snapshots.handlers,
     ...alerts.handlers,
   });
-  if (longLived) poller.follow(workspace);
+  if (longLived) {
+    started.defer(watchChanges(core, alerts.findings).stop);
+    poller.follow(workspace);
+  }
   return { core, writer, chainParts: parts, switchboard, files, builds };
 }

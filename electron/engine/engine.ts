@@ -88,7 +88,9 @@ export async function startEngine({
     if (options.metrics !== undefined) {
       const { serveMetrics } = await import('../monitoring/metrics-server.ts');
       const { createMetrics } = await import('../monitoring/metrics.ts');
+      const { addFindingsMetrics } = await import('../monitoring/findings-metrics.ts');
       const registry = createMetrics({ ...core, ...chainParts, builds });
+      addFindingsMetrics(registry, core);
       const writeError = (): string | null => files.loss()?.message ?? writer.error;
       started.use(await serveMetrics({ registry, log, writeError }, options.metrics));
     }

@@ -36,13 +36,14 @@ function whereOf(
   context: QueryContext,
   filter: ChangeFilter,
 ): [sql: string, values: Record<string, unknown>] {
-  const { repo, rule, kind, since, until, afterSequence, withFindings } = filter;
+  const { repo, rule, kind, state, since, until, afterSequence, withFindings } = filter;
   const anyFinding = 'SELECT 1 FROM change_findings WHERE repo = changes.repo AND change = changes.id';
   const conditions = [
     'repo IN (SELECT value FROM json_each(@repos))',
     rule && `EXISTS (${anyFinding} AND rule = @rule)`,
     withFindings && `EXISTS (${anyFinding})`,
     kind && 'kind = @kind',
+    state && `${STATE} = @state`,
     since && 'committed_at >= @since',
     until && 'committed_at <= @until',
     afterSequence !== undefined && 'sequence > @afterSequence AND NOT filled_in',
@@ -51,7 +52,7 @@ function whereOf(
   const repos = JSON.stringify(membersOf(context, repo));
   return [
     conditions.filter(Boolean).join(' AND '),
-    { repos, rule, kind, since: from, until: to, afterSequence },
+    { repos, rule, kind, state, since: from, until: to, afterSequence },
   ];
 }
 

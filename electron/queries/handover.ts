@@ -9,6 +9,7 @@ import { formatUtc } from '../../shared/snapshot-report.ts';
 import { formatDuration } from '../../shared/time.ts';
 import type { Resumed } from '../jera/gates.ts';
 import type { Database } from '../sqlite/database.ts';
+import { readChangeEntries } from './handover-changes.ts';
 import { entryAt, type Period } from './handover-entry.ts';
 import { readLedgerEntries } from './handover-ledgers.ts';
 import type { QueryContext } from './query-context.ts';
@@ -34,7 +35,7 @@ function readAlerts(control: Database, period: Period): HandoverEntry[] {
     .prepare<Period, AlertRow>(
       `SELECT id, repo, title, why, fired_at AS firedAt, acknowledged_at AS acknowledgedAt, acknowledged_by AS "by",
          resolved_at AS resolvedAt
-       FROM alerts WHERE rule <> 'test' AND fired_at <= :toMs AND (resolved_at IS NULL OR resolved_at >= :fromMs)
+       FROM alerts WHERE severity <> 'info' AND fired_at <= :toMs AND (resolved_at IS NULL OR resolved_at >= :fromMs)
        ORDER BY id`,
     )
     .all(period);
@@ -150,7 +151,8 @@ function readWorstLag(control: Database, period: Period, targetMs: number): Hand
 }
 
 export const handoverQueries: Handlers<typeof handoverRequests, QueryContext> = {
-  'history.handover'({ from, to }, { control, workspace }) {
+  async 'history.handover'({ from, to }, context) {
+    const { control, workspace } = context;
     const period = { fromMs: Date.parse(from), toMs: Date.parse(to) };
     if (period.fromMs >= period.toMs)
       throw new ConsoleError(
@@ -165,6 +167,7 @@ export const handoverQueries: Handlers<typeof handoverRequests, QueryContext> = 
         ...readRepopulates(control, period),
         readWorstLag(control, period, workspace.targetLagMs),
       ])()
+      .concat(await readChangeEntries(context, period))
       .filter(({ at }) => Date.parse(at) <= period.toMs)
       .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
     return shortenHandover({ from, to, entries, leftOut: 0 }, MOST_ENTRIES);

@@ -1,6 +1,7 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
 import { webhookFormat } from '../../shared/contract/alerts.ts';
+import { ruleName } from '../../shared/contract/findings.ts';
 import { duration, longDuration } from '../../shared/duration.ts';
 import { HOUR_MS } from '../../shared/time.ts';
 import { pathText, table } from './setting-types.ts';
@@ -11,6 +12,7 @@ const QUIET_FIX = 'write two different times of day on the 24-hour clock, in quo
 const ZONE_FIX = 'write the IANA name of a time zone, such as "Europe/Stockholm" or "UTC"';
 const CRON_FIX =
   'write a cron line that comes due, with five fields (minute, hour, day, month, weekday), such as "0 * * * *"';
+const FINDINGS_FIX = `write true for those that gate, false, or a list of rules in quotes from: ${ruleName.options.join(', ')}`;
 const URL_FIX = 'write a whole http:// or https:// address, with no user name or password in it';
 const VARIABLE_FIX =
   'write the name of an environment variable, such as "NORNIR_HOOK_SECRET", and not its value';
@@ -53,6 +55,11 @@ const cronLine = z
   .string({ error: CRON_FIX })
   .refine((line) => !line.includes(':') && passes(() => new Cron(line).nextRun() !== null), CRON_FIX);
 
+const askedFindings = z.union([z.boolean(), z.array(ruleName)], { error: FINDINGS_FIX });
+
+/** The desktop, as `[alerts]` describes it, or a webhook. */
+export type Channel = Pick<WebhookSettings, 'findings' | 'findings_digest'>;
+
 export function isWebhookUrl(text: string): boolean {
   const url = URL.parse(text);
   return url !== null && /^\s*https?:\/\//i.test(text) && url.username === '' && url.password === '';
@@ -75,6 +82,8 @@ const webhook = table(
     url_env: variable.optional(),
     format: z.enum(webhookFormat.options, { error: 'write "json", "slack" or "pagerduty"' }).default('json'),
     secret_env: variable.optional(),
+    findings: askedFindings.default(false),
+    findings_digest: cronLine.optional(),
   },
   'write each webhook as its own [[alerts.webhooks]] table',
 ).superRefine(({ url, url_env, format, secret_env }, context) => {
@@ -121,6 +130,8 @@ export const dispatchSettings = z.object({
     quiet_hours: quietHours.optional(),
     timezone: timezone.optional(),
     digest: duration.refine((ms) => !(ms > HOUR_MS), 'write at most "1h"').default(0),
+    findings: askedFindings.default(true),
+    findings_digest: cronLine.optional(),
     webhooks: webhooks.default([]),
   }).prefault({}),
   snapshots: table({
@@ -131,7 +142,7 @@ export const dispatchSettings = z.object({
 });
 export type DispatchSettings = z.output<typeof dispatchSettings>;
 
-/** The zone of quiet hours and of the snapshot schedule. */
+/** The zone of quiet hours and of the cron lines. */
 export function timezoneOf(settings: DispatchSettings): string {
   return settings.alerts.timezone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

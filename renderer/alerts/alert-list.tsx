@@ -1,6 +1,6 @@
 import { BellRing } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Alert } from '../../shared/contract/alerts.ts';
+import { type Alert, isOnFindings } from '../../shared/contract/alerts.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { navigate, useWorkspace } from '../store/index.ts';
 import { Button, EmptyState, Scroll, Section, Since, Time } from '../ui/index.ts';
@@ -52,8 +52,15 @@ export function AlertList({ firing, latest, dead, selectedId }: AlertListProps):
           </ul>
         </Section>
       )}
-      {rows('Resolved, with dead deliveries', undelivered)}
-      {rows('Resolved', past)}
+      {rows(
+        undelivered.some(isOnFindings) ? 'With dead deliveries' : 'Resolved, with dead deliveries',
+        undelivered,
+      )}
+      {rows(
+        'Resolved',
+        past.filter((alert) => !isOnFindings(alert)),
+      )}
+      {rows('Findings', past.filter(isOnFindings))}
       {latest.length === HISTORY_SHOWN && (
         <p className="muted">
           Older alerts are listed by <code>nornir-console alerts --limit 10000</code>.
@@ -122,7 +129,7 @@ function PastRow({ alert, selected }: { alert: Alert; selected: boolean }): Reac
         <span className="truncate">{alert.title}</span>
         <AlertMarks alert={alert} />
         <span className={styles.when}>
-          {alert.rule !== 'test' &&
+          {alert.severity !== 'info' &&
             `lasted ${formatDuration(Date.parse(endedAt) - Date.parse(alert.since))} · `}
           <Time at={endedAt} />
         </span>

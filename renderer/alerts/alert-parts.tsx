@@ -4,14 +4,16 @@ import {
   Check,
   CircleAlert,
   CircleCheck,
+  GitCommitVertical,
   RefreshCw,
   Send,
   TriangleAlert,
   UserCheck,
 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Alert } from '../../shared/contract/alerts.ts';
+import { type Alert, isOnFindings } from '../../shared/contract/alerts.ts';
 import { isUnderWay } from '../../shared/contract/dispatch.ts';
+import { shortCommit } from '../../shared/describe.ts';
 import type { Place } from '../../shared/place.ts';
 import { act } from '../store/index.ts';
 import { Badge, Button, formatTime, Link } from '../ui/index.ts';
@@ -19,10 +21,12 @@ import { SilenceDialog } from './silence-dialog.tsx';
 import { toneOf } from './use-alerts.ts';
 
 export function AlertIcon({ alert }: { alert: Alert }): ReactNode {
-  const isMended = alert.state === 'resolved' && alert.rule !== 'test';
+  const isMended = alert.state === 'resolved' && alert.severity !== 'info';
   const Icon = isMended
     ? CircleCheck
-    : { failure: TriangleAlert, warning: CircleAlert, info: Send }[alert.severity];
+    : { failure: TriangleAlert, warning: CircleAlert, info: isOnFindings(alert) ? GitCommitVertical : Send }[
+        alert.severity
+      ];
   return (
     <Icon
       role="img"
@@ -58,7 +62,9 @@ export function AlertMarks({ alert }: { alert: Alert }): ReactNode {
 
 export function PlaceLink({ place }: { place: Place }): ReactNode {
   const pane = place.pane.charAt(0).toUpperCase() + place.pane.slice(1);
-  const what = [place.name, place.repo].filter((part) => part !== undefined).join(' of ');
+  const what = [place.commit === undefined ? place.name : shortCommit(place.commit), place.repo]
+    .filter((part) => part !== undefined)
+    .join(' of ');
   return <Link to={place}>{what === '' ? `Open ${pane}` : `Open ${what} in ${pane}`}</Link>;
 }
 

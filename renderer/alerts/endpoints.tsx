@@ -1,6 +1,6 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Endpoint, WebhookFormat } from '../../shared/contract/alerts.ts';
+import type { Asked, Endpoint, WebhookFormat } from '../../shared/contract/alerts.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { act, useRequest, useWorkspace } from '../store/index.ts';
 import { Ago, Await, Button, Callout, Facts, Link, Scroll, Section, StateBadge } from '../ui/index.ts';
@@ -16,7 +16,14 @@ const EXAMPLE = `[[alerts.webhooks]]
 name = "team channel"
 format = "slack"             # or "json", "pagerduty"
 url_env = "NORNIR_SLACK_URL" # the variable that holds the address
+findings = true              # new findings too; or a list of rules
 `;
+
+function describeAsked({ findings, digest }: NonNullable<Asked>): string {
+  const rules = findings === true ? 'Those that gate' : (findings || []).join(', ');
+  const parts = [rules, digest === null ? '' : `A digest at ${digest}`].filter((part) => part !== '');
+  return parts.join('. ') || 'None';
+}
 
 export function Endpoints(): ReactNode {
   const channels = useRequest('alerts.channels', {}, { reloadOn: ['alerts.changed'] });
@@ -24,7 +31,7 @@ export function Endpoints(): ReactNode {
   const copyExample = (): void => void act('desktop.copy', { text: EXAMPLE }, 'Copied');
   return (
     <Await on={channels}>
-      {({ endpoints, quietHours, timezone, digestMs }) => (
+      {({ endpoints, quietHours, timezone, digestMs, asked }) => (
         <Scroll label="Endpoints">
           <Section title="Webhooks">
             {endpoints.length === 0 ? (
@@ -43,6 +50,7 @@ export function Endpoints(): ReactNode {
                 'Quiet hours':
                   quietHours === null ? 'None' : `${quietHours}, ${timezone}. Failures still come through.`,
                 Digest: digestMs === 0 ? 'None' : `Alerts within ${formatDuration(digestMs)} arrive as one.`,
+                Findings: asked && describeAsked(asked),
               }}
             />
           </Section>
@@ -66,7 +74,7 @@ export function Endpoints(): ReactNode {
 }
 
 function EndpointRow({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const { label, format, secretEnv, problem, waiting, dead, lastDeliveredAt } = endpoint;
+  const { label, format, secretEnv, problem, waiting, dead, lastDeliveredAt, asked } = endpoint;
   const secret =
     secretEnv === null ? 'unsigned' : `${format === 'json' ? 'signed with' : 'key in'} $${secretEnv}`;
   return (
@@ -94,6 +102,7 @@ function EndpointRow({ endpoint }: { endpoint: Endpoint }): ReactNode {
           )}
         </span>
       </div>
+      {asked && <span className="muted">Findings: {describeAsked(asked)}</span>}
       {problem !== null && <Callout tone="bad">{problem}</Callout>}
     </li>
   );

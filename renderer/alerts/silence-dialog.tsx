@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { Alert } from '../../shared/contract/alerts.ts';
+import { type Alert, isOnFindings } from '../../shared/contract/alerts.ts';
 import { request } from '../store/index.ts';
 import { Button, Dialog, TextField } from '../ui/index.ts';
 import { futureTime, hintFor } from './future-time.ts';
@@ -13,7 +13,11 @@ export function SilenceDialog({ alert, onClose }: { alert: Alert; onClose(): voi
   return (
     <Dialog
       title="Silence this alert"
-      description={`${alert.title}. If it fires again before the silence ends, it is listed here and nobody is told.`}
+      description={
+        isOnFindings(alert)
+          ? `Until the silence ends, ${alert.repo === null ? 'digests' : `new findings in ${alert.repo}`} are listed here and nobody is told.`
+          : `${alert.title}. If it fires again before the silence ends, it is listed here and nobody is told.`
+      }
       submit={{ label: 'Silence', run }}
       onClose={onClose}
     >

@@ -64,8 +64,8 @@ export const dispatchMutations: Mutation[] = [
   {
     rule: 'The end of a pause never ends a newer one',
     file: 'electron/alerts/scheduled-jobs.ts',
-    find: 'if (isInForce) await',
-    replace: 'await',
+    find: 'if (isInForce)',
+    replace: '',
     tests: 'electron/alerts/scheduled-jobs.test.ts',
   },
   {

@@ -13,7 +13,14 @@ export const SHOW_LIMIT_MS = 5 * SECOND_MS;
 export const webhookFormat = z.enum(['json', 'slack', 'pagerduty']);
 export type WebhookFormat = z.infer<typeof webhookFormat>;
 
-const alertEvent = z.enum(['alert.fired', 'alert.acknowledged', 'alert.resolved', 'alert.test']);
+const alertEvent = z.enum([
+  'alert.fired',
+  'alert.acknowledged',
+  'alert.resolved',
+  'alert.test',
+  'findings.introduced',
+  'findings.digest',
+]);
 export type AlertEvent = z.infer<typeof alertEvent>;
 
 const delivery = dispatch.extend({
@@ -29,7 +36,15 @@ export type Delivery = z.infer<typeof delivery>;
 /** What an alert says: on screen, and as the `data` of a webhook. */
 const alertFacts = z.object({
   id: z.number(),
-  rule: z.enum(['member_stale', 'fold_failed', 'fetch_failing', 'chain_held', 'test']),
+  rule: z.enum([
+    'member_stale',
+    'fold_failed',
+    'fetch_failing',
+    'chain_held',
+    'test',
+    'findings',
+    'findings_digest',
+  ]),
   severity: z.enum(['failure', 'warning', 'info']),
   repo: z.string().nullable(),
   title: z.string(),
@@ -43,6 +58,11 @@ const alertFacts = z.object({
 });
 export type AlertFacts = z.infer<typeof alertFacts>;
 
+/** Such an alert is news, not trouble that lasts: it is born resolved, and never fires. */
+export function isOnFindings({ rule }: Pick<AlertFacts, 'rule'>): boolean {
+  return rule === 'findings' || rule === 'findings_digest';
+}
+
 const alert = alertFacts.extend({
   state: z.enum(['firing', 'resolved']),
   acknowledged: z.object({ at: time, by: z.string() }).nullable(),
@@ -51,6 +71,17 @@ const alert = alertFacts.extend({
   deliveries: z.array(delivery),
 });
 export type Alert = z.infer<typeof alert>;
+
+/** What the desktop or a webhook is told of findings. Absent from an engine of an older release. */
+const asked = z
+  .object({
+    /** True for those that gate. */
+    findings: z.union([z.boolean(), z.array(z.string())]),
+    /** A cron line. */
+    digest: z.string().nullable(),
+  })
+  .optional();
+export type Asked = z.infer<typeof asked>;
 
 const endpoint = z.object({
   id: z.string(),
@@ -63,6 +94,7 @@ const endpoint = z.object({
   waiting: z.number(),
   dead: z.number(),
   lastDeliveredAt: time.nullable(),
+  asked,
 });
 export type Endpoint = z.infer<typeof endpoint>;
 
@@ -70,12 +102,13 @@ const alertChannels = z.object({
   quietHours: z.string().nullable(),
   timezone: z.string(),
   digestMs: z.number(),
+  asked,
   endpoints: z.array(endpoint),
 });
 export type AlertChannels = z.infer<typeof alertChannels>;
 
 const scheduledJob = dispatch.extend({
-  kind: z.enum(['snapshot', 'prune', 'resume', 'repopulate']),
+  kind: z.enum(['snapshot', 'prune', 'resume', 'repopulate', 'findings_digest']),
   description: z.string(),
   /** Cancelling it skips one run. */
   recurring: z.boolean(),

@@ -59,6 +59,7 @@ const filter = z.object({
   /** Changes that introduced or fixed a finding of this rule. */
   rule: ruleName.optional(),
   kind: authorKind.optional(),
+  state: change.shape.state.optional(),
   since: time.optional(),
   until: time.optional(),
   /** Changes that were pushed, not filled in, and have a higher `sequence`. */

@@ -19,6 +19,9 @@ export type EntryKind =
   | `pause.${'began' | 'kept' | 'ended'}`
   | `${'exclusive' | 'repopulate' | 'error'}.${'began' | 'ended'}`
   | `engine.${'started' | 'stopped' | 'lost'}`
+  | `finding.${'introduced' | 'fixed'}`
+  | `change.${'withdrawn' | 'unreadable'}`
+  | 'changes.summary'
   | 'lag.worst'
   | 'history.begins';
 

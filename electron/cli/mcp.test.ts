@@ -6,12 +6,18 @@ import { expect, onTestFinished, test } from 'vitest';
 import { factsOf } from '../builds/builds.fixture.ts';
 import { sendFacts } from '../builds/transfer-facts.ts';
 import { CLI, createWorkspace } from '../engine/engine.fixture.ts';
+import { createRepository, temporaryFolder } from '../git/repository.fixture.ts';
 
 /** The SDK's own client, on the standard streams of a real process. It checks each answer against the tool's schema. */
 async function connect(cwd: string, args: string[], env: Record<string, string> = {}) {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], cwd, env }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp', ...args],
+      cwd,
+      env: { NORNIR_CACHE: temporaryFolder(), ...env },
+    }),
   );
   onTestFinished(() => client.close());
   const { tools } = await client.listTools();
@@ -38,6 +44,7 @@ function createMembers() {
     const lib = `pub fn answer() -> u32 { ${round} }\n`;
     base.commit(`Answer ${round}`, { 'src/lib.rs': lib, 'src/notes.rs': `// ${round}\n` });
   }
+  base.commit('Leave a spare', { 'web/[id]/(page).ts': 'export {};\nfunction spare() {}\n' });
   app.commit('Use it', {
     'Cargo.toml': '[package]\nname = "app"\n[dependencies]\nbase = "1"\n',
     'tests/ask.rs': 'use base::answer;\n#[test]\nfn asks() { answer(); }\n',
@@ -58,7 +65,8 @@ test('a client lists and calls every tool, with an engine, through --host and wi
   const { folder, repos, where, start, cli } = createMembers();
   const { engine, request } = await start();
   await request('chain.sync', {});
-  const { tools, called, ask } = await connect(folder, where);
+  await request('changes.workOut', {});
+  const { tools, called, ask } = await connect(repos.base.dir, where);
   for (const tool of tools)
     expect(tool).toMatchObject({ annotations: { readOnlyHint: true }, outputSchema: {} });
 
@@ -100,6 +108,20 @@ test('a client lists and calls every tool, with an engine, through --host and wi
       { name: 'base::answer', bytes: 11, before: { bytes: 10 }, source: { path: 'src/lib.rs', line: 1 } },
     ],
   });
+  const spare = { rule: 'dead_function', path: 'web/[id]/(page).ts', line: 2 };
+  expect(await ask('file_context', { member: 'base', path: spare.path })).toMatchObject({
+    findings: [spare],
+  });
+  const since = '2000-01-01T00:00:00+01:00';
+  expect(await ask('recent_changes', { member: 'base', since, rule: 'dead_function' })).toMatchObject({
+    ...fresh,
+    changes: [{ subject: 'Leave a spare', introduced: [spare] }],
+  });
+  expect(await ask('check', { base: 'HEAD^' })).toMatchObject({
+    repo: 'base',
+    passed: false,
+    introduced: [spare],
+  });
   expect([...called].sort()).toEqual(tools.map(({ name }) => name).sort());
 
   for (const path of [
@@ -131,9 +153,25 @@ test('a client lists and calls every tool, with an engine, through --host and wi
   await request('members.fetch', { repo: 'app' });
   await engine.stop();
   const stale = { current: false, notCurrent: [{ repo: 'app', state: 'stale' }], watching: false };
-  expect(await ask('lens_rows', { lens: 'complexity' })).toMatchObject({ ...stale, total: 3 });
+  expect(await ask('lens_rows', { lens: 'complexity' })).toMatchObject({ ...stale, total: 4 });
   expect(await ask('lens_rows', { lens: 'complexity', member: 'base' })).toMatchObject({ current: true });
+  expect(await ask('recent_changes')).toMatchObject(stale);
   expect((await cli('impact', 'base', 'answer')).stdout).toMatch(
     /2 +app +base 1, but 2\.0\.0 is mirrored.*Callers of answer \(src\/lib\.rs:1\): none found.*Not current: app \(stale\)/s,
   );
+});
+
+test('with no workspace, check works on the working tree, and the other tools say what they lack', async () => {
+  const { dir, commit } = createRepository();
+  commit('Begin', { 'a.py': 'def run():\n    pass\n' });
+  const { ask } = await connect(dir, []);
+  expect(await ask('check', { base: 'HEAD' })).toMatchObject({ workspace: null, passed: true, files: 0 });
+  writeFileSync(join(dir, 'b.py'), 'def _spare():\n    pass\n');
+  expect(await ask('check', { base: 'HEAD' })).toMatchObject({
+    passed: false,
+    introduced: [{ rule: 'dead_function', path: 'b.py', line: 1 }],
+  });
+  await expect(ask('check', { base: 'nowhere' })).rejects.toThrow('nowhere');
+  await expect(ask('check', { folder: '..' })).rejects.toThrow('folder');
+  await expect(ask('freshness')).rejects.toThrow('There is no nornir-workspace.toml');
 });

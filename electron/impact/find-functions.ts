@@ -1,5 +1,6 @@
 import { splitPathAndLine } from '../../shared/path-and-line.ts';
 import type { Callable, FunctionIndex } from '../feeds/calls/function-index.ts';
+import { isProductCode } from '../feeds/product-code.ts';
 import { isInModule } from './call-origins.ts';
 
 function firstFound(...lists: Callable[][]): Callable[] {
@@ -38,7 +39,7 @@ export function findFunctions(
           isPackage ? unowned : [],
         );
   return firstFound(
-    named.filter(({ file, symbol }) => !file.isTest && !symbol.isTest),
+    named.filter(({ file, symbol }) => isProductCode(file.path, undefined) && !symbol.isTest),
     named,
   );
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { time } from '../../shared/contract/define.ts';
+import type { Progress } from '../../shared/contract/findings.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { type NotCurrent, notCurrent } from '../../shared/not-current.ts';
 
@@ -27,4 +28,18 @@ export function currencyOf(ledger: Ledger, stale: NotCurrent[], member?: string)
     checkedAt: times.includes(null) ? null : (times.sort()[0] ?? null),
     watching: ledger.chain.state !== 'offline',
   };
+}
+
+/** The members whose changes, and so whose findings, are not worked out up to their latest head. */
+export function listBehind(progress: readonly Progress[]): NotCurrent[] {
+  return progress
+    .filter(({ isCurrent }) => !isCurrent)
+    .map(({ repo, commit, problem }) => ({
+      repo,
+      state: problem !== null ? 'unknown' : commit === null ? 'missing' : 'stale',
+      since: null,
+      reason:
+        problem ??
+        'Its changes are not all worked out. A running engine or `nornir-console changes` does that.',
+    }));
 }

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Method, Params, Result, queryRequests } from '../../shared/contract.ts';
+import type { CheckResult } from '../../shared/contract/check.ts';
 import { MAX_PATH_LENGTH } from '../../shared/contract/lenses.ts';
+import type { CheckOptions } from '../check/check.ts';
 
 type Reading = Extract<Method, keyof typeof queryRequests | 'ledger.get'>;
 
@@ -13,6 +15,8 @@ export interface Reader {
 export interface ToolContext {
   /** Reaches the engine, or else the files, anew for each call: either may come and go while an agent works. */
   withEngine<T>(use: (engine: Reader) => Promise<T>): Promise<T>;
+  /** Checks the repository that the server was started in. No argument can name another. */
+  check(options: Pick<CheckOptions, 'base' | 'head' | 'repo'>): Promise<CheckResult>;
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {

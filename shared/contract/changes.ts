@@ -26,7 +26,7 @@ export const unreadSource = z.object({ path: z.string(), reason: z.string() });
 export type UnreadSource = z.infer<typeof unreadSource>;
 
 /** One first-parent commit of a member's branch. A merge stands for all that it brings. */
-const change = z.object({
+export const change = z.object({
   repo: z.string(),
   commit: z.string(),
   committedAt: time,

@@ -44,7 +44,7 @@ export const finding = z.object({
 });
 export type Finding = z.infer<typeof finding>;
 
-const openFinding = finding.extend({
+export const openFinding = finding.extend({
   /** Null if it is older than the member's changes. */
   introducedIn: z.object({ commit: z.string(), committedAt: time, subject: z.string() }).nullable(),
 });

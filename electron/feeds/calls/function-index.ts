@@ -5,7 +5,7 @@ import type { Family } from '../../languages/base/family.ts';
 import { FAMILIES, FAMILY_OF } from '../../languages/languages.ts';
 import { isTestPath } from '../../languages/test-path.ts';
 import { memoize } from '../memoize.ts';
-import { lookUpBy } from './lookup.ts';
+import { lookUpBy, trimmed } from './lookup.ts';
 import { canSee } from './visibility.ts';
 
 export interface SourceFile {
@@ -48,20 +48,22 @@ export interface Meaning {
   pattern?: string;
 }
 
+/** There is one for each name of each member in memory, so its lists are shared wherever they are equal. */
 interface Namesakes {
-  all: Callable[];
-  free: Callable[];
+  all: readonly Callable[];
+  free: readonly Callable[];
   /** Those that a value can call. */
-  methods: Callable[];
+  methods: readonly Callable[];
   /** The methods, and each type's other functions. */
-  owned: Callable[];
+  owned: readonly Callable[];
   /** By owner and by trait. Every trait's are also under `_`. */
-  byType: Map<string, Callable[]>;
+  byType: ReadonlyMap<string, readonly Callable[]>;
 }
 
 /** A few namesakes in scope are variants for different platforms, and all count as called. More are ambiguous. */
 export const MAX_VARIANTS = 8;
 const NOTHING: Meaning = { functions: [] };
+const NO_TYPES: Namesakes['byType'] = new Map();
 /** Of every family, as one borrows another's: Deno has `mod.ts`. */
 const FOLDER_STEMS = FAMILIES.flatMap(({ traits }) => traits.folderStems);
 
@@ -140,7 +142,7 @@ export class FunctionIndex {
 
     const named = inModule(free, scope);
     if (named.length === 1 || (name === 'default' && named.length <= MAX_VARIANTS))
-      return { functions: named };
+      return { functions: trimmed(named) };
     // An imported object looks like an imported module.
     return qualifier === 'module' || named.length > 0
       ? guess(free, name, file)
@@ -206,8 +208,8 @@ function bearersOf(files: readonly SourceFile[]): Map<string, Callable[]> {
 }
 
 function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
-  const namesakes: Namesakes = { all: [], free: [], methods: [], owned: [], byType: new Map() };
-  const { all, free, methods, owned, byType } = namesakes;
+  const [all, free, methods, owned] = [[], [], [], []] as [Callable[], Callable[], Callable[], Callable[]];
+  const byType = new Map<string, Callable[]>();
   for (const callable of bearers) {
     const { name, alias, kind, owner, trait, isStatic } = callable.symbol;
     if (alias === called) for (const list of [all, free]) list.push(callable);
@@ -222,7 +224,16 @@ function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
       else byType.set(type, [callable]);
     }
   }
-  return namesakes;
+  const whole = trimmed(all);
+  const share = (list: readonly Callable[]): readonly Callable[] =>
+    list.length === all.length ? whole : trimmed(list);
+  return {
+    all: whole,
+    free: share(free),
+    methods: share(methods),
+    owned: share(owned),
+    byType: byType.size === 0 ? NO_TYPES : new Map(byType.entries().map(([type, list]) => [type, share(list)])),
+  };
 }
 
 const sourceFileOf = memoize(({ path, language, facts }: OfFile<readonly SymbolFact[]>): SourceFile => {
@@ -261,26 +272,26 @@ function describeFile(path: string, language: Language): SourceFile {
   };
 }
 
-function resolveBare(file: SourceFile, edge: CallEdge, free: Callable[]): Meaning {
+function resolveBare(file: SourceFile, edge: CallEdge, free: readonly Callable[]): Meaning {
   const near = inUnit(free, file.unit);
   for (let within = file.functions[edge.from]; within; within = within.parent) {
     const nested = nestedIn(near, within);
-    if (nested.length > 0) return { functions: nested };
+    if (nested.length > 0) return { functions: trimmed(nested) };
   }
   const outer = nestedIn(near, undefined);
   if (outer.length > MAX_VARIANTS) return guess(free, edge.name, file);
   const { unboundName } = file.family.traits;
-  if (outer.length > 0 || unboundName === 'nothing') return { functions: outer };
+  if (outer.length > 0 || unboundName === 'nothing') return { functions: trimmed(outer) };
   // A glob may have brought it, or the language itself.
   return guess(unboundName === 'nested in the unit' ? near : free, edge.name, file);
 }
 
-function resolveInType(file: SourceFile, { name, scope, root, from }: CallEdge, ofType: Callable[]): Meaning {
+function resolveInType(file: SourceFile, { name, scope, root, from }: CallEdge, ofType: readonly Callable[]): Meaning {
   // A wrapper often has the name of the type that it wraps, and calls that one by its path.
   const isNear = root === undefined || (root === 'super' && file.functions[from]?.symbol.isTest === true);
   const near = isNear ? inUnit(ofType, file.unit).filter(({ symbol }) => symbol.trait !== scope) : [];
   return near.length > 0 && near.length <= MAX_VARIANTS
-    ? { functions: near }
+    ? { functions: trimmed(near) }
     : oneOf(ofType, `${scope}::${name}`, file, root ?? 'crate');
 }
 
@@ -290,7 +301,7 @@ function oneOf(functions: readonly Callable[], pattern: string, from: SourceFile
   const [only] = seen;
   const isInside =
     /^(crate|self|super)$/.test(root) || only?.file.path.replaceAll('-', '_').split(/[/.]/).includes(root);
-  return seen.length === 1 && isInside ? { functions: seen } : guess(functions, pattern, from);
+  return seen.length === 1 && isInside ? { functions: trimmed(seen) } : guess(functions, pattern, from);
 }
 
 function guess(functions: readonly Callable[], pattern: string, from: SourceFile): Meaning {

@@ -1,6 +1,13 @@
 /** A list this short is searched sooner than it is grouped. */
 const FEW = 16;
 
+const EMPTY: readonly never[] = [];
+
+/** For a list that is kept: one that grew item by item has room for 17, however few it holds. */
+export function trimmed<Item>(list: readonly Item[]): readonly Item[] {
+  return list.length === 0 ? EMPTY : list.length <= FEW ? list.slice() : list;
+}
+
 /**
  * Gives the items of a list that have a key. A long list is grouped on first use, so asking about each of thousands of
  * namesakes does not read them all each time. The list must not change afterwards.

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Language as Grammar, Parser, type Tree, type TreeCursor } from 'web-tree-sitter';
+import { compileGrammar } from './compile-grammar.ts';
 import { findErrors } from './find-errors.ts';
 import { MAX_DEPTH, MAX_PARSER_STEPS, PastLimit, TOO_DEEP, TOO_INTRICATE } from './limits.ts';
 import { type Respelling, respellAlways, respellErrors } from './respell.ts';
@@ -45,8 +46,8 @@ export async function loadParser(
   await (runtime ??= Parser.init({
     locateFile: () => require.resolve('web-tree-sitter/web-tree-sitter.wasm'),
   }));
-  const grammar = await Grammar.load(
-    await readFile(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`)),
+  const grammar = Grammar.loadSync(
+    compileGrammar(await readFile(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`))),
   );
   const parser = new Parser().setLanguage(grammar);
   const kinds = Array.from({ length: grammar.nodeTypeCount }, (_, id) => kindOf(grammar, id, syntax));

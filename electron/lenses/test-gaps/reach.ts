@@ -1,5 +1,6 @@
 import type { CallGraphRow } from '../../feeds/call-graph.ts';
 import type { Callable, FunctionIndex, SourceFile } from '../../feeds/calls/function-index.ts';
+import { trimmed } from '../../feeds/calls/lookup.ts';
 import { memoize } from '../../feeds/memoize.ts';
 import type { Family } from '../../languages/base/family.ts';
 
@@ -105,13 +106,15 @@ function creatorOf({ file, symbol, parent }: Callable, isGuess: boolean): Place 
   return isImportedByName || file.family.traits.loading !== 'by file' ? undefined : file;
 }
 
-const latest = new WeakMap<SourceFile, { rows: readonly CallGraphRow[]; byPlace: CallGraphRow[][] }>();
+type RowsByPlace = (readonly CallGraphRow[])[];
+
+const latest = new WeakMap<SourceFile, { rows: readonly CallGraphRow[]; byPlace: RowsByPlace }>();
 
 /**
  * The rows of a file's top level, and then of each of its functions. Callbacks that start on one line cannot be told
  * apart, so each gets the rows of them all.
  */
-function rowsByPlace(file: SourceFile, rows: readonly CallGraphRow[]): CallGraphRow[][] {
+function rowsByPlace(file: SourceFile, rows: readonly CallGraphRow[]): RowsByPlace {
   const known = latest.get(file);
   if (known?.rows.length === rows.length && known.rows.every((row, at) => row === rows[at]))
     return known.byPlace;
@@ -119,7 +122,7 @@ function rowsByPlace(file: SourceFile, rows: readonly CallGraphRow[]): CallGraph
   const byPlace = [
     byLine.get(null) ?? [],
     ...file.functions.map(
-      ({ symbol: { line, name } }) => byLine.get(line)?.filter((row) => row.function === name) ?? [],
+      ({ symbol: { line, name } }) => trimmed(byLine.get(line)?.filter((row) => row.function === name) ?? []),
     ),
   ];
   latest.set(file, { rows, byPlace });

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../shared/clock.ts';
 import type { Chain as ChainState, Ledger, LedgerChange, Cell } from '../../shared/contract/ledger.ts';
 import { toIso } from '../../shared/time.ts';
-import { throttle } from '../dispatch/throttle.ts';
+import { type Throttle, throttle } from '../dispatch/throttle.ts';
 import type { Gates } from '../jera/gates.ts';
 import type { Worker } from '../jera/worker.ts';
 import type { CellRef } from './cells.ts';
@@ -28,7 +28,7 @@ interface Options {
 /** Keeps the ledger in memory, works out again only the members that changed, and announces the difference. */
 export class LiveLedger {
   readonly #options: Options;
-  readonly #throttle: ReturnType<typeof throttle>;
+  readonly #throttle: Throttle;
   readonly #dirty: Set<string>;
   #parts: Map<string, MemberLedger>;
   #ledger: Ledger | null = null;
@@ -50,6 +50,8 @@ export class LiveLedger {
     };
     standing.on('changed', review);
     worker.on('changed', (cell) => review(cell && [cell.repo]));
+    // The last job's end is what everyone waits for, and nothing follows that it could be announced with.
+    worker.on('ended', () => worker.queued === 0 && this.#throttle.hurry());
     repopulator.on('changed', review);
     notices.on('changed', review);
   }

@@ -173,6 +173,7 @@ export class Rig {
     };
     const work: MemberWork = {
       readMirror: async ({ name }) => this.mirrors.get(name) ?? null,
+      mirrorBytes: async ({ name }) => name.length,
       checkSource: async ({ name }) => {
         const head = this.sources.get(name) ?? '0/0';
         await step('check', name, `check:${name}`);

@@ -4,6 +4,7 @@ import { currentRig, toyWorkspace } from '../chain/rig.fixture.ts';
 import { WarehouseThreads } from '../engine/warehouse-threads.ts';
 import { createRepository, temporaryFolder } from '../git/repository.fixture.ts';
 import { memberOf } from '../republish/ingest.fixture.ts';
+import { REPUBLISH_SLOTS } from './lanes.ts';
 
 const many = (count: number): string[] => Array.from({ length: count }, (_, n) => `m${n}`);
 
@@ -33,6 +34,22 @@ test.each([
   for (const repo of rig.standing.repos()) rig.push(repo, '1/0');
   await rig.clock.advance(3 * SECOND_MS);
   expect(rig.standing.publicationOf('a')?.head).toBe('1/0');
+});
+
+test('of the first republishes that wait, the largest mirror goes first', async () => {
+  const rig = await currentRig();
+  const started: string[] = [];
+  rig.durationMs.republish = (repo) => (started.push(repo), SECOND_MS);
+  // The rig takes the length of a member's name for the size of its mirror.
+  const added = [...many(8), 'larger', 'the-largest'];
+  rig.chain.setWorkspace(toyWorkspace(['a', ...added]));
+  for (const repo of added) rig.push(repo, '0/0');
+  await rig.clock.advance(MINUTE_MS);
+  expect(started.slice(0, REPUBLISH_SLOTS + 2).filter((repo) => !repo.startsWith('m'))).toEqual([
+    'the-largest',
+    'larger',
+  ]);
+  expect(started).toHaveLength(added.length);
 });
 
 test('aborting one republish fails no other', async () => {

@@ -17,7 +17,25 @@ export const MOST_REPUBLISHES = REPUBLISH_SLOTS + MOST_PUSH_REPUBLISHES;
 type Lane = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** A member's first clone and its full republishes have lanes of their own, so that no push waits behind them. */
-export type Lanes = Record<'check' | 'fetch' | 'clone' | 'republish' | 'build', Lane>;
+export interface Lanes extends Record<'check' | 'fetch' | 'clone' | 'republish', Lane> {
+  /** The largest that waits goes first: begun last, it would run on alone while the other cores stand idle. */
+  build<T>(work: () => Promise<T>, bytes: number): Promise<T>;
+}
+
+function largestFirst(slots: number): Lanes['build'] {
+  const limit = pLimit(slots);
+  const waiting: { bytes: number; run(): Promise<void> }[] = [];
+  return (work, bytes) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ bytes, run: () => Promise.try(work).then(resolve, reject) });
+      void limit(() =>
+        waiting
+          .sort((a, b) => b.bytes - a.bytes)
+          .shift()
+          ?.run(),
+      );
+    });
+}
 
 export function createLanes(clock: Clock): Lanes {
   /** At most `most` run at once, and of those at most `slots` began within the last `slowMs`. */
@@ -42,6 +60,6 @@ export function createLanes(clock: Clock): Lanes {
     fetch: lane(FETCH_SLOTS, SLOW_MS),
     clone: lane(FETCH_SLOTS, SLOW_CLONE_MS, MOST_CLONES),
     republish: lane(REPUBLISH_SLOTS, SLOW_MS, MOST_PUSH_REPUBLISHES),
-    build: pLimit(REPUBLISH_SLOTS),
+    build: largestFirst(REPUBLISH_SLOTS),
   };
 }

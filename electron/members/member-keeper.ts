@@ -23,6 +23,7 @@ const REPUBLISH_LIMIT_MS = 60 * MINUTE_MS;
 /** The work on one member that touches git and the warehouse. */
 export interface MemberWork {
   readMirror(member: WorkspaceMember): Promise<Mirror | null>;
+  mirrorBytes(member: WorkspaceMember): Promise<number>;
   checkSource(member: WorkspaceMember, signal: AbortSignal): Promise<Pick<Mirror, 'head' | 'branch'>>;
   fetchMirror(
     member: WorkspaceMember,
@@ -204,8 +205,10 @@ export class MemberKeeper extends EventEmitter<{
     standing.setActivity(repo, 'republishing');
     wakeWorker();
     try {
-      const lane = isBuild ? this.#lanes.build : this.#lanes.republish;
-      const publication = await lane(() => this.#republishInTime(member, mirror));
+      const work = (): Promise<Publication> => this.#republishInTime(member, mirror);
+      const publication = await (isBuild
+        ? this.#lanes.build(work, await this.#parts.work.mirrorBytes(member))
+        : this.#lanes.republish(work));
       rows.end(jobId, 'done');
       this.#parts.chain.republished(publication, origin);
       this.#update(repo, { republishTrouble: null });

@@ -1,6 +1,7 @@
 import type { Republish } from '../republish/republish-member.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import { emptyRepositoryDir } from '../workspace/mirror-state.ts';
+import { packedBytes } from '../workspace/mirror-upkeep.ts';
 import { checkSource, fetchMirror, mirrorDir, readMirror } from '../workspace/mirror.ts';
 import type { MemberWork } from './member-keeper.ts';
 
@@ -15,6 +16,7 @@ interface Parts {
 export function memberWork({ dataDir, threads, fetchTimeoutMs, onNotice }: Parts): MemberWork {
   return {
     readMirror: async ({ name }) => readMirror(mirrorDir(dataDir, name)),
+    mirrorBytes: ({ name }) => packedBytes(mirrorDir(dataDir, name)),
     checkSource: (member, signal) =>
       checkSource(member, { timeoutMs: fetchTimeoutMs(), signal }, emptyRepositoryDir(dataDir)),
     async fetchMirror(member, tip, signal) {

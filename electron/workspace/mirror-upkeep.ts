@@ -1,4 +1,4 @@
-import { readdir, rm } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { HOUR_MS } from '../../shared/time.ts';
@@ -38,6 +38,15 @@ export async function removeLeftovers(dir: string): Promise<string[]> {
     }
   }
   return removed;
+}
+
+/** The size of its packs, which is nearly that of the mirror. What cannot be read counts as nothing. */
+export async function packedBytes(dir: string): Promise<number> {
+  const folder = join(dir, 'objects/pack');
+  const files = await Promise.all(
+    (await list(folder)).map((name) => stat(join(folder, name)).catch(() => null)),
+  );
+  return files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
 }
 
 /** Loose objects take twenty times the room, and packing them is cheap, as it walks no history. A gc joins the packs. */

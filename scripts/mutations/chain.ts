@@ -229,8 +229,8 @@ export const chainMutations: Mutation[] = [
     rule: 'First builds have a lane of their own',
     ...LANES,
     test: 'forty other members',
-    find: 'isBuild ? this.#lanes.build : this.#lanes.republish',
-    replace: 'this.#lanes.build',
+    find: 'await (isBuild',
+    replace: 'await (true',
   },
   {
     rule: 'The worker does not yield to a first build while a push waits',

@@ -232,7 +232,8 @@ function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
     free: share(free),
     methods: share(methods),
     owned: share(owned),
-    byType: byType.size === 0 ? NO_TYPES : new Map(byType.entries().map(([type, list]) => [type, share(list)])),
+    byType:
+      byType.size === 0 ? NO_TYPES : new Map(byType.entries().map(([type, list]) => [type, share(list)])),
   };
 }
 
@@ -286,7 +287,11 @@ function resolveBare(file: SourceFile, edge: CallEdge, free: readonly Callable[]
   return guess(unboundName === 'nested in the unit' ? near : free, edge.name, file);
 }
 
-function resolveInType(file: SourceFile, { name, scope, root, from }: CallEdge, ofType: readonly Callable[]): Meaning {
+function resolveInType(
+  file: SourceFile,
+  { name, scope, root, from }: CallEdge,
+  ofType: readonly Callable[],
+): Meaning {
   // A wrapper often has the name of the type that it wraps, and calls that one by its path.
   const isNear = root === undefined || (root === 'super' && file.functions[from]?.symbol.isTest === true);
   const near = isNear ? inUnit(ofType, file.unit).filter(({ symbol }) => symbol.trait !== scope) : [];

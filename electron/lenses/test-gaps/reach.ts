@@ -121,8 +121,8 @@ function rowsByPlace(file: SourceFile, rows: readonly CallGraphRow[]): RowsByPla
   const byLine = Map.groupBy(rows, (row) => row.line);
   const byPlace = [
     byLine.get(null) ?? [],
-    ...file.functions.map(
-      ({ symbol: { line, name } }) => trimmed(byLine.get(line)?.filter((row) => row.function === name) ?? []),
+    ...file.functions.map(({ symbol: { line, name } }) =>
+      trimmed(byLine.get(line)?.filter((row) => row.function === name) ?? []),
     ),
   ];
   latest.set(file, { rows, byPlace });

@@ -10,27 +10,36 @@ const withoutCommonJsShim: Plugin = {
   },
 };
 
-/** What a git hook loads: one CommonJS file with its packages inside, since Node starts that the fastest. */
-const withShortcut: Plugin = {
-  name: 'with-shortcut',
-  async closeBundle() {
-    await build({
-      configFile: false,
-      ssr: { noExternal: true },
-      build: {
-        ssr: 'electron/cli/shortcut.ts',
-        target: 'node20',
-        outDir: 'out/main',
-        emptyOutDir: false,
-        rolldownOptions: { output: { format: 'cjs', entryFileNames: 'shortcut.cjs' } },
+/** One CommonJS file with its packages inside, since Node starts that the fastest. */
+async function buildWhole(entry: string, target: string): Promise<void> {
+  await build({
+    configFile: false,
+    // These two find files beside their own.
+    ssr: { noExternal: true, external: ['better-sqlite3', 'web-tree-sitter'] },
+    build: {
+      ssr: `electron/cli/${entry}.ts`,
+      target,
+      outDir: 'out/main',
+      emptyOutDir: false,
+      rolldownOptions: {
+        output: { format: 'cjs', entryFileNames: `${entry}.cjs`, codeSplitting: false },
       },
-    });
+    },
+  });
+}
+
+/** What git hooks load. */
+const withShortcuts: Plugin = {
+  name: 'with-shortcuts',
+  async closeBundle() {
+    await buildWhole('shortcut', 'node20');
+    await buildWhole('check-main', 'node24');
   },
 };
 
 export default defineConfig({
   main: {
-    plugins: [withoutCommonJsShim, withShortcut],
+    plugins: [withoutCommonJsShim, withShortcuts],
     build: {
       target: 'node24',
       rolldownOptions: {

@@ -1,38 +1,17 @@
-import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { rustToolchain } from '../scripts/check-binaries/programs.ts';
 import { type Figure, limitFigure, median, ratioFigure, showMb } from './figures.ts';
-import { REPORT_PEAK } from './programs.ts';
+import { COMMAND, type Cost, REPORT_PEAK, costOf } from './programs.ts';
 
-const COMMAND = join(import.meta.dirname, '../scripts/nornir-console.js');
 const MEMORY_TARGET_BYTES = 300e6;
-
-interface Cost {
-  ms: number;
-  peakBytes: number;
-}
-
-function costOf(program: string, ...args: string[]): Cost {
-  // With these certificates every Node starts by reading them, which would flatter the ratio.
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-  const startedAt = performance.now();
-  const { status, stderr } = spawnSync(program, args, {
-    env,
-    stdio: ['ignore', 'ignore', 'pipe'],
-    encoding: 'utf8',
-  });
-  if (status !== 0) throw new Error(`${program} ${args.join(' ')}: ${stderr}`);
-  return { ms: performance.now() - startedAt, peakBytes: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) * 1024 };
-}
 
 export function measureBinary(runs: number): Promise<Figure[]> {
   const { cargo, driver } = rustToolchain();
   const ours = (...args: string[]): Cost =>
-    costOf(process.execPath, '--import', REPORT_PEAK, COMMAND, 'binary', ...args);
+    costOf([process.execPath, '--import', REPORT_PEAK, COMMAND, 'binary', ...args]);
   const rounds = Array.from({ length: runs }, () => ({
-    node: costOf(process.execPath, '-e', '0'),
-    nm: costOf('nm', '-SC', cargo),
+    node: costOf([process.execPath, '-e', '0']),
+    nm: costOf(['nm', '-SC', cargo]),
     start: ours('--help'),
     cargo: ours('show', cargo),
     everyRow: ours('show', cargo, '--by', 'symbol', '--json'),

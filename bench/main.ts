@@ -8,6 +8,7 @@ import { print, warn } from '../electron/cli/terminal.ts';
 import { MINUTE_MS } from '../shared/time.ts';
 import { measureBinary } from './binary.ts';
 import { measureBuilds } from './builds.ts';
+import { measureCheck } from './check.ts';
 import { measureCold } from './cold.ts';
 import type { Figure } from './figures.ts';
 import { measureKills } from './kills.ts';
@@ -44,6 +45,7 @@ const MEASURES: Record<string, (stage: Stage, options: Options) => Promise<Figur
   limits: measureLimits,
   binary: (_, { runs }) => measureBinary(runs),
   builds: measureBuilds,
+  check: (stage, { runs, members }) => measureCheck(stage, runs, members),
   soak: (stage, options) => measureSoak(stage, options.for ?? 30 * MINUTE_MS),
 };
 
@@ -55,8 +57,10 @@ const command = new Command('bench')
     '--workspace <file>',
     'its members are copied, and only the copies are pushed to (default: a generated one)',
   )
-  .option('--members <names>', 'those that `push` pushes to, from the smallest up, with commas', (names) =>
-    names.split(','),
+  .option(
+    '--members <names>',
+    'those that `push` and `check` work in, from the smallest up, with commas',
+    (names) => names.split(','),
   )
   .option('--runs <n>', 'how many to take the median of', wholeNumber, 3)
   .option('--for <time>', 'the length of the storm (10m) or the soak (30m)', durationMs)

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -11,6 +11,7 @@ import type { Ledger } from '../shared/contract/ledger.ts';
 import { isHealthy } from '../shared/describe.ts';
 
 const CLI = join(import.meta.dirname, '../out/main/cli.js');
+export const COMMAND = join(import.meta.dirname, '../scripts/nornir-console.js');
 // Loaded before the program, to say at its exit how much memory it held at most.
 export const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
@@ -29,6 +30,28 @@ export async function run(
   const child = spawn(program, args, { cwd, stdio: ['ignore', 'ignore', 'pipe'] });
   const [said] = await Promise.all([text(child.stderr), once(child, 'close')]);
   if (!accepted.includes(child.exitCode ?? -1)) throw new Error(`${program} ${args.join(' ')}: ${said}`);
+}
+
+export interface Cost {
+  ms: number;
+  /** Known only of a Node that loaded `REPORT_PEAK`. */
+  peakBytes: number;
+}
+
+export function costOf(
+  [program, ...args]: readonly [string, ...string[]],
+  { cwd = '.', env = {}, accepted = [0] } = {},
+): Cost {
+  const startedAt = performance.now();
+  const { status, stderr } = spawnSync(program, args, {
+    cwd,
+    // With these certificates every Node starts by reading them, which would skew a ratio.
+    env: { ...process.env, ...env, NODE_EXTRA_CA_CERTS: undefined },
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+  });
+  if (!accepted.includes(status ?? -1)) throw new Error(`${program} ${args.join(' ')}: ${stderr}`);
+  return { ms: performance.now() - startedAt, peakBytes: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) * 1024 };
 }
 
 export interface Verb extends Program {

@@ -6,7 +6,7 @@ import { EDITS, type Edit } from './edits.ts';
 import { type Figure, mean, median, ratioFigure, repeat, timeMs } from './figures.ts';
 import { cpuMs } from './processes.ts';
 import { type Served, isCurrentAt, run, serve } from './programs.ts';
-import type { Stage, StagedMember } from './stage.ts';
+import { type Stage, type StagedMember, requireMembers } from './stage.ts';
 
 const PUSHES_A_RUN = 7;
 /** For what the engine does after a push is current, such as collecting garbage. */
@@ -37,7 +37,11 @@ export async function costOfPush(server: Served, { name }: StagedMember, head: s
 }
 
 /** The least that somebody without us runs after a push. Without jscpd on PATH it is git alone, which is harder to beat. */
-async function quickRerun(stage: Stage, { dir }: StagedMember, runs: number): Promise<[string, number]> {
+export async function quickRerun(
+  stage: Stage,
+  { dir }: StagedMember,
+  runs: number,
+): Promise<[string, number]> {
   const cwd = await stage.newFolder();
   await run('git', ['clone', '--quiet', dir, cwd]);
   const hasJscpd = spawnSync('jscpd', ['--version']).status === 0;
@@ -53,11 +57,7 @@ async function quickRerun(stage: Stage, { dir }: StagedMember, runs: number): Pr
 
 /** `names` go from the smallest member up. By default they are the smallest and the largest. */
 export async function measurePush(stage: Stage, runs: number, names?: string[]): Promise<Figure[]> {
-  const members = (names ?? [stage.members.at(-1)?.name, stage.members[0]?.name]).map((wanted) => {
-    const member = stage.members.find(({ name }) => name === wanted);
-    if (member === undefined) throw new Error(`The workspace has no member ${wanted}.`);
-    return member;
-  });
+  const members = requireMembers(stage, names ?? [stage.members.at(-1)?.name, stage.members[0]?.name]);
   await using server = await serve({ workspaceFile: stage.workspaceFile, dataDir: await stage.newFolder() });
   const copies = new Map<StagedMember, string>();
   for (const member of members) {

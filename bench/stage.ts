@@ -29,6 +29,14 @@ export interface Stage {
   newFolder(): Promise<string>;
 }
 
+export function requireMembers({ members }: Stage, names: readonly (string | undefined)[]): StagedMember[] {
+  return names.map((wanted) => {
+    const member = members.find(({ name }) => name === wanted);
+    if (member === undefined) throw new Error(`The workspace has no member ${wanted}.`);
+    return member;
+  });
+}
+
 /** The pushes to a member go round this many of its files. */
 const FILES_PUSHED = 7;
 

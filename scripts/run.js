@@ -112,6 +112,7 @@ const tasks = {
     ensureGo();
     return run(node, [join(root, 'scripts', 'check-binaries', 'main.ts'), ...args], asTyped);
   },
+  'compare-check': (args) => run(node, [join(root, 'scripts', 'compare-check.ts'), ...args], asTyped),
   fuzz(args) {
     ensureCompilers();
     // A reader that needs more than this heap for a few kilobytes fails the run.

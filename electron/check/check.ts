@@ -4,7 +4,7 @@ import { SECOND_MS } from '../../shared/time.ts';
 import { termsOf } from '../changes/terms.ts';
 import { allowByComments, allowByTrailers, allowancesInMessage } from '../findings/allowances.ts';
 import { countFiles, differenceOf } from '../findings/difference.ts';
-import { judge } from '../findings/judge.ts';
+import { judgeDifference } from '../findings/judge.ts';
 import { TreeReader } from '../findings/tree-reader.ts';
 import { readMessages } from '../git/read-messages.ts';
 import { GitError, runGit } from '../git/run-git.ts';
@@ -62,7 +62,7 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
     after,
     data.othersAt(head === null ? nowMs : await readCommitTimeMs(gitDir, head)),
   );
-  const judged = await judge(difference);
+  const judged = await judgeDifference(difference, data.carriedBy(base));
   const messages = tip !== null && judged.introduced.length > 0 ? await readMessages(gitDir, base, tip) : [];
   const trailers = messages.flatMap(({ message }) => allowancesInMessage(message));
   const allowed = await allowByComments(allowByTrailers(judged.introduced, trailers), after, objects);

@@ -4,10 +4,12 @@ import { listSome } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { withAcceptance } from '../changes/acceptances.ts';
 import { OtherMembers } from '../changes/other-members.ts';
+import { readLink, readPrevious } from '../changes/stored-changes.ts';
 import { requireOwner } from '../control/claim-control.ts';
 import { CONTROL_MIGRATIONS, controlFile, openControlForReading } from '../control/control.ts';
 import { resolveDataDir } from '../control/occupant.ts';
 import type { ReadOthers } from '../findings/difference.ts';
+import type { Carried } from '../findings/judge.ts';
 import { type Database, formatOf, isDatabaseError } from '../sqlite/database.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { WAREHOUSE_MIGRATIONS, openWarehouseForReading, warehouseFile } from '../warehouse/warehouse.ts';
@@ -61,6 +63,15 @@ export class WorkspaceData implements Disposable {
         );
       return warehouse ? new OtherMembers(warehouse, this.#dataDir).at(others, timeMs)(packages) : [];
     };
+  }
+
+  /** What the change at this commit handed on to the next, if it is worked out. */
+  carriedBy(commit: string | null): Carried {
+    const { warehouse } = this;
+    const { name } = this.#membership.member;
+    const link = warehouse && commit !== null && readLink(warehouse, name, commit);
+    const previous = link ? readPrevious(warehouse, name, link.position + 1) : null;
+    return previous?.id === commit ? previous.carried : {};
   }
 
   withAcceptance(finding: Finding, nowMs: number): Finding {

@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
 import { Option } from 'commander';
 import type { CheckOptions } from '../check/check.ts';
+import { type CommonOptions, type Verb, localVerb } from './local-verb.ts';
 import { STOP_SIGNALS } from './signals.ts';
 import { print, printJson } from './terminal.ts';
-import { type CommonOptions, type Verb, localVerb } from './verb.ts';
 
 const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
 

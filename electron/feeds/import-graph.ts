@@ -44,7 +44,7 @@ export const importGraph = defineFeed({
 });
 
 /** Most edits do no more to a file's imports. Any other change may alter what a path means in every file. */
-function hasOnlyMovedLines(before: ImportInput, now: ImportInput): boolean {
+export function hasOnlyMovedLines(before: ImportInput, now: ImportInput): boolean {
   const withoutLines = (facts: readonly Import[]): Import[] => facts.map((fact) => ({ ...fact, line: 0 }));
   return (
     before.manifest_deps === now.manifest_deps &&

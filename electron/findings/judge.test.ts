@@ -8,7 +8,7 @@ import { ruleSettings } from '../workspace/finding-settings.ts';
 import { allowByComments, allowancesInMessage } from './allowances.ts';
 import { branchy, packageJson, reformat, straight, testsOf } from './code.fixture.ts';
 import { differenceOf } from './difference.ts';
-import { type Carried, judge } from './judge.ts';
+import { type Carried, judge, judgeDifference } from './judge.ts';
 import { totalsOf } from './totals.ts';
 import { TreeReader } from './tree-reader.ts';
 
@@ -31,6 +31,12 @@ async function begin(files: Files, { rules = {}, other = {} as Record<string, st
     tree = await reader.read(repository, repo.commit('Change', changed));
     const others = () => Promise.resolve([{ repo: 'b', manifest_deps: deps, fixtures: undefined }]);
     const judged = await judge(differenceOf(before, tree, others), carried);
+    // The rules that a check leaves out would have had nothing to say.
+    const { introduced, fixed } = judged;
+    expect(await judgeDifference(differenceOf(before, tree, others), carried)).toMatchObject({
+      introduced,
+      fixed,
+    });
     carried = JSON.parse(JSON.stringify(judged.carried)) as Carried;
     const open = await allowByComments(judged.open, tree, repository.objects);
     return { ...judged, open, totals: totalsOf(tree, open.length) };

@@ -36,10 +36,14 @@ export interface Judgement {
 }
 
 /** What a difference introduces and fixes. With nothing carried, only what a tree shows alone can be fixed. */
-export async function judge(difference: Difference, carried: Carried = {}): Promise<Judgement> {
+export async function judge(
+  difference: Difference,
+  carried: Carried = {},
+  rules = RULES,
+): Promise<Judgement> {
   const { before, after } = difference;
   const all: Omit<Judgement, 'unread'> = { introduced: [], fixed: [], open: [], carried: {} };
-  for (const rule of RULES.filter(({ name }) => after.tree.terms.rules[name].enabled)) {
+  for (const rule of rules.filter(({ name }) => after.tree.terms.rules[name].enabled)) {
     const own = await judgeBy(
       rule,
       difference,
@@ -59,6 +63,18 @@ export async function judge(difference: Difference, carried: Carried = {}): Prom
       return reason === null ? [] : { path, reason };
     }),
   };
+}
+
+/** The same, but for what stays open. So it leaves out the rules that the difference cannot concern, and their folds. */
+export function judgeDifference(
+  difference: Difference,
+  carried: Carried,
+): Promise<Omit<Judgement, 'open' | 'carried'>> {
+  return judge(
+    difference,
+    carried,
+    RULES.filter((rule) => rule.isConcerned?.(difference) ?? true),
+  );
 }
 
 function whyUnread({ tree }: Side, path = ''): string | null {

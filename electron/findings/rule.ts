@@ -29,6 +29,8 @@ export interface Verdict<Undo = unknown> {
 
 export interface Rule<Undo = unknown> {
   name: keyof RuleSettings;
+  /** False only if the difference can neither introduce nor fix any of its findings. It must need no fold. */
+  isConcerned?(difference: Difference): boolean;
   /** What can be seen in a tree alone. */
   standing?(tree: Tree): readonly Spot<Undo>[];
   judge(difference: Difference): Verdict<Undo> | Promise<Verdict<Undo>>;

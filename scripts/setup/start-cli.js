@@ -4,7 +4,8 @@ import module from 'node:module';
 import { findNode } from './node.js';
 import { fail, run } from './programs.js';
 
-const cli = new URL('../../out/main/cli.js', import.meta.url);
+const entry = process.argv[2] === 'check' ? 'check-main.cjs' : 'cli.js';
+const cli = new URL(`../../out/main/${entry}`, import.meta.url);
 if (!existsSync(cli)) fail('Nothing is built yet: run `npm run build`.');
 
 const node = findNode();

@@ -7,6 +7,7 @@ import { type Side, isUnchanged } from '../difference.ts';
 import { type Func, functionsIn, keyOf } from '../functions.ts';
 import { hashOf } from '../pair-up.ts';
 import type { Rule, Spot } from '../rule.ts';
+import { touchesCopy } from '../touches-copy.ts';
 import type { Tree } from '../tree.ts';
 
 const MAX_RELATED = 10;
@@ -162,6 +163,8 @@ function onlyOn(side: Side, other: Side): Spot[] {
 
 export const duplicateBlock: Rule = {
   name: 'duplicate_block',
+  isConcerned: (difference) =>
+    touchesCopy(difference, difference.after.tree.terms.rules.duplicate_block.min_tokens),
   standing: (tree) => longBlocks(tree).map((block) => spotOf(block)),
   judge({ before, after }) {
     const keys = new Set(longBlocks(after.tree).map(({ key }) => key));

@@ -1,5 +1,5 @@
 import { plural } from '../../../shared/describe.ts';
-import { importGraph } from '../../feeds/import-graph.ts';
+import { hasOnlyMovedLines, importGraph } from '../../feeds/import-graph.ts';
 import { memoize } from '../../feeds/memoize.ts';
 import { isProductCode } from '../../feeds/product-code.ts';
 import { FAMILY_OF } from '../../languages/languages.ts';
@@ -79,6 +79,7 @@ function isOrdinaryJoin(after: Side, path: string): boolean {
 
 export const importCycle: Rule<Undo> = {
   name: 'import_cycle',
+  isConcerned: ({ before, after }) => !hasOnlyMovedLines(before.tree.tables, after.tree.tables),
   standing: (tree) => cycleGroups(tree).map(({ spot }) => spot),
   judge({ before, after }) {
     const { tree } = after;

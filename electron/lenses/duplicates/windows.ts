@@ -15,7 +15,7 @@ export interface Windows {
 }
 
 /** Writes the rolling hash of each window of one file. It is odd, so that 0 can mean no window. */
-function hashWindows(
+export function hashWindows(
   tokens: Int32Array,
   start: number,
   end: number,

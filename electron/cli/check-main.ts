@@ -1,0 +1,6 @@
+// `check` alone. It is built with its packages inside, since it runs at each commit and push, and loading the whole
+// command line file by file would take a quarter of its time.
+import { checkVerb } from './check.ts';
+import { runProgram } from './program.ts';
+
+void runProgram([checkVerb]);

@@ -15,6 +15,7 @@ import { GONE } from './webhook-outbox.ts';
 const FILTERS = {
   all: 'TRUE',
   firing: 'resolved_at IS NULL',
+  trouble: `rule NOT IN ('findings', 'findings_digest')`,
   dead: `id IN (SELECT alert_id FROM dispatches WHERE state = 'dead')`,
 };
 

@@ -178,4 +178,5 @@ test("a silence covers that member's findings for good, and no other's", async (
   await advance(HOUR_MS);
   expect(rig.notified.map(({ title }) => title)).toEqual(['1 new finding in tools: dead function']);
   expect(await rig.alerts()).toHaveLength(3);
+  expect(await rig.request('alerts.list', { only: 'trouble' })).toEqual([]);
 });

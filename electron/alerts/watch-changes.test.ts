@@ -7,13 +7,17 @@ import { createWorkspace } from '../engine/engine.fixture.ts';
 import { listen } from './alerts.fixture.ts';
 
 const unused = (name: string) => ({ [`${name}.py`]: `def _${name}():\n    return 1\n` });
+const requiring = (zod: string) => ({ 'package.json': JSON.stringify({ dependencies: { zod } }) });
 const hook = (url: string, more: string) => `[[alerts.webhooks]]\nurl = "${url}"\n${more}\n`;
 
 test('each pushed change raises one alert, through a kill, a Repopulate, a force-push and its return', async () => {
-  const receiver = await listen();
-  const { repos, dataDir, serve, start, cli } = createWorkspace(['a'], hook(receiver.url, 'findings = true'));
+  const [receiver, byRule] = await Promise.all([listen(), listen()]);
+  const { repos, dataDir, serve, start, cli } = createWorkspace(
+    ['a'],
+    hook(receiver.url, 'findings = true') + hook(byRule.url, 'findings = ["dependency_downgrade"]'),
+  );
   const repo = repos.a;
-  const past = repo.commit('In the past', unused('old'));
+  const past = repo.commit('In the past', { ...unused('old'), ...requiring('^4.0.0') });
   const told = () => receiver.posts.map(({ json }) => json.data.change.commit as string);
 
   const server = await serve();
@@ -51,11 +55,13 @@ test('each pushed change raises one alert, through a kill, a Repopulate, a force
   ({ engine, request } = await start());
   await sync();
   await request('changes.workOut', {});
-  const third = repo.commit('After the loss', unused('third'));
+  const flood = Array.from({ length: 210 }, (_, n) => `def _f${n}(): pass\n`).join('');
+  const third = repo.commit('After the loss', { 'flood.py': flood, ...requiring('^3.0.0') });
   await sync();
-  await receiver.received(3);
+  await Promise.all([receiver.received(3), byRule.received(1)]);
   await engine.stop();
   expect(told()).toEqual([first, second, third]);
+  expect(byRule.posts.map(({ json }) => json.data.findings)).toMatchObject([[{ path: 'package.json' }]]);
 });
 
 test('a digest and a hand-over tell of what was pushed in their period, however old its commit is', async () => {

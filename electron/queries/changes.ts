@@ -20,6 +20,8 @@ const STATE = `CASE WHEN withdrawn IS NOT NULL THEN 'withdrawn' WHEN unreadable 
   WHEN sequence IS NULL THEN 'waiting' ELSE 'done' END`;
 /** A commit may be dated before its parent, and is listed after it all the same. */
 const TIME_IN_LINE = 'max(committed_at) OVER (PARTITION BY repo ORDER BY position)';
+/** So that a flood of one rule's findings in a change hides no other rule, as from a webhook that asks for that one. */
+const LISTED_OF_EACH_RULE = 10;
 const MAX_POINTS = 5000;
 
 interface Stored extends Pick<Change, 'repo' | 'subject' | 'kind' | 'state' | 'why' | 'sequence'> {
@@ -70,7 +72,10 @@ function readChange(
   const findings = (isFixed: number): Finding[] =>
     statement<string>(
       warehouse,
-      'SELECT finding FROM change_findings WHERE repo = ? AND change = ? AND is_fixed = ? ORDER BY place LIMIT ?',
+      `SELECT finding FROM (
+         SELECT finding, place FROM change_findings WHERE repo = ? AND change = ? AND is_fixed = ?
+         ORDER BY row_number() OVER (PARTITION BY rule ORDER BY place) > ${LISTED_OF_EACH_RULE}, place LIMIT ?)
+       ORDER BY place`,
     )
       .pluck()
       .all(repo, commit, isFixed, MAX_OF_A_CHANGE)

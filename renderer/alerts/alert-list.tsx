@@ -61,7 +61,7 @@ export function AlertList({ firing, latest, dead, selectedId }: AlertListProps):
         past.filter((alert) => !isOnFindings(alert)),
       )}
       {rows('Findings', past.filter(isOnFindings))}
-      {latest.length === HISTORY_SHOWN && (
+      {latest.length >= HISTORY_SHOWN && (
         <p className="muted">
           Older alerts are listed by <code>nornir-console alerts --limit 10000</code>.
         </p>

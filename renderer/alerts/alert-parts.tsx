@@ -62,7 +62,7 @@ export function AlertMarks({ alert }: { alert: Alert }): ReactNode {
 
 export function PlaceLink({ place }: { place: Place }): ReactNode {
   const pane = place.pane.charAt(0).toUpperCase() + place.pane.slice(1);
-  const what = [place.commit === undefined ? place.name : shortCommit(place.commit), place.repo]
+  const what = (place.commit === undefined ? [place.name, place.repo] : [shortCommit(place.commit)])
     .filter((part) => part !== undefined)
     .join(' of ');
   return <Link to={place}>{what === '' ? `Open ${pane}` : `Open ${what} in ${pane}`}</Link>;

@@ -1,6 +1,6 @@
 import { Send } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Alert } from '../../shared/contract/alerts.ts';
+import { type Alert, isOnFindings } from '../../shared/contract/alerts.ts';
 import { plural } from '../../shared/describe.ts';
 import { act, navigate, usePlace } from '../store/index.ts';
 import { Await, Button, Pane, PaneHeader, Segmented } from '../ui/index.ts';
@@ -28,9 +28,15 @@ export function AlertsPane(): ReactNode {
   const view = VIEWS.find(({ value }) => value === name)?.value ?? 'alerts';
   const firing = useAlerts('firing');
   const latest = useAlerts();
+  // By itself, as a day's findings would crowd it out of the latest. An older engine refuses this, and has no findings.
+  const trouble = useAlerts('trouble').data ?? latest.data?.filter((alert) => !isOnFindings(alert)) ?? [];
+  const past = [...trouble, ...(latest.data?.filter(isOnFindings) ?? [])];
   const dead = useAlerts('dead');
   const [testing, setTesting] = useState(false);
-  const selected = [firing, latest, dead].flatMap(({ data }) => data ?? []).find((alert) => alert.id === id);
+  const selected = [firing, dead]
+    .flatMap(({ data }) => data ?? [])
+    .concat(past)
+    .find((alert) => alert.id === id);
 
   async function sendTest(): Promise<void> {
     if (testing) return;
@@ -60,9 +66,7 @@ export function AlertsPane(): ReactNode {
       {view === 'scheduled' && <ScheduledWork />}
       {view === 'alerts' && (
         <Await on={firing}>
-          {(alerts) => (
-            <AlertList firing={alerts} latest={latest.data ?? []} dead={dead.data ?? []} selectedId={id} />
-          )}
+          {(alerts) => <AlertList firing={alerts} latest={past} dead={dead.data ?? []} selectedId={id} />}
         </Await>
       )}
     </Pane>

@@ -8,7 +8,7 @@ import type { Tone } from '../ui/index.ts';
 export const HISTORY_SHOWN = 200;
 const FIRING_SHOWN = 2000;
 
-export function useAlerts(only?: 'firing' | 'dead'): Loaded<Alert[]> {
+export function useAlerts(only?: 'firing' | 'dead' | 'trouble'): Loaded<Alert[]> {
   const limit = only === 'firing' ? FIRING_SHOWN : HISTORY_SHOWN;
   const alerts = useRequest('alerts.list', { only, limit }, { reloadOn: ['alerts.changed'] });
   const { data, reload } = alerts;

@@ -69,6 +69,20 @@ export const dispatchMutations: Mutation[] = [
     tests: 'electron/alerts/scheduled-jobs.test.ts',
   },
   {
+    rule: 'A commit raises one alert on its findings',
+    file: 'electron/past/judged-commits.ts',
+    find: '.changes > 0',
+    replace: '.changes >= 0',
+    tests: 'electron/alerts/finding-alerts.test.ts',
+  },
+  {
+    rule: 'Findings that may have arrived are not sent again',
+    file: 'electron/alerts/message.ts',
+    find: '&& wasCutOff(row)',
+    replace: '&& false',
+    tests: 'electron/alerts/finding-alerts.test.ts',
+  },
+  {
     rule: 'A restart resolves no stale member',
     file: 'electron/alerts/rules.ts',
     find: ' && since > startedAt',

@@ -121,10 +121,10 @@ export const MAX_ALERTS_LISTED = 10_000;
 const byId = z.object({ id: z.int() });
 
 export const alertRequests = {
-  /** Firing alerts first, then newest first. `dead`: those with a dead delivery. */
+  /** Firing alerts first, then newest first. `dead`: those with a dead delivery. `trouble`: all but those on findings. */
   'alerts.list': {
     params: z.object({
-      only: z.enum(['firing', 'dead']).optional(),
+      only: z.enum(['firing', 'dead', 'trouble']).optional(),
       limit: z.int().min(1).max(MAX_ALERTS_LISTED).default(200),
     }),
     result: z.array(alert),

@@ -91,7 +91,7 @@ test('the smallest window shows every column beside a side panel', async ({ fold
   for (const place of PLACES.slice(0, 3)) {
     await app.navigate(place);
     const main = page.getByRole('main', { name: place.pane });
-    await expect(main.getByRole('grid')).toHaveCount(place.pane === 'jera' ? 2 : 1);
+    await expect(main.getByRole('grid')).toHaveCount(place.pane === 'status' ? 1 : 2);
     const overflow = (): Promise<number> =>
       main
         .locator('[role=grid], [aria-label="Cells by state"]')

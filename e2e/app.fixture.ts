@@ -30,6 +30,8 @@ interface Stubs {
   /** While it is set, notifications fail with it. */
   notificationError?: string;
   requests: string[];
+  /** The links that were handed to the desktop. None is followed. */
+  opened: string[];
 }
 declare const stubs: Stubs;
 declare const nornir: Bridge;
@@ -55,10 +57,10 @@ export function appArguments({ workspaceFile, dataDir, host, userDataDir }: Laun
 }
 
 function installStubs(
-  { dialog, ipcMain, Notification }: typeof Electron.CrossProcessExports,
+  { app, dialog, ipcMain, Notification, shell }: typeof Electron.CrossProcessExports,
   channel: string,
 ): void {
-  const stubs: Stubs = { answers: [], notifications: [], requests: [] };
+  const stubs: Stubs = { answers: [], notifications: [], requests: [], opened: [] };
   Object.assign(globalThis, { stubs });
   dialog.showOpenDialog = async () => {
     const filePaths = stubs.answers.shift() ?? [];
@@ -68,6 +70,8 @@ function installStubs(
     const [filePath = ''] = stubs.answers.shift() ?? [];
     return { canceled: filePath === '', filePath };
   };
+  shell.openExternal = async (link) => void stubs.opened.push(link);
+  app.getApplicationNameForProtocol = (link) => (link.startsWith('vscode:') ? 'Code' : '');
   Notification.isSupported = () => true;
   Notification.prototype.show = function () {
     if (stubs.notificationError !== undefined) return void this.emit('failed', {}, stubs.notificationError);
@@ -173,6 +177,10 @@ export class App {
   /** Sets what the next open or save dialog answers. */
   async answerDialog(...paths: string[]): Promise<void> {
     await this.electron.evaluate((_, paths) => void stubs.answers.push(paths), paths);
+  }
+
+  opened(): Promise<string[]> {
+    return this.electron.evaluate(() => stubs.opened);
   }
 
   notifications(): Promise<{ title: string; body: string }[]> {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { events, requests } from './contract.ts';
 import { nothing, time } from './contract/define.ts';
 import type { Outcome } from './errors.ts';
+import { commitId, editor, fileLine, forgeKind, memberLinks } from './links.ts';
 import { type Pane, place } from './place.ts';
 
 /** What the window looks at. */
@@ -30,8 +31,29 @@ export type Session = z.infer<typeof session>;
 export const theme = z.enum(['system', 'light', 'dark']);
 export type Theme = z.infer<typeof theme>;
 
+const ofMember = z.object({ repo: z.string() });
+
+export const linkRequests = {
+  'desktop.links': { params: ofMember, result: memberLinks },
+  /** The editor is every member's, and the kind of forge that of every member on its host. */
+  'desktop.setLinks': {
+    params: ofMember.extend({
+      forge: forgeKind.optional(),
+      editor: editor.optional(),
+      checkout: z.string().optional(),
+    }),
+    result: nothing,
+  },
+  'desktop.openOnForge': {
+    params: ofMember.extend({ commit: commitId, at: fileLine.optional() }),
+    result: nothing,
+  },
+  'desktop.openInEditor': { params: ofMember.extend({ at: fileLine }), result: nothing },
+};
+
 /** Requests that the main process answers itself. */
 export const desktopRequests = {
+  ...linkRequests,
   'desktop.session': { params: nothing, result: session },
   /** Asks for a workspace file and opens it. */
   'desktop.openWorkspace': { params: nothing, result: nothing },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BINARY_VIEWS } from './contract/binary-facts.ts';
+import { authorKind } from './contract/changes.ts';
 import { time } from './contract/define.ts';
 import { ruleName } from './contract/findings.ts';
 
@@ -50,7 +51,14 @@ export const place = z.object({
   commit: z.string().optional(),
   /** A finding's id: one of `commit`, or without that one that is open now. */
   finding: z.string().optional(),
+  /** Every member's are listed, and `repo` is only that of the open change. */
+  allMembers: z.boolean().optional(),
   rule: ruleName.optional(),
+  kind: authorKind.optional(),
+  /** Lists only the changes that this operator has not seen, or those with findings. */
+  only: z.enum(['unseen', 'findings']).optional(),
+  /** Lists the changes of the last so many days. */
+  days: z.int().optional(),
   /** Lists the changes that were committed in this time. */
   since: time.optional(),
   until: time.optional(),

@@ -131,7 +131,7 @@ test('the past is filled in as far as is set, goes further when asked, and is pr
   const subjects = async () => (await drain()).map(({ subject }) => subject);
   expect(await subjects()).toEqual(['02-21', '02-20']);
   expect((await request('changes.list', {})).progress).toMatchObject([
-    { isCurrent: true, listedSince: '2024-02-20T00:00:00.000Z' },
+    { isCurrent: true, listedSince: '2024-02-01T00:00:00.000Z' },
   ]);
 
   await request('changes.workOut', { since: '2020-01-01T00:00:00.000Z' });

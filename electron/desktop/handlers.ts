@@ -7,6 +7,7 @@ import { sshArguments } from '../transport/ssh.ts';
 import { createWorkspaceFile } from '../workspace/edit-workspace-file.ts';
 import { saveFile } from '../workspace/save-file.ts';
 import { readWorkspaceFile } from '../workspace/workspace-file.ts';
+import { linkHandlers } from './link-handlers.ts';
 import type { Preferences } from './preferences.ts';
 import type { SessionKeeper } from './session.ts';
 
@@ -37,6 +38,7 @@ export function desktopHandlers(
   }
 
   return {
+    ...linkHandlers(session, preferences),
     'desktop.session': () => session.current(),
     async 'desktop.openWorkspace'() {
       const [workspaceFile] = await choose({

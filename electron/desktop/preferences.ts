@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { theme } from '../../shared/desktop-contract.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { editor, forgeKind } from '../../shared/links.ts';
 import { target } from './target.ts';
 
 // Each value falls back alone, so that one bad entry does not lose the others.
@@ -11,6 +12,11 @@ const stored = z.object({
     .object({ width: z.int().positive(), height: z.int().positive(), maximized: z.boolean() })
     .catch({ width: 1440, height: 900, maximized: false }),
   lastTarget: target.catch({ kind: 'demo' }),
+  editor: editor.nullable().catch(null),
+  /** By host. */
+  forges: z.record(z.string(), forgeKind).catch({}),
+  /** By workspace and member. */
+  checkouts: z.record(z.string(), z.string()).catch({}),
 });
 type Stored = z.infer<typeof stored>;
 

@@ -2,7 +2,8 @@ import type { Progress } from '../../shared/contract/findings.ts';
 import { toIso } from '../../shared/time.ts';
 import { UNSEEN, readStatuses } from '../chain/member-status.ts';
 import { epochAmong, readEpochs } from '../chain/standing.ts';
-import { countDue, readLine, readOldestLink } from '../changes/stored-changes.ts';
+import { Commits } from '../changes/commits.ts';
+import { countDue, readLine } from '../changes/stored-changes.ts';
 import { termsIdOf } from '../changes/terms.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { CHANGES_OFF } from '../workspace/finding-settings.ts';
@@ -37,7 +38,9 @@ export function readProgress(context: QueryContext, only: string | undefined): P
       waiting,
       commit: line.openAt,
       listedSince:
-        line.base === null ? null : toIso(readOldestLink(warehouse, repo)?.committedAtMs ?? context.nowMs),
+        line.base === null
+          ? null
+          : toIso(new Commits(warehouse, repo).find(line.base)?.committedAtMs ?? context.nowMs),
       problem,
     };
   });

@@ -8,11 +8,13 @@ import {
 } from '../../shared/contract/changes.ts';
 import type { Handlers } from '../../shared/contract/define.ts';
 import type { Finding } from '../../shared/contract/findings.ts';
+import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import { withAcceptance } from '../changes/acceptances.ts';
 import { readLine } from '../changes/stored-changes.ts';
 import { statement } from '../sqlite/statement.ts';
 import { membersOf, readProgress } from './changes-progress.ts';
+import { requireCommit } from './coderoom-commit.ts';
 import { readOpenFindings } from './findings.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -22,6 +24,9 @@ const STATE = `CASE WHEN withdrawn IS NOT NULL THEN 'withdrawn' WHEN unreadable 
 const TIME_IN_LINE = 'max(committed_at) OVER (PARTITION BY repo ORDER BY position)';
 /** So that a flood of one rule's findings in a change hides no other rule, as from a webhook that asks for that one. */
 const LISTED_OF_EACH_RULE = 10;
+/** Its place in the member's history, which also holds the commits that are older than any change. */
+const ORD =
+  '(SELECT ord FROM commits INDEXED BY commits_by_id WHERE repo = changes.repo AND id = changes.id)';
 const MAX_POINTS = 5000;
 
 interface Stored extends Pick<Change, 'repo' | 'subject' | 'kind' | 'state' | 'why' | 'sequence'> {
@@ -39,6 +44,11 @@ function whereOf(
   filter: ChangeFilter,
 ): [sql: string, values: Record<string, unknown>] {
   const { repo, rule, kind, state, since, until, afterSequence, withFindings } = filter;
+  if (repo === undefined && (filter.afterCommit ?? filter.upToCommit) !== undefined)
+    throw new ConsoleError('usage', 'A range of commits needs a member.');
+  const [after, upTo] = [filter.afterCommit, filter.upToCommit].map((commit) =>
+    commit === undefined ? undefined : requireCommit(context.warehouse, repo ?? '', commit).ord,
+  );
   const anyFinding = 'SELECT 1 FROM change_findings WHERE repo = changes.repo AND change = changes.id';
   const conditions = [
     'repo IN (SELECT value FROM json_each(@repos))',
@@ -48,13 +58,15 @@ function whereOf(
     state && `${STATE} = @state`,
     since && 'committed_at >= @since',
     until && 'committed_at <= @until',
+    after !== undefined && `${ORD} > @after`,
+    upTo !== undefined && `${ORD} <= @upTo`,
     afterSequence !== undefined && 'sequence > @afterSequence AND NOT filled_in',
   ];
   const [from, to] = [since, until].map((time) => Date.parse(time ?? ''));
   const repos = JSON.stringify(membersOf(context, repo));
   return [
     conditions.filter(Boolean).join(' AND '),
-    { repos, rule, kind, state, since: from, until: to, afterSequence },
+    { repos, rule, kind, state, since: from, until: to, after, upTo, afterSequence },
   ];
 }
 

@@ -17,7 +17,7 @@ import type { QueryContext } from './query-context.ts';
 const COMMIT_LIMITS: DiffLimits = { files: MAX_LISTED, linesPerFile: 400, characters: 150_000 };
 const FILE_LIMITS: DiffLimits = { files: 2, linesPerFile: 5000, characters: 500_000 };
 
-function requireCommit(
+export function requireCommit(
   db: Database,
   repo: string,
   commit: string,

@@ -9,10 +9,10 @@ export function futureTime(text: string): string {
 }
 
 /** The time that a text names, or how to write one. */
-export function hintFor(text: string): string {
+export function hintFor(text: string, examples = 'Such as 2h, 07:00 or tomorrow 09:00.'): string {
   try {
     return `That is ${formatTime(futureTime(text))}.`;
   } catch {
-    return 'Such as 2h, 07:00 or tomorrow 09:00.';
+    return examples;
   }
 }

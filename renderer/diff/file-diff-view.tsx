@@ -1,14 +1,19 @@
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
 import type { FileDiff } from '../../shared/contract/diff.ts';
 import styles from './file-diff-view.module.css';
-import { numberLines } from './number-lines.ts';
+import { type DiffLine, numberLines } from './number-lines.ts';
 
-interface FileDiffViewProps {
+export interface DiffNotes {
+  /** What to show under a line. */
+  noteAt?(line: DiffLine): ReactNode;
+  /** What to show in the lines that are left out before a hunk, or with their number after the last. */
+  noteBefore?(hunk: number): ReactNode;
+}
+
+interface FileDiffViewProps extends DiffNotes {
   file: FileDiff;
   /** Stands for the path: a link, say. */
   title: ReactNode;
-  /** What to show under a line of the new text. */
-  noteAt?(line: number): ReactNode;
   /** Stands beside the remark that lines are left out. */
   more?: ReactNode;
 }
@@ -18,8 +23,20 @@ function whyNoLines({ binary, status }: FileDiff): string {
   return status === 'added' || status === 'deleted' ? 'An empty file.' : 'No line changed.';
 }
 
+// A diff has thousands, and is drawn again whenever one of its notes may have changed.
+const Line = memo(function Line({ sign, text, oldLine, newLine }: DiffLine): ReactNode {
+  return (
+    <div className={styles.line} data-sign={sign}>
+      <span>{oldLine}</span>
+      <span>{newLine}</span>
+      <span>{sign}</span>
+      <code>{text}</code>
+    </div>
+  );
+});
+
 /** One file of a diff. Long lines wrap, so it fits a side panel. */
-export function FileDiffView({ file, title, noteAt, more }: FileDiffViewProps): ReactNode {
+export function FileDiffView({ file, title, noteAt, noteBefore, more }: FileDiffViewProps): ReactNode {
   const { path, status, renamedFrom, hunks, whole } = file;
   return (
     <div className={styles.file} role="group" aria-label={`Diff of ${path}`}>
@@ -33,22 +50,19 @@ export function FileDiffView({ file, title, noteAt, more }: FileDiffViewProps): 
       </div>
       {hunks.map((hunk, at) => (
         <div key={at} className={styles.hunk}>
+          {noteBefore?.(at)}
           {(at > 0 || hunk.newLine > 1) && (
             <code className={`${styles.heading} truncate`}>⋯ {hunk.heading}</code>
           )}
-          {numberLines(hunk).map(({ sign, text, oldLine, newLine }, index) => (
+          {numberLines(hunk).map((line, index) => (
             <Fragment key={index}>
-              <div className={styles.line} data-sign={sign}>
-                <span>{oldLine}</span>
-                <span>{newLine}</span>
-                <span>{sign}</span>
-                <code>{text}</code>
-              </div>
-              {newLine !== null && noteAt?.(newLine)}
+              <Line {...line} />
+              {noteAt?.(line)}
             </Fragment>
           ))}
         </div>
       ))}
+      {noteBefore?.(hunks.length)}
       {whole ? (
         hunks.length === 0 && <p className={styles.remark}>{whyNoLines(file)}</p>
       ) : (

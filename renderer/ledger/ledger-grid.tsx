@@ -9,8 +9,15 @@ import styles from './ledger-grid.module.css';
 
 const ROW_HEIGHT = 29;
 const HEADER_HEIGHT = 80;
+const PADDING_START = 4;
+const PADDING_END = 6;
 /** The column of the members' names. */
 const NAMES = -1;
+
+/** The height at which so many members need no scrolling. */
+export function gridHeight(members: number): number {
+  return HEADER_HEIGHT + PADDING_START + members * ROW_HEIGHT + PADDING_END;
+}
 
 interface GridCellProps {
   id: string;
@@ -81,8 +88,8 @@ export function LedgerGrid(props: LedgerGridProps): ReactNode {
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    paddingStart: HEADER_HEIGHT + 4,
-    paddingEnd: 6,
+    paddingStart: HEADER_HEIGHT + PADDING_START,
+    paddingEnd: PADDING_END,
     scrollPaddingStart: HEADER_HEIGHT,
     overscan: 4,
   });

@@ -2,6 +2,7 @@ import { CircleCheck, SearchX } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Cell } from '../../shared/contract/ledger.ts';
 import { formatCount, plural } from '../../shared/describe.ts';
+import { LatestChanges } from '../changes/latest-changes.tsx';
 import { MemberPanel } from '../status/member-panel.tsx';
 import { NoMembers } from '../status/no-members.tsx';
 import { navigate, useCell, useLedger, useLedgerNow, useLive, usePlace } from '../store/index.ts';
@@ -9,7 +10,7 @@ import { EmptyState, Pane, PaneHeader, SearchField, Segmented, type State } from
 import { CellPanel } from './cell-panel.tsx';
 import { CellTile, shownState } from './cell-tile.tsx';
 import { filterMembers } from './grid-model.ts';
-import { LedgerGrid } from './ledger-grid.tsx';
+import { gridHeight, LedgerGrid } from './ledger-grid.tsx';
 import styles from './ledger-pane.module.css';
 
 const SHOW = [
@@ -28,6 +29,7 @@ function Legend({ cells, live }: { cells: Cell[]; live: boolean }): ReactNode {
           {formatCount(byState.get(state)?.length ?? 0)} {state}
         </li>
       ))}
+      {live && <li className={styles.meaning}>A tick means up to date, not free of findings</li>}
       <li className={styles.activities}>
         <CellTile state="stale" activity="queued" /> queued
       </li>
@@ -72,23 +74,29 @@ export function LedgerPane(): ReactNode {
         <Segmented label="Members to show" value={show} options={SHOW} onChange={setShow} />
         <SearchField label="Filter members" value={text} onChange={setText} />
       </PaneHeader>
-      {shown.members.length > 0 ? (
-        <LedgerGrid
-          ledger={shown}
-          nowMs={now}
-          live={live}
-          selected={place}
-          onSelect={({ repo, name }, replace) => navigate({ pane: 'ledger', repo, name }, { replace })}
-          onSelectMember={({ name }, replace) => navigate({ pane: 'ledger', repo: name }, { replace })}
-        />
-      ) : ledger.members.length === 0 ? (
-        <NoMembers />
-      ) : text.trim() === '' && live ? (
-        <EmptyState icon={CircleCheck} tone="good" title="Every cell is current" />
-      ) : (
-        <EmptyState icon={SearchX} title="No member matches" />
-      )}
+      <div
+        className={styles.cells}
+        style={{ flexBasis: ledger.members.length > 0 ? gridHeight(ledger.members.length) : '100%' }}
+      >
+        {shown.members.length > 0 ? (
+          <LedgerGrid
+            ledger={shown}
+            nowMs={now}
+            live={live}
+            selected={place}
+            onSelect={({ repo, name }, replace) => navigate({ pane: 'ledger', repo, name }, { replace })}
+            onSelectMember={({ name }, replace) => navigate({ pane: 'ledger', repo: name }, { replace })}
+          />
+        ) : ledger.members.length === 0 ? (
+          <NoMembers />
+        ) : text.trim() === '' && live ? (
+          <EmptyState icon={CircleCheck} tone="good" title="Every cell is current" />
+        ) : (
+          <EmptyState icon={SearchX} title="No member matches" />
+        )}
+      </div>
       <Legend cells={ledger.cells} live={live} />
+      {ledger.members.length > 0 && <LatestChanges />}
     </Pane>
   );
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { FileDiff } from '../../shared/contract/diff.ts';
-import { FileDiffView } from '../diff/file-diff-view.tsx';
+import { type DiffNotes, FileDiffView } from '../diff/file-diff-view.tsx';
 import { useRequest } from '../store/index.ts';
 import { Button, Link } from '../ui/index.ts';
 import styles from './lenses.module.css';
@@ -12,14 +12,21 @@ interface CommitFileDiffProps {
   file: FileDiff;
   /** The file still has this path. Otherwise a link could lead to another that has taken it. */
   isAtHead: boolean;
+  /** If it came cut short, more is read without being asked for. */
+  isWanted?: boolean;
+  /** The notes for the file as it is shown. */
+  notesFor?(file: FileDiff): DiffNotes;
 }
 
 /** One file of a commit's diff. If it came cut short, more of it can be asked for. */
-export function CommitFileDiff({ repo, commit, file, isAtHead }: CommitFileDiffProps): ReactNode {
+export function CommitFileDiff(props: CommitFileDiffProps): ReactNode {
+  const { repo, commit, file, isAtHead, isWanted = false, notesFor } = props;
   const { path, renamedFrom } = file;
   const [wantsMore, setWantsMore] = useState(false);
+  if (isWanted && !file.whole && !wantsMore) setWantsMore(true);
   const paths = renamedFrom === null ? [path] : [path, renamedFrom];
   const longer = useRequest('coderoom.diff', wantsMore ? { repo, commit, paths } : null, { timeless: true });
+  const shown = longer.data?.files.find((one) => one.path === path) ?? file;
   const label = <PathLabel path={path} />;
   const more = (
     <Button small aria-busy={longer.loading} onClick={() => setWantsMore(true)}>
@@ -28,7 +35,8 @@ export function CommitFileDiff({ repo, commit, file, isAtHead }: CommitFileDiffP
   );
   return (
     <FileDiffView
-      file={longer.data?.files.find((one) => one.path === path) ?? file}
+      file={shown}
+      {...notesFor?.(shown)}
       title={
         !isAtHead ? (
           label

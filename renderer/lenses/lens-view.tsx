@@ -1,4 +1,4 @@
-import { ChartNoAxesColumn, Download, Hourglass, TriangleAlert, X } from 'lucide-react';
+import { ChartNoAxesColumn, Download, Hourglass, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { type FoldInfo, MAX_FILTER_LENGTH, type Row, type Selection } from '../../shared/contract/lenses.ts';
 import { plural } from '../../shared/describe.ts';
@@ -9,6 +9,7 @@ import { navigate, request, useLedger, usePages } from '../store/index.ts';
 import {
   Badge,
   Button,
+  Chip,
   ErrorState,
   LoadingState,
   Pane,
@@ -40,21 +41,6 @@ const HIDE_PICTURE_KEY = 'lenses.hidePicture';
 
 const FILTER_HELP = `Each word must stand in the row. Also:
 "a phrase", file.go:905, ccn>20, author:kim, product=yes`;
-
-function Chip({ label, onRemove }: { label: string; onRemove(): void }): ReactNode {
-  return (
-    <button
-      type="button"
-      className={styles.chip}
-      aria-label={`Remove the filter ${label}`}
-      title={label}
-      onClick={onRemove}
-    >
-      <span className="truncate">{label}</span>
-      <X aria-hidden />
-    </button>
-  );
-}
 
 interface LensViewProps {
   fold: FoldInfo;

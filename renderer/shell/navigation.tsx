@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { failedCells, failingMembers } from '../../shared/describe.ts';
 import type { Pane } from '../../shared/place.ts';
 import { AlertsBadge } from '../alerts/alerts-badge.tsx';
+import { ChangesBadge } from '../changes/unseen.tsx';
 import { useLedger, useLive } from '../store/index.ts';
 import { usePlaceStore } from '../store/place.ts';
 import { Badge, Kbd, Menu } from '../ui/index.ts';
@@ -50,7 +51,13 @@ export function Navigation(): ReactNode {
               <Icon aria-hidden />
               <span className={styles.label}>{label}</span>
               <span className={styles.count}>
-                {pane === 'alerts' ? <AlertsBadge /> : <Count pane={pane} />}
+                {pane === 'alerts' ? (
+                  <AlertsBadge />
+                ) : pane === 'changes' ? (
+                  <ChangesBadge />
+                ) : (
+                  <Count pane={pane} />
+                )}
               </span>
             </button>
           ))}

@@ -1,6 +1,7 @@
 import { CloudDownload, FolderGit2, Grid3x3, Hash, RefreshCw, ScanSearch } from 'lucide-react';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { failedCells, failingMembers } from '../../shared/describe.ts';
+import { CHANGE_COMMANDS, findingCommands } from '../changes/commands.ts';
 import { repopulate } from '../header/repopulate.ts';
 import { fetchNow } from '../status/fetch-now.ts';
 import { navigate } from '../store/index.ts';
@@ -58,6 +59,7 @@ function foundByName({ members, cells }: Ledger, query: string): Record<string, 
       icon: Grid3x3,
       run: () => navigate({ pane: 'ledger', repo, name }),
     })),
+    Findings: findingCommands(members.map(({ name }) => name)),
     'One member': members.flatMap(({ name }) => [
       { label: `Fetch ${name}`, icon: CloudDownload, run: () => void fetchNow(name) },
       { label: `Repopulate ${name}`, icon: RefreshCw, run: () => void repopulate(name) },
@@ -73,6 +75,7 @@ export function paletteEntries(ledger: Ledger | null, query: string): [string, C
     ...(ledger && {
       'Needs attention': whatNeedsAttention(ledger),
       'Go to': PANE_COMMANDS,
+      Changes: CHANGE_COMMANDS,
       Chain: Object.values(CHAIN_COMMANDS),
     }),
     Workspace: Object.values(WORKSPACE_COMMANDS),

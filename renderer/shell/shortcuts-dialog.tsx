@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { FINDING_KEYS } from '../changes/keys.ts';
 import { Dialog, Kbd, Section } from '../ui/index.ts';
 import { CHAIN_COMMANDS, WINDOW_COMMANDS, WORKSPACE_COMMANDS } from './commands.ts';
 import { keyCaps } from './keys.ts';
@@ -9,6 +10,7 @@ const GROUPS: Record<string, { label: string; keys?: string }[]> = {
   Window: Object.values({ ...WINDOW_COMMANDS, ...WORKSPACE_COMMANDS }),
   Panes: PANE_COMMANDS,
   Chain: Object.values(CHAIN_COMMANDS),
+  Findings: Object.values(FINDING_KEYS),
   'Grids and tables': [
     { label: "Into the pane's grid", keys: '↓' },
     { label: 'Move', keys: '←+↑+↓+→' },

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import type { LucideIcon } from 'lucide-react';
+import { type LucideIcon, X } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import type { Place } from '../../shared/place.ts';
 import { navigate } from '../store/place.ts';
@@ -45,6 +45,22 @@ export function Link({ to, className, ...rest }: ComponentProps<'button'> & { to
       onClick={() => navigate(to)}
       {...rest}
     />
+  );
+}
+
+/** A filter that is in force. A press takes it away. */
+export function Chip({ label, onRemove }: { label: string; onRemove(): void }): ReactNode {
+  return (
+    <button
+      type="button"
+      className={styles.chip}
+      aria-label={`Remove the filter ${label}`}
+      title={label}
+      onClick={onRemove}
+    >
+      <span className="truncate">{label}</span>
+      <X aria-hidden />
+    </button>
   );
 }
 

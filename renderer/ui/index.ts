@@ -1,5 +1,5 @@
 export { Badge, Progress, STATE_LOOKS, StateBadge, type State, type Tone } from './badge.tsx';
-export { Button, IconButton, Kbd, Link } from './button.tsx';
+export { Button, Chip, IconButton, Kbd, Link } from './button.tsx';
 export { Chart, CHART_COLORS, HEAT_COLORS, Legend } from './chart.tsx';
 export { Dialog } from './dialog.tsx';
 export { SearchField, Segmented, Select, TextField } from './fields.tsx';

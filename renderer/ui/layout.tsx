@@ -91,7 +91,7 @@ interface SidePanelProps {
   /** Buttons, in a row under the title. */
   actions?: ReactNode;
   /** For code, which needs the room. `full` covers the pane. */
-  width?: 'wide' | 'full';
+  width?: 'wide' | 'wider' | 'full';
   onClose(): void;
   children: ReactNode;
 }

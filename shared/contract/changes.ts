@@ -62,6 +62,9 @@ const filter = z.object({
   state: change.shape.state.optional(),
   since: time.optional(),
   until: time.optional(),
+  /** With `repo`: the changes after one commit of its branch, and up to another, as in git's `A..B`. */
+  afterCommit: z.string().optional(),
+  upToCommit: z.string().optional(),
   /** Changes that were pushed, not filled in, and have a higher `sequence`. */
   afterSequence: z.number().optional(),
   /** Changes that introduced or fixed anything. */

@@ -59,7 +59,7 @@ export const progress = z.object({
   waiting: z.number(),
   /** The commit that its open findings are those of. */
   commit: z.string().nullable(),
-  /** The time of its oldest change, if the branch has older ones that are not listed. */
+  /** The time of the newest commit that is too old to be listed, if the branch has one. */
   listedSince: time.nullable(),
   /** Why the work on it has stopped. */
   problem: z.string().nullable(),

@@ -1,0 +1,36 @@
+import { CheckCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useLive } from '../store/index.ts';
+import { Badge, Button, Link } from '../ui/index.ts';
+import styles from './changes.module.css';
+import { markSeen, UNSEEN, useSummary } from './use-changes.ts';
+import { describeSummary } from './wording.ts';
+
+/** What was pushed since this operator last looked, if anything was. */
+export function Unseen(): ReactNode {
+  const unseen = useSummary(UNSEEN).data;
+  if (unseen === undefined || unseen.changes + unseen.withdrawn === 0) return null;
+  return (
+    <div className={styles.news} role="group" aria-label="New since you last looked">
+      <span className={styles.unseen} />
+      <Link to={UNSEEN} className="truncate">
+        <strong>New since you last looked:</strong> {describeSummary(unseen, true)}
+      </Link>
+      <span className="spacer" />
+      <Button small icon={CheckCheck} onClick={() => void markSeen(unseen)}>
+        Mark as seen
+      </Button>
+    </div>
+  );
+}
+
+/** How many findings were introduced since this operator last looked. */
+export function ChangesBadge(): ReactNode {
+  const count = useSummary(UNSEEN).data?.introduced ?? 0;
+  if (!useLive() || count === 0) return null;
+  return (
+    <span aria-hidden>
+      <Badge tone="warn">{count > 999 ? '999+' : count}</Badge>
+    </span>
+  );
+}

@@ -32,9 +32,10 @@ CREATE TABLE builds (
   file_bytes INTEGER NOT NULL,
   digest TEXT NOT NULL,       -- of its facts
   stack INTEGER NOT NULL,
-  level INTEGER NOT NULL
+  level INTEGER NOT NULL,
+  on_branch INTEGER NOT NULL CHECK (on_branch IN (0, 1)) -- when the member's last build was recorded
 ) STRICT;
-CREATE INDEX builds_in_order ON builds (repo, name, ancestors);
+CREATE INDEX builds_in_order ON builds (repo, name, on_branch, ancestors);
 
 -- Each file of a member's "binaries" as it was when last recorded, so that it is not taken for a later commit's.
 CREATE TABLE seen_files (

@@ -30,15 +30,16 @@ interface Row extends Omit<Build, 'committedAt' | 'recordedAt' | 'isSuperseded' 
 }
 
 const SAME_BINARY = 'other.repo = build.repo AND other.name = build.name';
-const NEWEST_FIRST = 'ancestors DESC, id DESC';
+const NEWEST_FIRST = 'on_branch DESC, ancestors DESC, id DESC';
 const LATEST = `(SELECT id FROM builds other WHERE ${SAME_BINARY} ORDER BY ${NEWEST_FIRST} LIMIT 1)`;
 const SELECT = `
   SELECT id, repo, name, commit_id AS "commit", committed_at AS committedAt, subject, recorded_at AS recordedAt,
     recorded_by AS recordedBy, format, file_bytes AS fileBytes,
-    EXISTS (SELECT 1 FROM builds other WHERE ${SAME_BINARY} AND other.ancestors = build.ancestors
-      AND other.commit_id = build.commit_id AND other.id > build.id) AS isSuperseded,
+    NOT on_branch OR EXISTS (SELECT 1 FROM builds other WHERE ${SAME_BINARY} AND other.on_branch = 1
+      AND other.ancestors = build.ancestors AND other.commit_id = build.commit_id AND other.id > build.id) AS isSuperseded,
     (SELECT json_object('id', id, 'commit', commit_id, 'fileBytes', file_bytes) FROM builds other
-      WHERE ${SAME_BINARY} AND other.ancestors < build.ancestors ORDER BY ${NEWEST_FIRST} LIMIT 1) AS previous
+      WHERE ${SAME_BINARY} AND other.on_branch = 1 AND other.ancestors < build.ancestors
+      ORDER BY ${NEWEST_FIRST} LIMIT 1) AS previous
   FROM builds build`;
 
 function toBuild(row: Row): Build {
@@ -75,9 +76,9 @@ export function requireBuild(db: Database, id: number): Build {
   );
 }
 
-/** Changes whenever a build is added or pruned. */
+/** Changes whenever a build is added, pruned or taken off its branch. */
 export function stateOf(db: Database): unknown {
-  return db.prepare('SELECT count(*), max(id), max(recorded_at) FROM builds').raw().get();
+  return db.prepare('SELECT count(*), max(id), max(recorded_at), total(on_branch) FROM builds').raw().get();
 }
 
 /** Builds with one digest have the same facts. */
@@ -129,10 +130,24 @@ export function addBuild(
   const { lastInsertRowid } = db
     .prepare(
       `INSERT INTO builds VALUES (NULL, :repo, :name, :commit, :ancestors, :committedAtMs, :subject, :recordedAtMs,
-         :recordedBy, :format, :fileBytes, :digest, :stack, :level)`,
+         :recordedBy, :format, :fileBytes, :digest, :stack, :level, 1)`,
     )
     .run({ ...row, stack });
   return { build: requireBuild(db, Number(lastInsertRowid)), isNew: true };
+}
+
+export function readBuiltCommits(db: Database, repo: string): string[] {
+  return db.prepare<[string], string>('SELECT DISTINCT commit_id FROM builds WHERE repo = ?').pluck().all(repo);
+}
+
+/** Notes which commits the branch holds, so that a build is not compared with one that was force-pushed away. */
+export function writeOnBranch(db: Database, repo: string, { held, gone }: Record<'held' | 'gone', string[]>): void {
+  const update = db.prepare(
+    `UPDATE builds SET on_branch = :isHeld
+     WHERE repo = :repo AND on_branch <> :isHeld AND commit_id IN (SELECT value FROM json_each(:commits))`,
+  );
+  update.run({ repo, isHeld: 1, commits: JSON.stringify(held) });
+  update.run({ repo, isHeld: 0, commits: JSON.stringify(gone) });
 }
 
 /** Deletes one batch of the builds recorded before `beforeMs`, but the latest of each binary of `repos`. */

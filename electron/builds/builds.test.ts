@@ -57,6 +57,12 @@ test('a build is recorded at any ref of the branch, once, and a bad one stores n
   ]);
   expect(await receiveFacts(engine, 1)).toEqual(sized(300));
   await expect(receiveFacts(engine, 9)).rejects.toThrow('There is no build #9');
+
+  repos.a.git('reset', '--hard', first);
+  await add(100);
+  expect((await engine.request('binaries.list', { latest: true })).builds).toMatchObject([{ id: 2 }]);
+  for (const subject of ['Anew', 'On']) repos.a.commit(subject);
+  expect((await add(150)).build.previous).toMatchObject({ id: 2 });
 });
 
 test('facts that are larger than a request travel in pieces', async () => {

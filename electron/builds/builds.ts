@@ -10,9 +10,9 @@ import { openThreadPool } from '../threads/thread-pool.ts';
 import { mirrorDir, readMirror } from '../workspace/mirror-state.ts';
 import { type Workspace, type WorkspaceMember, requireMember } from '../workspace/workspace.ts';
 import { BinariesFile } from './binaries-file.ts';
-import { type Recording, addBuild, listBuilds, pruneBuilds, readTopStack } from './build-rows.ts';
+import { type Recording, addBuild, listBuilds, pruneBuilds, readBuiltCommits, readTopStack, writeOnBranch } from './build-rows.ts';
 import type { BuildTasks, FactsSource } from './build-thread.ts';
-import { describeCommit, findOnBranch, resolveRef } from './locate-commit.ts';
+import { describeCommit, findOnBranch, resolveRef, sortByBranch } from './locate-commit.ts';
 import { Uploads } from './uploads.ts';
 import { type FileWatcher, watchBinaries } from './watch-binaries.ts';
 
@@ -69,16 +69,19 @@ export function startBuilds({ clock, dataDir, workspace, emit, notices, fetch }:
     confirm?: () => Promise<void>,
   ): Promise<Result<'binaries.add'>> {
     return inTurn(async () => {
-      const located = await describeCommit(mirrorDir(dataDir, what.repo), what.commit);
+      const mirror = mirrorDir(dataDir, what.repo);
+      const located = await describeCommit(mirror, what.commit);
+      const built = await sortByBranch(mirror, file.use((db) => readBuiltCommits(db, what.repo)));
       const [packedFor, stack] = file.use((db) => [db, readTopStack(db, what)] as const);
       const packed = await thread.run('pack', { source, stack });
       await confirm?.();
       const added = file.use((db) => {
         if (db !== packedFor)
           throw new ConsoleError('failed', `${db.name} was replaced just now. Try again.`);
+        writeOnBranch(db, what.repo, built);
         return addBuild(db, { ...what, ...located, recordedAtMs: clock.now() }, packed);
       });
-      if (added.isNew) announce();
+      announce();
       return added;
     });
   }

@@ -32,6 +32,15 @@ export async function describeCommit(mirror: string, commit: string): Promise<Lo
   return { commit, ancestors, committedAtMs, subject: subject.slice(0, SUBJECT_LIMIT_CHARS) };
 }
 
+/** Which of these commits the branch holds. One that the mirror lacks, as a shallow one may, is in neither list. */
+export async function sortByBranch(mirror: string, commits: string[]): Promise<Record<'held' | 'gone', string[]>> {
+  const input = commits.map((commit) => `${commit}\n`).join('');
+  const list = async (...args: string[]): Promise<Set<string>> =>
+    new Set((await runGit(mirror, ['rev-list', '--ignore-missing', ...args], { input })).toString().match(/\w+/g));
+  const [known, gone] = [await list('--no-walk', '--stdin'), await list('--stdin', '^HEAD')];
+  return { held: [...known.difference(gone)], gone: [...known.intersection(gone)] };
+}
+
 /** The commit that `ref` means in the mirror, if the branch holds it. */
 export async function findOnBranch(mirror: string, ref: string): Promise<string | null> {
   const commit = await ask(mirror, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`);

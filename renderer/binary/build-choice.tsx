@@ -24,7 +24,7 @@ function optionOf({ id, commit, subject, fileBytes, previous, isSuperseded }: Bu
   label: string;
 } {
   const step = previous === null ? 'first' : signed(fileBytes - previous.fileBytes, formatSize);
-  const what = isSuperseded ? 'recorded again since' : subject.slice(0, SUBJECT_CHARS);
+  const what = isSuperseded ? 'superseded' : subject.slice(0, SUBJECT_CHARS);
   return { value: String(id), label: `#${id} · ${shortCommit(commit)} · ${step} · ${what}` };
 }
 

@@ -29,6 +29,7 @@ export function SizeChart({ builds, build, against, onPick }: Props): ReactNode 
     (size: Size) => plotSizes(builds, [commit, commitBefore ?? commit], size),
     [builds, commit, commitBefore],
   );
+  if (builds.every(({ isSuperseded }) => isSuperseded)) return null;
   const label = `Size of ${build.name} by commit, over ${plural(builds.length, 'build')}`;
   return (
     <div className={styles.chart}>
@@ -52,7 +53,7 @@ function plotSizes(newestFirst: Build[], chosen: string[], { width }: Size): Plo
   const places = new Map(builds.map(({ commit }, place) => [commit, place]));
   const x = ({ commit }: Build): number => places.get(commit) ?? 0;
   const point = { x, y: (build: Build) => build.fileBytes };
-  const [from = 0, to = 0] = chosen.map((commit) => places.get(commit) ?? 0).sort((a, b) => a - b);
+  const marked = chosen.flatMap((commit) => places.get(commit) ?? []);
   const every = Math.ceil(builds.length / Math.max(1, Math.floor(width / TICK_WIDTH)));
   const sizes = builds.map(({ fileBytes }) => fileBytes);
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
@@ -79,7 +80,7 @@ function plotSizes(newestFirst: Build[], chosen: string[], { width }: Size): Plo
       label: null,
     },
     marks: [
-      rectX([0], { x1: from, x2: to, insetLeft: -10, insetRight: -10, fill: 'var(--surface-selected)' }),
+      rectX(marked.slice(0, 1), { x1: Math.min(...marked), x2: Math.max(...marked), insetLeft: -10, insetRight: -10, fill: 'var(--surface-selected)' }),
       gridY({ ticks: 3, stroke: 'var(--border)', strokeOpacity: 1 }),
       lineY(builds, { ...point, curve: 'step-after', stroke: LINE, strokeWidth: 1.5 }),
       ruleX(steps, {

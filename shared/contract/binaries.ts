@@ -25,7 +25,7 @@ export const build = z.object({
   recordedBy: z.string().nullable(),
   format: z.enum(BINARY_FORMATS),
   fileBytes: z.number(),
-  /** This binary was recorded again at the same commit. */
+  /** This binary was recorded again at the same commit, or a force-push took the commit away. */
   isSuperseded: z.boolean(),
   /** The last build of the nearest earlier commit that has one. */
   previous: z.object({ id: z.number(), commit: z.string(), fileBytes: z.number() }).nullable(),

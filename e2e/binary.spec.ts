@@ -82,10 +82,19 @@ test('a step in the size leads to the generic that grew, to its copies, to its s
     await expect(code.locator('[aria-current]')).toContainText('fn show<T: Display>');
   });
 
-  await test.step('back, and on to the changes between the two builds', async () => {
+  await test.step('back, and on to the changes between the two builds, of which the last has the finding', async () => {
     await page.keyboard.press('Alt+ArrowLeft');
     await page.getByRole('link', { name: 'The changes between them' }).click();
-    await expect(page.getByRole('main', { name: 'Changes' })).toBeVisible();
+    const changes = page
+      .getByRole('grid', { name: 'Changes' })
+      .getByRole('row')
+      .filter({ has: page.getByRole('gridcell') });
+    await expect(changes).toHaveText([/Show more types/, /Explain/]);
+    await changes.first().click();
+    const finding = page.getByRole('group', { name: /^Finding: app\.wasm is .* the budget is 5%/ });
+    await expect(finding).toContainText('app::show');
+    await finding.getByRole('link', { name: 'Compare the two builds' }).click();
+    await expect(rows.first()).toContainText('1 → 3');
   });
 
   await test.step('generic_cost has the measured bytes and copies', async () => {

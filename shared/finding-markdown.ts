@@ -13,6 +13,7 @@ export const RULE_TITLES: Record<RuleName, string> = {
   dependency_downgrade: 'Downgrade',
   tests_removed: 'Tests removed',
   untested_function: 'Untested function',
+  binary_growth: 'Binary growth',
 };
 
 const spot = ({ path, line }: Finding['related'][number]): string => code(`${path}:${line}`);

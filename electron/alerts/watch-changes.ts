@@ -4,6 +4,7 @@ import { DispatchLoop } from '../dispatch/dispatch-loop.ts';
 import { CHANGE_SOURCE, keyOf, lastJudgedChange } from '../past/judged-commits.ts';
 import type { AlertHost } from './alert-host.ts';
 import type { FindingAlerts } from './finding-alerts.ts';
+import { judgeGrowth } from './judge-growth.ts';
 
 /** The changes of one push are worked out one by one. Waiting this long makes one notification of most. */
 const GATHER_MS = 1000;
@@ -19,11 +20,13 @@ export function watchChanges(host: AlertHost, alerts: FindingAlerts): { stop(): 
   let isStopping = false;
 
   function judge(change: Change): void {
-    const { repo, commit, state, why, filledIn, introduced: findings, counts } = change;
+    const { repo, commit, state, why, filledIn, introduced, counts } = change;
     if (state === 'withdrawn')
       return alerts.withdraw({ repo, commit, why: why ?? 'It is no longer on its branch.' });
     alerts.restore({ repo, commit });
-    const unlisted = counts.introduced - findings.length;
+    const unlisted = counts.introduced - introduced.length;
+    // A build may come before or after its change, so judgeGrowth alone tells of it.
+    const findings = introduced.filter(({ rule }) => rule !== 'binary_growth');
     if (!filledIn) alerts.announce({ ...change, source: CHANGE_SOURCE, findings, unlisted });
   }
 
@@ -64,6 +67,7 @@ export function watchChanges(host: AlertHost, alerts: FindingAlerts): { stop(): 
     async tick() {
       await judgeNew();
       await followWithdrawals();
+      await judgeGrowth(host, engine, alerts);
       return false;
     },
     onError: (error) => host.log.error({ err: error }, 'Changes could not be looked at for alerts'),

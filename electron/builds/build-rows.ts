@@ -137,11 +137,18 @@ export function addBuild(
 }
 
 export function readBuiltCommits(db: Database, repo: string): string[] {
-  return db.prepare<[string], string>('SELECT DISTINCT commit_id FROM builds WHERE repo = ?').pluck().all(repo);
+  return db
+    .prepare<[string], string>('SELECT DISTINCT commit_id FROM builds WHERE repo = ?')
+    .pluck()
+    .all(repo);
 }
 
 /** Notes which commits the branch holds, so that a build is not compared with one that was force-pushed away. */
-export function writeOnBranch(db: Database, repo: string, { held, gone }: Record<'held' | 'gone', string[]>): void {
+export function writeOnBranch(
+  db: Database,
+  repo: string,
+  { held, gone }: Record<'held' | 'gone', string[]>,
+): void {
   const update = db.prepare(
     `UPDATE builds SET on_branch = :isHeld
      WHERE repo = :repo AND on_branch <> :isHeld AND commit_id IN (SELECT value FROM json_each(:commits))`,

@@ -10,7 +10,15 @@ import { openThreadPool } from '../threads/thread-pool.ts';
 import { mirrorDir, readMirror } from '../workspace/mirror-state.ts';
 import { type Workspace, type WorkspaceMember, requireMember } from '../workspace/workspace.ts';
 import { BinariesFile } from './binaries-file.ts';
-import { type Recording, addBuild, listBuilds, pruneBuilds, readBuiltCommits, readTopStack, writeOnBranch } from './build-rows.ts';
+import {
+  type Recording,
+  addBuild,
+  listBuilds,
+  pruneBuilds,
+  readBuiltCommits,
+  readTopStack,
+  writeOnBranch,
+} from './build-rows.ts';
 import type { BuildTasks, FactsSource } from './build-thread.ts';
 import { describeCommit, findOnBranch, resolveRef, sortByBranch } from './locate-commit.ts';
 import { Uploads } from './uploads.ts';
@@ -39,7 +47,11 @@ export interface Builds extends FileWatcher {
 
 /** Records builds, from a client's upload or a member's `binaries`. Queries read binaries.db by themselves. */
 export function startBuilds({ clock, dataDir, workspace, emit, notices, fetch }: Parts): Builds {
-  const announce = (): void => emit({ name: 'binaries.changed', payload: {} });
+  const announce = (): void => {
+    emit({ name: 'binaries.changed', payload: {} });
+    // The findings of binary_growth follow from the builds.
+    emit({ name: 'changes.changed', payload: {} });
+  };
   const repos = (): string[] => workspace().members.map(({ name }) => name);
   const file = new BinariesFile({
     dataDir,
@@ -71,7 +83,10 @@ export function startBuilds({ clock, dataDir, workspace, emit, notices, fetch }:
     return inTurn(async () => {
       const mirror = mirrorDir(dataDir, what.repo);
       const located = await describeCommit(mirror, what.commit);
-      const built = await sortByBranch(mirror, file.use((db) => readBuiltCommits(db, what.repo)));
+      const built = await sortByBranch(
+        mirror,
+        file.use((db) => readBuiltCommits(db, what.repo)),
+      );
       const [packedFor, stack] = file.use((db) => [db, readTopStack(db, what)] as const);
       const packed = await thread.run('pack', { source, stack });
       await confirm?.();

@@ -33,10 +33,15 @@ export async function describeCommit(mirror: string, commit: string): Promise<Lo
 }
 
 /** Which of these commits the branch holds. One that the mirror lacks, as a shallow one may, is in neither list. */
-export async function sortByBranch(mirror: string, commits: string[]): Promise<Record<'held' | 'gone', string[]>> {
+export async function sortByBranch(
+  mirror: string,
+  commits: string[],
+): Promise<Record<'held' | 'gone', string[]>> {
   const input = commits.map((commit) => `${commit}\n`).join('');
   const list = async (...args: string[]): Promise<Set<string>> =>
-    new Set((await runGit(mirror, ['rev-list', '--ignore-missing', ...args], { input })).toString().match(/\w+/g));
+    new Set(
+      (await runGit(mirror, ['rev-list', '--ignore-missing', ...args], { input })).toString().match(/\w+/g),
+    );
   const [known, gone] = [await list('--no-walk', '--stdin'), await list('--stdin', '^HEAD')];
   return { held: [...known.difference(gone)], gone: [...known.intersection(gone)] };
 }

@@ -17,7 +17,8 @@ export function settingsOf(workspace: Workspace): string {
     digest(
       JSON.stringify([
         RULES_VERSION,
-        findings,
+        // Its findings are not stored.
+        { ...findings, binary_growth: undefined },
         FOLDS.filter(({ inputs }) => !inputs.includes('commits')).map(({ name, version }) => [
           version,
           lenses[name]?.params,

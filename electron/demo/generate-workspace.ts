@@ -96,6 +96,8 @@ export async function generateWorkspace(folder: string, shape: WorkspaceShape): 
     const tables = [
       `[workspace]\nname = "${shape.name}"\n`,
       ...members.map(({ project }) => memberTable(project.name, shape.binariesOf?.(project) ?? [])),
+      // The generated modules are small, and grow in small steps.
+      '[findings.binary_growth]\nmax_growth = "1.5%"\n',
       `[console]\npoll = "${shape.poll}"\n`,
     ];
     await saveFile(workspaceFile, tables.join('\n'));

@@ -3,16 +3,18 @@ import { Gauge, type Registry } from 'prom-client';
 import type { Clock } from '../../shared/clock.ts';
 import type { Connection, Result } from '../../shared/contract.ts';
 import type { Totals } from '../../shared/contract/changes.ts';
+import type { RuleName } from '../../shared/contract/findings.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { SECOND_MS } from '../../shared/time.ts';
-import type { RuleSettings } from '../workspace/finding-settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** A busy query thread costs a scrape these metrics, and never the others. */
 const PATIENCE_MS = 2 * SECOND_MS;
 
+type SourceRule = Exclude<RuleName, 'binary_growth'>;
+
 /** The lens that reads what each rule needs. Where it can read no file of a member, a count of 0 says nothing. */
-const LENS_OF: Record<keyof RuleSettings, string> = {
+const LENS_OF: Record<SourceRule, string> = {
   complex_function: 'complexity',
   duplicate_block: 'duplicates',
   import_cycle: 'import_cycles',
@@ -101,14 +103,17 @@ export function addFindingsMetrics(
     const hasSkew = ledger().cells.some(
       (cell) => cell.repo === repo && cell.name === 'version_skew' && cell.state === 'current',
     );
-    const isKnown = (rule: keyof RuleSettings): boolean =>
+    const isKnown = (rule: SourceRule): boolean =>
       isCurrent &&
       workspace().findings[rule].enabled &&
       !unreadBy.has(LENS_OF[rule]) &&
       (rule !== 'version_skew' || hasSkew);
-    return (Object.keys(LENS_OF) as (keyof RuleSettings)[])
-      .filter(isKnown)
-      .map((rule) => [{ rule }, open[rule] ?? 0]);
+    // A build that nobody recorded may have grown, so binary_growth is never given as 0.
+    const grown = open.binary_growth === undefined ? [] : (['binary_growth'] as const);
+    return [...(Object.keys(LENS_OF) as SourceRule[]).filter(isKnown), ...grown].map((rule) => [
+      { rule },
+      open[rule] ?? 0,
+    ]);
   }
 
   gauge(

@@ -30,6 +30,13 @@ export function markJudged(
   );
 }
 
+export function isJudged(control: Database, { repo, commit }: CommitRef, source: string): boolean {
+  const select = control.prepare(
+    'SELECT 1 FROM judged_commits WHERE repo = ? AND commit_id = ? AND source = ?',
+  );
+  return select.get(repo, commit, source) !== undefined;
+}
+
 export function lastJudgedChange(control: Database): Judged | undefined {
   return control.prepare<[], Judged>(`${JUDGED_CHANGES} ORDER BY judged_at DESC, id DESC LIMIT 1`).get();
 }

@@ -7,6 +7,7 @@ import { readBinaries } from '../builds/binaries-db.ts';
 import { digestOf, listBuilds, readLayers, requireBuild } from '../builds/build-rows.ts';
 import { unpackFacts } from '../builds/layers.ts';
 import type { Database } from '../sqlite/database.ts';
+import { readGrowth } from './binaries-growth.ts';
 import { partsOf } from './binaries-parts.ts';
 import { measureGenerics, sourceFinder } from './binaries-sources.ts';
 import { selectMembers } from './lenses-matches.ts';
@@ -43,6 +44,8 @@ function measure(db: Database, builds: Build[], { warehouse }: QueryContext): Me
 }
 
 export const buildQueries: Handlers<typeof binaryQueries, QueryContext> = {
+  'binaries.growth': (_, context) => readGrowth(context).growth,
+
   'binaries.list': ({ repo, ...filter }, context) =>
     readBinaries(context.dataDir, (db) => listBuilds(db, selectMembers(repo, context), filter)),
 

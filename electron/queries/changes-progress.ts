@@ -8,6 +8,7 @@ import { termsIdOf } from '../changes/terms.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { CHANGES_OFF } from '../workspace/finding-settings.ts';
 import { requireMember } from '../workspace/workspace.ts';
+import { readGrowth } from './binaries-growth.ts';
 import type { QueryContext } from './query-context.ts';
 
 /** That member, or all. */
@@ -24,7 +25,8 @@ export function readProgress(context: QueryContext, only: string | undefined): P
     const [publication, line] = [readPublication(warehouse, repo), readLine(warehouse, repo)];
     const { mirror, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
     const trouble = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;
-    const problem = workspace.findingSettings === undefined ? CHANGES_OFF : trouble;
+    const problem =
+      workspace.findingSettings === undefined ? CHANGES_OFF : (trouble ?? readGrowth(context).problem);
     if (!publication || !line)
       return { repo, isCurrent: false, waiting: 0, commit: null, listedSince: null, problem };
 

@@ -13,6 +13,7 @@ import { toIso } from '../../shared/time.ts';
 import { withAcceptance } from '../changes/acceptances.ts';
 import { readLine } from '../changes/stored-changes.ts';
 import { statement } from '../sqlite/statement.ts';
+import { growthByChange } from './binaries-growth.ts';
 import { membersOf, readProgress } from './changes-progress.ts';
 import { requireCommit } from './coderoom-commit.ts';
 import { readOpenFindings } from './findings.ts';
@@ -27,6 +28,8 @@ const LISTED_OF_EACH_RULE = 10;
 /** Its place in the member's history, which also holds the commits that are older than any change. */
 const ORD =
   '(SELECT ord FROM commits INDEXED BY commits_by_id WHERE repo = changes.repo AND id = changes.id)';
+/** This change's entries in `@grown`, which lists the findings that change_findings does not hold. */
+const GROWN = 'json_each(@grown) WHERE value ->> 0 = changes.repo AND value ->> 1 = changes.id';
 const MAX_POINTS = 5000;
 
 interface Stored extends Pick<Change, 'repo' | 'subject' | 'kind' | 'state' | 'why' | 'sequence'> {
@@ -52,8 +55,8 @@ function whereOf(
   const anyFinding = 'SELECT 1 FROM change_findings WHERE repo = changes.repo AND change = changes.id';
   const conditions = [
     'repo IN (SELECT value FROM json_each(@repos))',
-    rule && `EXISTS (${anyFinding} AND rule = @rule)`,
-    withFindings && `EXISTS (${anyFinding})`,
+    rule && `(EXISTS (${anyFinding} AND rule = @rule) OR EXISTS (SELECT 1 FROM ${GROWN}))`,
+    withFindings && `(EXISTS (${anyFinding}) OR EXISTS (SELECT 1 FROM ${GROWN}))`,
     kind && 'kind = @kind',
     state && `${STATE} = @state`,
     since && 'committed_at >= @since',
@@ -64,17 +67,16 @@ function whereOf(
   ];
   const [from, to] = [since, until].map((time) => Date.parse(time ?? ''));
   const repos = JSON.stringify(membersOf(context, repo));
+  const growth = growthByChange(context).filter(({ finding }) => finding.rule === (rule ?? finding.rule));
+  const grown = JSON.stringify(growth.map((each) => [each.repo, each.change, each.isFixed]));
   return [
     conditions.filter(Boolean).join(' AND '),
-    { repos, rule, kind, state, since: from, until: to, after, upTo, afterSequence },
+    { repos, grown, rule, kind, state, since: from, until: to, after, upTo, afterSequence },
   ];
 }
 
-function readChange(
-  { warehouse, control, nowMs }: QueryContext,
-  repo: string,
-  commit: string,
-): Change | null {
+function readChange(context: QueryContext, repo: string, commit: string): Change | null {
+  const { warehouse, control, nowMs } = context;
   const stored = statement<Stored>(
     warehouse,
     `SELECT repo, id, committed_at, subject, authors, kind, filled_in, sequence, counts, unread, totals,
@@ -92,7 +94,15 @@ function readChange(
       .pluck()
       .all(repo, commit, isFixed, MAX_OF_A_CHANGE)
       .map((json) => withAcceptance(control, JSON.parse(json) as Finding, nowMs));
-  const { subject, kind, state, why, sequence, counts } = stored;
+  const grown = (isFixed: number): Finding[] =>
+    growthByChange(context).flatMap((each) =>
+      each.repo === repo && each.change === commit && each.isFixed === isFixed ? each.finding : [],
+    );
+  const [larger, smaller] = [grown(0), grown(1)];
+  const { subject, kind, state, why, sequence } = stored;
+  const counts = stored.counts
+    ? (JSON.parse(stored.counts) as Change['counts'])
+    : { introduced: 0, fixed: 0, unread: 0, files: 0 };
   return {
     repo,
     commit,
@@ -104,12 +114,14 @@ function readChange(
     why,
     filledIn: stored.filled_in === 1,
     sequence,
-    introduced: findings(0),
-    fixed: findings(1),
+    introduced: [...larger, ...findings(0)],
+    fixed: [...smaller, ...findings(1)],
     unread: JSON.parse(stored.unread ?? '[]') as Change['unread'],
-    counts: counts
-      ? (JSON.parse(counts) as Change['counts'])
-      : { introduced: 0, fixed: 0, unread: 0, files: 0 },
+    counts: {
+      ...counts,
+      introduced: counts.introduced + larger.length,
+      fixed: counts.fixed + smaller.length,
+    },
     totals: JSON.parse(stored.totals ?? 'null') as Totals | null,
   };
 }
@@ -177,7 +189,7 @@ export const changeQueries: Handlers<typeof shapes, QueryContext> = {
       const [where, values] = whereOf(context, filter);
       const countOf = (isFixed: number): string =>
         `total((SELECT count(*) FROM change_findings WHERE repo = changes.repo AND change = changes.id AND is_fixed = ${isFixed}
-           AND rule = coalesce(@rule, rule)))`;
+           AND rule = coalesce(@rule, rule)) + (SELECT count(*) FROM ${GROWN} AND value ->> 2 = ${isFixed}))`;
       const groups = statement<
         Pick<Stored, 'kind' | 'state'> & Record<'count' | 'introduced' | 'fixed', number>
       >(

@@ -8,6 +8,7 @@ import { skewSpots } from '../findings/rules/version-skew.ts';
 import { versionSkew } from '../lenses/version-skew.ts';
 import { statement } from '../sqlite/statement.ts';
 import { readDerivedRows } from '../warehouse/derived-rows.ts';
+import { readGrowth } from './binaries-growth.ts';
 import { membersOf, readProgress } from './changes-progress.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -45,7 +46,13 @@ export function readOpenFindings(context: QueryContext, repo: string): OpenFindi
   const skew = (
     workspace.findsSkew ? skewSpots(readDerivedRows(warehouse, versionSkew, repo) as never) : []
   ).map((spot) => toFinding(repo, 'version_skew', firstIdOf(repo, 'version_skew', spot.key), spot));
-  return [...stored, ...skew].map((finding) => {
+  const grown = readGrowth(context)
+    .growth.filter(({ build, fixedIn }) => build.repo === repo && fixedIn === null)
+    .map(({ finding, build: { commit, committedAt, subject } }) => ({
+      ...finding,
+      introducedIn: { commit, committedAt, subject },
+    }));
+  const inSource = [...stored, ...skew].map((finding) => {
     const introduction = readIntroduction(context, finding);
     if (!introduction) return withAcceptance(control, { ...finding, introducedIn: null }, nowMs);
     const { commit, committedAtMs, subject } = introduction;
@@ -59,6 +66,7 @@ export function readOpenFindings(context: QueryContext, repo: string): OpenFindi
     };
     return withAcceptance(control, open, nowMs);
   });
+  return [...inSource, ...grown];
 }
 
 function byUrgency(a: OpenFinding, b: OpenFinding): number {
@@ -96,7 +104,11 @@ export const findingQueries: Handlers<typeof shapes, QueryContext> = {
     )
       .pluck()
       .get(id);
-    const past = listed === undefined ? null : withAcceptance(control, JSON.parse(listed) as Finding, nowMs);
+    const grown = readGrowth(context).growth.find(({ finding }) => finding.id === id);
+    const past =
+      listed === undefined
+        ? (grown?.finding ?? null)
+        : withAcceptance(control, JSON.parse(listed) as Finding, nowMs);
     const open = (past ? [past.repo] : workspace.members)
       .values()
       .flatMap((repo) => readOpenFindings(context, repo));

@@ -1,3 +1,4 @@
+import type { GrowthBudget } from '../../shared/growth-budget.ts';
 import { settingsOf } from '../changes/terms.ts';
 import type { Fixtures } from '../facts/define-fold.ts';
 import type { Database } from '../sqlite/database.ts';
@@ -16,6 +17,8 @@ export interface QueryContext {
     /** `settingsOf` it. Without them, changes are turned off. */
     findingSettings?: string;
     findsSkew?: boolean;
+    /** Without it, binary_growth is turned off. */
+    growthBudget?: GrowthBudget;
   };
   /** By member: why a running engine cannot work out its changes. */
   changeProblems?: ReadonlyMap<string, string>;
@@ -32,5 +35,6 @@ export function queryWorkspace(workspace: Workspace): QueryContext['workspace'] 
     fixtures,
     findingSettings: changes.enabled ? settingsOf(workspace) : undefined,
     findsSkew: findings.version_skew.enabled,
+    growthBudget: findings.binary_growth.enabled ? findings.binary_growth.max_growth : undefined,
   };
 }

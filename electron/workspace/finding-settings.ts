@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { RuleName } from '../../shared/contract/findings.ts';
 import { duration } from '../../shared/duration.ts';
+import { parseGrowthBudget } from '../../shared/growth-budget.ts';
 import { table } from './setting-types.ts';
 
 const MAX_FILLED_COMMITS = 10_000;
@@ -12,6 +13,13 @@ function from(least: number): z.ZodInt {
   return z.int({ error }).min(least, error);
 }
 
+const BUDGET_FIX = 'write a share or a size with its unit, in quotes, such as "2%" or "100kB"';
+const budget = z.string({ error: BUDGET_FIX }).transform((text, context) => {
+  const parsed = parseGrowthBudget(text);
+  if (parsed === null) context.addIssue({ code: 'custom', message: BUDGET_FIX });
+  return parsed ?? z.NEVER;
+});
+
 const rules = {
   complex_function: table({ enabled, max_ccn: from(1).default(15), growth: from(1).default(5) }).prefault({}),
   duplicate_block: table({ enabled, min_tokens: from(10).default(70) }).prefault({}),
@@ -21,7 +29,8 @@ const rules = {
   dependency_downgrade: table({ enabled }).prefault({}),
   tests_removed: table({ enabled, min_tests: from(1).default(1) }).prefault({}),
   untested_function: table({ enabled, min_ccn: from(1).default(5) }).prefault({}),
-} satisfies Partial<Record<RuleName, z.ZodType>>;
+  binary_growth: table({ enabled, max_growth: budget.prefault('5%') }).prefault({}),
+} satisfies Record<RuleName, z.ZodType>;
 
 /** `[findings.RULE]` */
 export const ruleSettings = table(rules).prefault({});

@@ -80,7 +80,13 @@ function plotSizes(newestFirst: Build[], chosen: string[], { width }: Size): Plo
       label: null,
     },
     marks: [
-      rectX(marked.slice(0, 1), { x1: Math.min(...marked), x2: Math.max(...marked), insetLeft: -10, insetRight: -10, fill: 'var(--surface-selected)' }),
+      rectX(marked.slice(0, 1), {
+        x1: Math.min(...marked),
+        x2: Math.max(...marked),
+        insetLeft: -10,
+        insetRight: -10,
+        fill: 'var(--surface-selected)',
+      }),
       gridY({ ticks: 3, stroke: 'var(--border)', strokeOpacity: 1 }),
       lineY(builds, { ...point, curve: 'step-after', stroke: LINE, strokeWidth: 1.5 }),
       ruleX(steps, {

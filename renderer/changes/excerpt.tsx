@@ -38,7 +38,10 @@ export function Excerpt({ finding, commit, lines }: ExcerptProps): ReactNode {
   const isSame = useLedger(({ members }) =>
     members.some((one) => one.name === repo && one.publishedHead === commit),
   );
-  const file = useRequest('coderoom.file', isSame ? { repo, path } : null, { version: commit });
+  const file = useRequest('coderoom.file', isSame && !finding.builds ? { repo, path } : null, {
+    version: commit,
+  });
+  if (finding.builds) return null;
   const remark = (text: string): ReactNode => <p className={styles.remark}>{text}</p>;
   return (
     <div className={styles.excerpt} role="group" aria-label={`Code of ${path}`}>

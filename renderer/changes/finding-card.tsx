@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Acceptance, Finding } from '../../shared/contract/findings.ts';
 import { findingMarkdown } from '../../shared/finding-markdown.ts';
 import type { FileLine } from '../../shared/links.ts';
+import { GrowthExcerpt } from '../binary/growth-excerpt.tsx';
 import { PathLabel } from '../lenses/path-label.tsx';
 import { act, navigate } from '../store/index.ts';
 import { Badge, Button, Link } from '../ui/index.ts';
@@ -56,6 +57,7 @@ function Accepted({ acceptance: { via, by, at, until, reason } }: { acceptance: 
 export function FindingCard(props: FindingCardProps): ReactNode {
   const { finding, change, commit, isSelected, reveal, showsPlace, links } = props;
   const { id, repo, path, line, related, acceptance } = finding;
+  const isInSource = finding.builds === undefined;
   const isFixed = change?.verb === 'Fixed';
   const [isAccepting, setAccepting] = useState(false);
   const card = useRef<HTMLDivElement>(null);
@@ -74,10 +76,10 @@ export function FindingCard(props: FindingCardProps): ReactNode {
     void act('desktop.copy', { text: findingMarkdown(finding, change) }, 'Copied the finding as Markdown');
   const forge =
     links.forgeTitle !== undefined &&
-    (commit !== null
+    (commit !== null && isInSource
       ? () => links.openOnForge(commit, { path, line })
       : change !== undefined && (() => links.openOnForge(change.commit)));
-  const editor = (): void => void whereToday().then(links.openInEditor);
+  const editor = isInSource && ((): void => void whereToday().then(links.openInEditor));
   useKeys(isSelected ? { accept, copy, forge, editor } : {});
   const tip = (key: FindingKey): string => `${FINDING_KEYS[key].label} (${FINDING_KEYS[key].keys})`;
 
@@ -100,9 +102,10 @@ export function FindingCard(props: FindingCardProps): ReactNode {
           !finding.gates && <Badge title="It does not fail a check">advice</Badge>
         )}
         <span className="spacer" />
-        {showsPlace && <PathLabel path={path} line={line} />}
+        {showsPlace && isInSource && <PathLabel path={path} line={line} />}
       </div>
       <p className={styles.message}>{finding.message}</p>
+      {!isInSource && <GrowthExcerpt finding={finding} />}
       {related.length > 0 && (
         <ul className={styles.related} aria-label="Related places">
           <li className="muted">See also</li>
@@ -134,17 +137,21 @@ export function FindingCard(props: FindingCardProps): ReactNode {
         <Button small variant="ghost" icon={ClipboardCopy} title={tip('copy')} onClick={copy}>
           Copy as Markdown
         </Button>
-        <Button
-          small
-          variant="ghost"
-          icon={FolderTree}
-          onClick={() => void whereToday().then((at) => navigate({ pane: 'coderoom', repo, ...at }))}
-        >
-          Coderoom
-        </Button>
-        <Button small variant="ghost" icon={SquarePen} title={tip('editor')} onClick={editor}>
-          Editor
-        </Button>
+        {editor && (
+          <>
+            <Button
+              small
+              variant="ghost"
+              icon={FolderTree}
+              onClick={() => void whereToday().then((at) => navigate({ pane: 'coderoom', repo, ...at }))}
+            >
+              Coderoom
+            </Button>
+            <Button small variant="ghost" icon={SquarePen} title={tip('editor')} onClick={editor}>
+              Editor
+            </Button>
+          </>
+        )}
         {forge && (
           <Button small variant="ghost" icon={ExternalLink} title={tip('forge')} onClick={forge}>
             {links.forgeTitle}

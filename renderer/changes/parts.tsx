@@ -1,4 +1,5 @@
 import {
+  Binary,
   Bot,
   CircleHelp,
   Copy,
@@ -33,6 +34,7 @@ export const RULE_ICONS: Record<RuleName, LucideIcon> = {
   dependency_downgrade: TrendingDown,
   tests_removed: FlaskConicalOff,
   untested_function: ShieldQuestion,
+  binary_growth: Binary,
 };
 
 const KIND_ICONS: Record<AuthorKind, LucideIcon> = { person: User, bot: Bot, agent: Sparkles };

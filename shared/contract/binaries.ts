@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { BINARY_FORMATS, BINARY_VIEWS, MAX_BINARY_NAME_LENGTH } from './binary-facts.ts';
 import { nothing, time } from './define.ts';
+import { finding } from './findings.ts';
 
 export const MAX_BUILDS_LISTED = 10_000;
 export const MAX_PARTS_LISTED = 5000;
@@ -63,7 +64,18 @@ const measured = z.object({
 });
 export type MeasuredFunction = z.infer<typeof measured>;
 
+/** A build that grew by more than the budget. */
+const growth = z.object({
+  finding,
+  build,
+  /** The commit of the first later build that is within the budget again. */
+  fixedIn: z.string().nullable(),
+});
+export type Growth = z.infer<typeof growth>;
+
 export const binaryQueries = {
+  /** Every finding of binary_growth, open or fixed. */
+  'binaries.growth': { params: nothing, result: z.array(growth) },
   /** By member and name, and then from the newest commit back. With `latest`, only the first of each binary. */
   'binaries.list': {
     params: z.object({

@@ -13,6 +13,7 @@ export const ruleName = z.enum([
   'dependency_downgrade',
   'tests_removed',
   'untested_function',
+  'binary_growth',
 ]);
 export type RuleName = z.infer<typeof ruleName>;
 
@@ -41,6 +42,8 @@ export const finding = z.object({
   gates: z.boolean(),
   accepted: z.boolean(),
   acceptance: acceptance.nullable(),
+  /** Of binary_growth, whose `path` is the name of a binary and no file. */
+  builds: z.object({ id: z.number(), against: z.number() }).optional(),
 });
 export type Finding = z.infer<typeof finding>;
 

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { fromOutcome, messageOf } from '../../shared/errors.ts';
@@ -38,6 +39,15 @@ interface Thread {
 
 // A thread that needs more fails its tasks, and the engine lives on. V8 also collects sooner under a lower limit.
 const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 16 };
+
+/**
+ * For a process that runs for long, before its first thread starts. Under steady load the main thread's young generation
+ * would grow to 128 MB, and its limit cannot be set after the start. So none grows, and each thread's begins at its limit.
+ */
+export function fixYoungGenerations(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString(`--min-semi-space-size=${RESOURCE_LIMITS.maxYoungGenerationSizeMb / 2}`);
+}
 
 /** Not piscina, which gives an abortable task a thread to itself, and strands its queue when its last thread dies. */
 export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPool<T> {

@@ -54,7 +54,7 @@ export function findMember(checkout: Checkout, { workspace: asked, repo }: Whose
 
 /** Named as in its origin's address, so that its findings have the same ids in every clone. */
 function loneMember({ remotes, commonDir }: Checkout, repo?: string): WorkspaceMember {
-  const name = repo ?? basename(withoutEnding(remotes.get('origin') ?? commonDir).replaceAll(':', '/'));
+  const name = repo || basename(withoutEnding(remotes.get('origin') ?? commonDir).replaceAll(':', '/'));
   return { name, git: null, path: null, branch: null, exclude: [], people: DEFAULT_PEOPLE, shown: { name } };
 }
 

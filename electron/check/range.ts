@@ -57,12 +57,16 @@ async function findDefaultBase(
     '--end-of-options',
     `${head ?? ''}@{upstream}`,
   ]);
-  const branches = branch === null ? ['main', 'master'] : [branch];
-  const candidates = [
-    ...(upstream ? [upstream] : []),
-    ...(remote ? [...(branch === null ? ['HEAD'] : []), ...branches].map((name) => `${remote}/${name}`) : []),
-    ...(root === null && branch === null ? ['HEAD'] : branches),
-  ];
+  const defaults = branch === null ? ['HEAD', 'main', 'master'] : [branch];
+  // In a working tree HEAD is whatever is checked out. In a bare repository it may name a branch that was never pushed.
+  const candidates =
+    root === null
+      ? defaults
+      : [
+          ...(upstream ? [upstream] : []),
+          ...(remote ? defaults.map((name) => `${remote}/${name}`) : []),
+          ...defaults.filter((name) => name !== 'HEAD'),
+        ];
   for (const ref of candidates) {
     const commit = await findCommit(checkout, ref);
     if (commit !== null) return [ref, commit];

@@ -24,7 +24,7 @@ function shell(cwd: string, command: string, env: Record<string, string> = {}) {
 
 test('the documented hook refuses a push and shows the finding, until a trailer allows it', () => {
   const repo = createProject();
-  const server = createRepository(temporaryFolder(), '--bare');
+  const server = createRepository(temporaryFolder(), '--bare', '--initial-branch=never-pushed');
   cpSync(join(EXAMPLES, 'pre-receive'), join(server.dir, 'hooks/pre-receive'));
   const push = (refs: string) => shell(repo.dir, `git push '${server.dir}' ${refs}`);
   expect(push('main main:topic').status).toBe(0);
@@ -33,7 +33,7 @@ test('the documented hook refuses a push and shows the finding, until a trailer 
   repo.commit('Prepare', { 'src/new.rs': dead('fresh') });
   const refused = push('main');
   expect(refused.stderr).toContain('remote: src/new.rs:1: fresh is private, and no live code names it');
-  expect([refused.status, server.head()]).toEqual([1, first]);
+  expect([refused.status, server.git('rev-parse', 'main')]).toEqual([1, first]);
 
   repo.git(
     'commit',
@@ -43,7 +43,7 @@ test('the documented hook refuses a push and shows the finding, until a trailer 
   );
   const passed = push('main main:refs/tags/v1 :topic');
   expect(passed.stderr).toContain('(accepted: the next commit calls it)');
-  expect([passed.status, server.head()]).toEqual([0, repo.head()]);
+  expect([passed.status, server.git('rev-parse', 'main')]).toEqual([0, repo.head()]);
 });
 
 test("the documented CI step annotates a pull request's detached merge, and exits 2 in a shallow clone", () => {

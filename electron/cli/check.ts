@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { Option } from 'commander';
+import { toFailure } from '../../shared/errors.ts';
 import type { CheckOptions } from '../check/check.ts';
 import { type CommonOptions, type Verb, localVerb } from './local-verb.ts';
 import { STOP_SIGNALS } from './signals.ts';
@@ -32,7 +33,10 @@ export const checkVerb: Verb = (program) =>
         import('./check-text.ts'),
         import('../check/sarif.ts'),
       ]);
-      const result = await check(process.cwd(), options);
+      const result = await check(process.cwd(), options).catch((error: unknown) => {
+        if (options.format === 'json') printJson({ error: toFailure(error) });
+        throw error;
+      });
       const write = {
         text: () => print(describeCheck(result)),
         json: () => printJson(result),

@@ -1,7 +1,8 @@
 import type { Language } from '../facts/raw-tables.ts';
 import type { Import } from '../facts/source-facts.ts';
+import { isInModule } from './call-origins.ts';
 import type { Code, FileAddress } from './code.ts';
-import { JoinedImports, lastNameOf, taking } from './joined-imports.ts';
+import { JoinedImports, type Origin, lastNameOf, taking } from './joined-imports.ts';
 import { type Link, followLinks } from './links.ts';
 
 export interface FoundImport extends FileAddress {
@@ -22,20 +23,33 @@ export function findImporters(
   const joined = new JoinedImports(code, repos, links);
   const isSought = (file: FileAddress): boolean => file.repo === repo && paths.has(file.path);
 
+  const byModule = new Map(
+    [...code.calls(repo).index.files.values()].flatMap(({ module, path }) =>
+      paths.has(path) ? [[module, path]] : [],
+    ),
+  );
+
+  /** A macro may hide the modules of a crate: the import then ends above the last module that it names. */
+  function byName(fact: Import, end: Origin): string | undefined {
+    const [last = '', parent] = fact.specifier.split('::').slice(1).reverse();
+    const module = byModule.has(last) ? last : parent;
+    const isCutShort = end.repo === repo && !end.isDefined && !isInModule(end.path, module);
+    return isCutShort ? byModule.get(module ?? '') : undefined;
+  }
+
   function judge(file: FileAddress, fact: Import, language: Language): FoundImport[] {
+    const found = (target: string, certain: boolean): FoundImport[] => [{ ...file, fact, target, certain }];
     const direct = joined.resolve(file, fact).find(isSought);
-    if (direct) return [{ ...file, fact, target: direct.path, certain: true }];
+    if (direct) return found(direct.path, true);
     const names = fact.names.length > 0 ? fact.names : [lastNameOf(fact, language)];
     return names
       .filter((name) => name !== '*')
       .flatMap((name) => joined.follow(joined.resolve(file, taking(fact, name)), name))
-      .filter(isSought)
-      .map(({ path, isDefined, isByGlob }) => ({
-        ...file,
-        fact,
-        target: path,
-        certain: isDefined || !isByGlob,
-      }));
+      .flatMap((end) => {
+        if (isSought(end)) return found(end.path, end.isDefined || !end.isByGlob);
+        const named = file.repo === repo ? undefined : byName(fact, end);
+        return named === undefined ? [] : found(named, false);
+      });
   }
 
   return repos.flatMap((other) =>

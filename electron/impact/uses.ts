@@ -85,10 +85,9 @@ function testsReaching(scene: Scene, calls: readonly FoundCall[], functions: Ite
   ];
 }
 
-/** The first of each line. */
-function distinct<Each extends Use>(uses: readonly Each[]): Each[] {
-  const byLine = Map.groupBy(uses, ({ repo, path, line }) => `${line} ${repo}\0${path}`);
-  return [...byLine.values()].flatMap((same) => same.slice(0, 1));
+/** The first of each key. */
+function distinct<Each extends Use>(uses: readonly Each[], keyOf: (use: Use) => string): Each[] {
+  return [...Map.groupBy(uses, keyOf).values()].flatMap((same) => same.slice(0, 1));
 }
 
 function inOrder({ repo: own }: Scene, callers: Use[], reaching: Reaching[]): Uses {
@@ -101,13 +100,23 @@ function inOrder({ repo: own }: Scene, callers: Use[], reaching: Reaching[]): Us
     ({ test: a, distance }, { test: b, distance: other }) =>
       certainFirst(a, b) || distance - other || ownLast(b, a) || byPlace(a, b),
   );
-  return { callers: distinct(callers), tests: distinct(reaching.map(({ test }) => test)) };
+  const lineOf = ({ repo, path, line }: Use): string => `${line} ${repo}\0${path}`;
+  return {
+    callers: distinct(callers, lineOf),
+    tests: distinct(
+      reaching.map(({ test }) => test),
+      lineOf,
+    ),
+  };
+}
+
+function findCallers({ code, links, repo }: Scene, functions: ReadonlySet<Callable>): FoundCall[] {
+  return [...findOwnCallers(code, repo, functions), ...findOtherCallers(code, links, repo, functions)];
 }
 
 /** Who calls these functions of the member, and which tests reach them. */
 export function usesOfFunctions(scene: Scene, functions: ReadonlySet<Callable>): Uses {
-  const { code, links, repo } = scene;
-  const calls = [...findOwnCallers(code, repo, functions), ...findOtherCallers(code, links, repo, functions)];
+  const calls = findCallers(scene, functions);
   const callers = calls.map((call) => useOf(scene, call));
   // A common method's guessed callers would bring most of a member's tests.
   const followed = calls.filter(
@@ -116,10 +125,10 @@ export function usesOfFunctions(scene: Scene, functions: ReadonlySet<Callable>):
   return inOrder(scene, callers, testsReaching(scene, followed, functions));
 }
 
-/** Who imports these files of the member. The tests are those that import one, and its own that reach a function there. */
+/** Who imports these files of the member. The tests are those that reach a function there, or else import one of them. */
 export function usesOfFiles(scene: Scene, paths: ReadonlySet<string>): Uses {
   const { code, links, repo } = scene;
-  const importers = findImporters(code, links, repo, paths).map(({ fact, target, ...found }) => {
+  const imports = findImporters(code, links, repo, paths).map(({ fact, target, ...found }) => {
     const otherVersion = otherVersionOf(scene, found, target, fact.specifier.split('::')[0]);
     return {
       isTest: fact.isTest ?? isTestPath(found.path),
@@ -127,15 +136,21 @@ export function usesOfFiles(scene: Scene, paths: ReadonlySet<string>): Uses {
     };
   });
   const functions = new Set(code.calls(repo).index.functions.filter(({ file }) => paths.has(file.path)));
-  const calls = findOwnCallers(code, repo, functions).filter(({ certain }) => certain);
+  const calls = findCallers(scene, functions).filter(({ certain }) => certain);
+  const fileOf = (use: FileAddress): string => `${use.repo}\0${use.path}`;
+
+  // Rust needs no import to call a function by its whole path.
+  const importers = imports.map(({ use }) => use);
+  const importing = new Set(importers.map(fileOf));
+  const byWholePath = calls
+    .filter((call) => call.edge.root !== undefined && !(call.repo === repo && paths.has(call.file.path)))
+    .map((call) => useOf(scene, call))
+    .filter((use) => !importing.has(fileOf(use)));
+
   const reaching = testsReaching(scene, calls, functions);
-  const listed = new Set(reaching.map(({ test }) => test.path));
-  const importing = importers
-    .filter(({ isTest, use }) => isTest && !(use.repo === repo && listed.has(use.path)))
+  const listed = new Set(reaching.map(({ test }) => fileOf(test)));
+  const others = imports
+    .filter(({ isTest, use }) => isTest && !listed.has(fileOf(use)))
     .map(({ use }) => ({ test: { ...use, docExample: false }, distance: 1 }));
-  return inOrder(
-    scene,
-    importers.map(({ use }) => use),
-    [...reaching, ...importing],
-  );
+  return inOrder(scene, [...importers, ...distinct(byWholePath, fileOf)], [...reaching, ...others]);
 }

@@ -104,7 +104,9 @@ test('Rust: follows re-exports and renamed crates, tells namesakes apart, and fi
   const { callers, ask, push } = await publish({
     wire: {
       'Cargo.toml': crate('wire'),
-      'src/lib.rs': 'pub mod request;\npub mod response;\nmod value;\npub use value::{Value, parse};\n',
+      'src/lib.rs':
+        'pub mod request;\npub mod response;\nmod value;\npub use value::{Value, parse};\nmodules!();\n',
+      'src/codec.rs': 'pub trait Codec {}\n',
       'src/request.rs': 'pub struct Builder;\nimpl Builder { pub fn new() -> Self { Builder } }\n',
       'src/response.rs': 'pub struct Builder;\nimpl Builder { pub fn new() -> Self { Builder } }\n',
       'src/value.rs': `pub struct Value;
@@ -142,6 +144,7 @@ mod tests {
   fn dates() { helper(); }
 }
 `,
+      'src/whole.rs': 'use wire::codec::Codec;\nfn a() { wire::parse(); }\n',
       'src/own.rs': 'struct Value;\nimpl Value { fn from_static() {} }\nfn own() { Value::from_static(); }\n',
     },
     app: {
@@ -157,7 +160,10 @@ mod tests {
   ];
   for (const name of ['Value::from_static', 'wire::Value::from_static', 'from_static()', 'src/value.rs:6'])
     expect(await callers('wire', name)).toEqual(fromStatic);
-  expect(await callers('wire', 'wire::parse')).toEqual(['server src/lib.rs:7 build']);
+  expect(await callers('wire', 'wire::parse')).toEqual([
+    'server src/lib.rs:7 build',
+    'server src/whole.rs:2 a',
+  ]);
   expect(await callers('wire', 'src/request.rs:2')).toEqual(['server src/lib.rs:7 build']);
   expect(await callers('wire', 'src/response.rs:2')).toEqual([]);
   expect(await callers('wire', 'is_secret')).toEqual([
@@ -165,7 +171,12 @@ mod tests {
     'server src/lib.rs:9 untyped guess',
   ]);
   expect(await callers('wire', 'hidden')).toEqual([]);
-  expect(await callers('wire', 'src/value.rs')).toEqual(['app src/main.rs:1', 'server src/lib.rs:1']);
+  expect(await callers('wire', 'src/value.rs')).toEqual([
+    'app src/main.rs:1',
+    'server src/lib.rs:1',
+    'server src/whole.rs:2 a',
+  ]);
+  expect(await callers('wire', 'src/codec.rs')).toEqual(['server src/whole.rs:1 guess']);
 
   const { tests } = await ask('wire', 'from_static');
   expect(tests.map(inWords)).toEqual([

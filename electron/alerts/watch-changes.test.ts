@@ -102,6 +102,6 @@ test('a digest and a hand-over tell of what was pushed in their period, however 
     },
     { kind: 'finding.introduced', detail: expect.stringContaining('Add [two](x)') },
     { kind: 'finding.fixed', detail: expect.stringMatching(/^gone\.py:1: /) },
-    { text: 'In all: 2 changes, 1 by agents; 2 findings introduced, 1 fixed', detail: null },
+    { text: 'In all: 2 changes, 1 by an agent; 2 findings introduced, 1 fixed', detail: null },
   ]);
 });

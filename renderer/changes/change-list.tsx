@@ -10,7 +10,7 @@ import { OlderChanges } from './older-changes.tsx';
 import { Nothing } from './parts.tsx';
 import { Unseen } from './unseen.tsx';
 import { useSummary } from './use-changes.ts';
-import { describeSummary } from './wording.ts';
+import { describeSummary } from '../../shared/describe-changes.ts';
 
 export function ChangeList(): ReactNode {
   const place = usePlace();

@@ -7,7 +7,7 @@ import { navigate, useLedger, usePlace } from '../store/index.ts';
 import { Chip, Select } from '../ui/index.ts';
 import { listOf, memberOf } from './filter.ts';
 import { formatWhen } from './parts.tsx';
-import { describeDays } from './wording.ts';
+import { describeDays } from '../../shared/describe-changes.ts';
 
 const DAYS = [1, 7, 30, 90, 365];
 const NO_RANGE = { since: undefined, until: undefined, afterCommit: undefined, upToCommit: undefined };

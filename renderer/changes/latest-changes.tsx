@@ -9,7 +9,7 @@ import { Doubts } from './doubts.tsx';
 import { Nothing } from './parts.tsx';
 import { Unseen } from './unseen.tsx';
 import { useReloading, useSummary } from './use-changes.ts';
-import { describeDays, describeOpen, describeSummary } from './wording.ts';
+import { describeDays, describeOpen, describeSummary } from '../../shared/describe-changes.ts';
 
 const DAYS = 7;
 /** Counting reads every open finding of every member. */

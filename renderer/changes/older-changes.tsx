@@ -5,7 +5,7 @@ import { act } from '../store/index.ts';
 import { Button, toast } from '../ui/index.ts';
 import styles from './changes.module.css';
 import { formatWhen } from './parts.tsx';
-import { nameSome } from './wording.ts';
+import { nameSome } from '../../shared/describe-changes.ts';
 
 const MORE_COMMITS = 200;
 

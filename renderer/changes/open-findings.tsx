@@ -12,7 +12,7 @@ import { globOf, listOf, memberOf } from './filter.ts';
 import { MemberFilter, narrow } from './filters.tsx';
 import { NoAnswer, Nothing, RULE_ICONS, RuleLabel, When } from './parts.tsx';
 import { useReloading } from './use-changes.ts';
-import { countOpen, describeOpen } from './wording.ts';
+import { countOpen, describeOpen } from '../../shared/describe-changes.ts';
 
 const COLUMNS: Column<OpenFinding>[] = [
   { id: 'repo', header: 'Member', width: 104, cell: ({ repo }) => repo },

@@ -23,7 +23,7 @@ import { DAY_MS } from '../../shared/time.ts';
 import { engineNow, type Loaded } from '../store/index.ts';
 import { Badge, EmptyState, ErrorState, LoadingState, Time, type Tone } from '../ui/index.ts';
 import styles from './changes.module.css';
-import { isKnown, listDoubts } from './wording.ts';
+import { isKnown, listDoubts } from '../../shared/describe-changes.ts';
 
 export const RULE_ICONS: Record<RuleName, LucideIcon> = {
   complex_function: Network,

@@ -5,7 +5,7 @@ import { engineNow } from '../store/index.ts';
 import { Chart, type Size, type Tone } from '../ui/index.ts';
 import { formatWhen } from './parts.tsx';
 import type { Step, Trend } from './trend-steps.ts';
-import { formatStep, type Measure, MEASURES } from './wording.ts';
+import { formatStep, type Measure, MEASURES } from '../../shared/describe-changes.ts';
 
 export function toneOfStep(step: number, measure: Measure): Tone {
   const sign = Math.sign(step) * MEASURES[measure].better;

@@ -1,5 +1,5 @@
 import type { TrendPoint } from '../../shared/contract/changes.ts';
-import type { Measure } from './wording.ts';
+import type { Measure } from '../../shared/describe-changes.ts';
 
 /** A change that moved a measure, by `step` to `value`. */
 export interface Step extends TrendPoint {

@@ -14,7 +14,7 @@ import { Sparkline, toneOfStep, TrendChart } from './trend-chart.tsx';
 import { type Step, trendOf } from './trend-steps.ts';
 import styles from './trends.module.css';
 import { useReloading } from './use-changes.ts';
-import { cutShort, formatStep, type Measure, MEASURES } from './wording.ts';
+import { cutShort, formatStep, type Measure, MEASURES } from '../../shared/describe-changes.ts';
 
 // Kept outside the pane, so that Back finds the same chart.
 const useMeasure = create<Measure>(() => 'openFindings');

@@ -4,7 +4,7 @@ import { useLive } from '../store/index.ts';
 import { Badge, Button, Link } from '../ui/index.ts';
 import styles from './changes.module.css';
 import { markSeen, UNSEEN, useSummary } from './use-changes.ts';
-import { describeSummary } from './wording.ts';
+import { describeSummary } from '../../shared/describe-changes.ts';
 
 /** What was pushed since this operator last looked, if anything was. */
 export function Unseen(): ReactNode {

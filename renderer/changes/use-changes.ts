@@ -14,7 +14,7 @@ import {
 } from '../store/index.ts';
 import type { LoadOptions } from '../store/use-request.ts';
 import { filterOf, listOf } from './filter.ts';
-import { cutShort, isKnown } from './wording.ts';
+import { cutShort, isKnown } from '../../shared/describe-changes.ts';
 
 /** What every answer about changes is read again on. A period moves with the clock, and an acceptance runs out. */
 export function useReloading(gapMs = SECOND_MS): LoadOptions {

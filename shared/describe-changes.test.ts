@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { ChangeSummary } from '../../shared/contract/changes.ts';
-import type { Progress } from '../../shared/contract/findings.ts';
-import { cutShort, describeOpen, describeSummary, listDoubts } from './wording.ts';
+import type { ChangeSummary } from './contract/changes.ts';
+import type { Progress } from './contract/findings.ts';
+import { cutShort, describeOpen, describeSummary, listDoubts } from './describe-changes.ts';
 
 const current: Progress = {
   repo: 'a',

@@ -85,6 +85,7 @@ test('the smallest window shows every column beside a side panel', async ({ fold
   const app = await launch({ workspaceFile: createTeam(folder).workspaceFile });
   const { page } = app;
   await expectAllCurrent(page);
+  await app.request('changes.workOut', {});
   await app.resize(900, 600);
   await app.request('jera.pause', { reason: 'Keeping a queue to show' });
   await app.request('repopulate.start', {});

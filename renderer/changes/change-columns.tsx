@@ -72,11 +72,11 @@ export function changeColumns(lastSeen: number | undefined): Column<Change>[] {
   const isUnseen = ({ sequence, filledIn }: Change): boolean =>
     !filledIn && sequence !== null && lastSeen !== undefined && sequence > lastSeen;
   return [
-    { id: 'repo', header: 'Member', width: 104, cell: ({ repo }) => repo },
+    { id: 'repo', header: 'Member', width: 96, cell: ({ repo }) => repo },
     {
       id: 'subject',
       header: 'Change',
-      width: 200,
+      width: 246,
       grow: 3,
       cell: (change) => (
         <span className={styles.cell} data-state={change.state} data-unseen={isUnseen(change) || undefined}>
@@ -93,10 +93,10 @@ export function changeColumns(lastSeen: number | undefined): Column<Change>[] {
       id: 'findings',
       header: 'Findings',
       width: 150,
-      grow: 1.6,
+      grow: 1.4,
       cell: (change) => <FindingsCell change={change} />,
     },
-    { id: 'who', header: 'Who', width: 220, optional: true, cell: (change) => <WhoCell change={change} /> },
+    { id: 'who', header: 'Who', width: 204, optional: true, cell: (change) => <WhoCell change={change} /> },
     {
       id: 'when',
       header: 'Committed',

@@ -74,7 +74,9 @@ export function ChangeDiff({ change, diff, selectedId, reveal, links }: ChangeDi
           {elsewhere.map((one) => (
             <div key={one.finding.id}>
               {card(one, true)}
-              {isSelected(one) && !one.isFixed && <CodeToday repo={repo} id={one.finding.id} />}
+              {isSelected(one) && !one.isFixed && !isBefore(one) && (
+                <CodeToday repo={repo} id={one.finding.id} />
+              )}
             </div>
           ))}
         </Section>

@@ -59,7 +59,7 @@ export function ChangeFindings({ change, selectedId, onSelect }: ChangeFindingsP
           ))}
         </ul>
         {counts[verb] > findings.length && (
-          <p className="muted">The first {formatCount(findings.length)} are listed.</p>
+          <p className="muted">{formatCount(findings.length)} of them are listed.</p>
         )}
       </Section>
     );

@@ -6,6 +6,7 @@ import { Facts, IconButton, Link, SidePanel } from '../ui/index.ts';
 import { Excerpt } from './excerpt.tsx';
 import { FindingCard } from './finding-card.tsx';
 import { NoAnswer, Nothing, When } from './parts.tsx';
+import { isOfDeletedCode } from './place-findings.ts';
 import { useReloading } from './use-changes.ts';
 import { useLinks } from './use-links.tsx';
 
@@ -14,6 +15,7 @@ export function FindingPanel({ id, onClose }: { id: string; onClose(): void }): 
   const answer = useRequest('findings.list', { id, limit: 1 }, useReloading());
   const finding = answer.data?.findings[0];
   const [links, linksDialog] = useLinks(finding?.repo);
+  const isGone = finding !== undefined && isOfDeletedCode(finding);
   const commit = answer.data?.progress.find(({ repo }) => repo === finding?.repo)?.commit ?? null;
   const origin = finding?.introducedIn;
   return (
@@ -39,9 +41,9 @@ export function FindingPanel({ id, onClose }: { id: string; onClose(): void }): 
             key={id}
             finding={finding}
             change={origin ? { ...origin, verb: 'Introduced' } : undefined}
-            commit={commit}
+            commit={isGone ? null : commit}
             isSelected
-            showsPlace={false}
+            showsPlace={isGone}
             links={links}
           />
           <Facts
@@ -61,7 +63,7 @@ export function FindingPanel({ id, onClose }: { id: string; onClose(): void }): 
               Id: <code>{id}</code>,
             }}
           />
-          <Excerpt finding={finding} commit={commit} lines={60} />
+          {!isGone && <Excerpt finding={finding} commit={commit} lines={60} />}
         </>
       )}
       {linksDialog}

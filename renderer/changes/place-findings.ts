@@ -16,9 +16,14 @@ export function notedIn({ introduced, fixed }: Pick<Change, 'introduced' | 'fixe
   ];
 }
 
-/** Whether its path and line are those before the change: what was fixed stood there, and so did removed tests. */
+/** Its line is where the code stood before it was deleted, even while the finding is open. */
+export function isOfDeletedCode({ rule }: Finding): boolean {
+  return rule === 'tests_removed';
+}
+
+/** Whether its path and line are those before the change. */
 export function isBefore({ finding, isFixed }: Noted): boolean {
-  return isFixed !== (finding.rule === 'tests_removed');
+  return isFixed !== isOfDeletedCode(finding);
 }
 
 export function isInFile(noted: Noted, { path, renamedFrom }: FileDiff): boolean {

@@ -28,8 +28,12 @@ test.runIf(process.env.FREEZE_FORMAT)("freeze today's format", async () => {
     'å.py': 'def pick(a):\n    return 1 if a else 2\n',
     'package.json': '{"dependencies":{"zod":"4"}}',
   });
+  const commit = repos.a.commit('Leave a function unused', { 'unused.rs': 'fn unused() {}\n' });
   const { engine, request } = await start('sync');
   const { takenAt } = await request('chain.sync', {});
+  await request('changes.workOut', {});
+  const { id } = (await request('findings.list', {})).findings[0]!;
+  await request('findings.accept', { id, reason: 'for the next step' });
   await request('snapshots.take', { note: 'before the pause' });
   await request('alerts.test', {});
   await request('jera.pause', { reason: 'disk swap' });
@@ -40,6 +44,8 @@ test.runIf(process.env.FREEZE_FORMAT)("freeze today's format", async () => {
     ['history.ledger', { at: takenAt }],
     ['alerts.list', {}],
     ['schedule.list', {}],
+    ['changes.get', { repo: 'a', commit }],
+    ['findings.get', { id }],
     ['lenses.rows', { name: 'complexity' }],
   ];
   const answers = await Promise.all(

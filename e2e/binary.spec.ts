@@ -72,7 +72,11 @@ test('a step in the size leads to the generic that grew, to its copies, to its s
   await test.step('from the step to the source, by keyboard from the table on', async () => {
     const chart = page.getByRole('img', { name: /^Size of app\.wasm/ });
     const { width, height } = (await chart.boundingBox())!;
-    await chart.click({ position: { x: 0.75 * width, y: height / 2 } });
+    const position = { x: 0.75 * width, y: height / 2 };
+    // A click takes what the tip points at, and that follows the pointer a frame later.
+    await chart.hover({ position });
+    await expect(chart).toContainText('Show more types');
+    await chart.click({ position });
     await expect(rows.first()).toContainText(/app::show\+[\d.]+ k?B1 → 3/);
     await expectAccessibleInBothThemes(app);
     await grid.press('Enter');

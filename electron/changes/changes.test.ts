@@ -122,6 +122,24 @@ test('a conflict is put down to the member that changed, whenever that is looked
   ]);
 });
 
+test('a downgrade stays open from change to change, until one undoes it', async () => {
+  const workspace = createWorkspace(['a']);
+  const { a } = workspace.repos;
+  const require = (range: string) => a.commit(range, { 'package.json': packageJson({ pino: range }) });
+  const { request, drain } = await begin(workspace);
+  const [, lowered] = ['^9.5.0', '^9.1.0', '^9.2.0'].map(require);
+  await drain();
+  expect((await request('findings.list', {})).findings).toMatchObject([
+    { introducedIn: { commit: lowered } },
+  ]);
+  require('^9.5.0');
+  expect((await drain()).slice(0, 3).map(brief)).toEqual([
+    '^9.5.0 done -dependency_downgrade',
+    '^9.2.0 done',
+    '^9.1.0 done +dependency_downgrade',
+  ]);
+});
+
 test('the past is filled in as far as is set, goes further when asked, and is pruned', async () => {
   const workspace = createWorkspace(['a'], '[changes]\nfill_for = "10d"\nfill_commits = 3\nkeep = "30d"');
   const { a } = workspace.repos;

@@ -1,9 +1,13 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { PassThrough } from 'node:stream';
+import { expect, onTestFinished, test } from 'vitest';
+import { systemClock } from '../../shared/clock.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { digest } from '../facts/digest.ts';
 import { writeWasm } from '../demo/write-wasm.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
+import { startEngine } from '../engine/engine.ts';
 import { binariesFile, openBinaries } from './binaries-db.ts';
 import { factsOf } from './builds.fixture.ts';
 import { packFacts } from './layers.ts';
@@ -150,4 +154,39 @@ test('binaries.db is put back if it is deleted, and left as it is if it is damag
   renameSync(`${file}.backup`, file);
   expect(await total()).toBe(1);
   await expect.poll(notices).toBe('');
+});
+
+test('the latest build is a metric, and outlasts the retention that prunes the others', async () => {
+  const { repos, workspaceFile, dataDir } = createWorkspace(['a'], '[retention]\nbinaries = "1d"\n');
+  repos.a.commit('Grow');
+  const past = await startEngine({
+    workspaceFile,
+    dataDir,
+    role: 'verb',
+    clock: { ...systemClock, now: () => Date.now() - 2 * DAY_MS },
+  });
+  for (const [bytes, commit] of [
+    [1, 'HEAD^'],
+    [2, 'HEAD'],
+  ] as const)
+    await sendFacts(past.connect('ci'), sized(bytes), { ...APP, commit });
+  await past.stop();
+
+  // The pruning that the first engine scheduled is overdue.
+  const logTo = new PassThrough();
+  let log = '';
+  logTo.on('data', (text) => (log += text));
+  const engine = await startEngine({
+    workspaceFile,
+    dataDir,
+    role: 'serve',
+    logTo,
+    metrics: { host: '127.0.0.1', port: 0 },
+  });
+  onTestFinished(() => engine.stop());
+  const { request } = engine.connect('operator');
+  await expect.poll(async () => (await request('binaries.list', {})).builds).toMatchObject([{ id: 2 }]);
+  await expect.poll(() => log).toContain('serving metrics');
+  const scraped = await fetch(`http://127.0.0.1:${/"port":(\d+)/.exec(log)![1]}/metrics`);
+  expect(await scraped.text()).toContain('nornir_binary_bytes{member="a",binary="app"} 66\n');
 });

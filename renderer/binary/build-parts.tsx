@@ -147,6 +147,6 @@ function summaryOf({ parts, total, bytes, bytesBefore }: Result<'binaries.parts'
   const listed = parts.length < total ? `The first ${formatCount(parts.length)} of ` : '';
   const rows = `${listed}${plural(total, 'row')} by ${by}`;
   return bytesBefore === null
-    ? `${rows} · ${formatSize(bytes)} in all, with each symbol's name, unwind entry and relocations`
+    ? `${rows} · ${formatSize(bytes)} in all. A symbol's size includes its name and table entries`
     : `${rows} that changed · ${describeGrowth(bytesBefore, bytes)} in all`;
 }

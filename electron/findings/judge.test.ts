@@ -308,6 +308,16 @@ test('a file that can no longer be read fixes nothing, and is named', async () =
   expect(await push(BASE)).toMatchObject({ introduced: [], fixed: [] });
 });
 
+test('source in a language that is not read is named, and other files are not', async () => {
+  const push = await begin(BASE);
+  const { unread } = await push({
+    'src/App.kt': 'fun main() {}',
+    'pom.xml': '<project/>',
+    'notes.md': 'Words.',
+  });
+  expect(unread.map(({ path }) => path)).toEqual(['pom.xml', 'src/App.kt']);
+});
+
 test.each<[string, string | undefined]>([
   ['// nornir-allow: complex_function a parser\n', 'a parser'],
   ['/* Nornir-Allow: dead_function, complex_function: a parser */\r\n// More words.\r\n', 'a parser'],

@@ -4,6 +4,7 @@ import type { Difference, Side } from './difference.ts';
 import { firstIdOf, toFinding } from './finding-id.ts';
 import type { Rule, Spot } from './rule.ts';
 import { RULES } from './rules.ts';
+import { kindOf } from '../languages/census.ts';
 import { isManifest } from '../languages/manifests.ts';
 
 /** Of one rule. Past this the oldest are forgotten. */
@@ -79,8 +80,9 @@ export function judgeDifference(
 
 function whyUnread({ tree }: Side, path = ''): string | null {
   const file = tree.sources.get(path)?.file;
-  if (!file || (file.language === null && !isManifest(path))) return null;
-  return file.problem ?? (file.skipped === 'oversized' ? 'too large to be read' : null);
+  if (!file || kindOf(path) === 'other') return null;
+  if (file.skipped !== null) return file.skipped === 'oversized' ? 'too large to be read' : null;
+  return file.language === null && !isManifest(path) ? 'of a kind that is not read' : file.problem;
 }
 
 /** What the other side could not read, it only seems to lack. */

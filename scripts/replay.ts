@@ -15,8 +15,9 @@ const command = new Command('replay')
   .argument('<repository>', 'a checkout or a bare repository; it is only read')
   .option('--commits <n>', 'how many first-parent commits, back from HEAD', wholeNumber, 300)
   .option('--seed <n>', 'of the batches', wholeNumber, 1)
+  .option('--every <n>', 'compare only every so many drains, and the last', wholeNumber, 1)
   .parse();
-const options = command.opts<{ commits: number; seed: number }>();
+const options = command.opts<{ commits: number; seed: number; every: number }>();
 const random = seededRandom(options.seed);
 
 const source = createRepository(undefined, '--bare');
@@ -35,7 +36,7 @@ async function push(batch: number): Promise<void> {
 
 await push(1);
 running.fold();
-let [pushes, drains] = [0, 0];
+let [pushes, drains, compared] = [0, 0, 0];
 while (commits.length > 0) {
   for (let left = 1 + random(MAX_PILED_UP); left > 0 && commits.length > 0; left--, pushes++) {
     await push(1 + random(MAX_BATCH));
@@ -43,14 +44,18 @@ while (commits.length > 0) {
     for (const fold of FOLDS.slice(0, random(FOLDS.length))) running.foldCell(fold);
   }
   if (random(10) === 0) running.restart();
+  const ours = running.state();
+  if (++drains % options.every !== 0 && commits.length > 0) continue;
   fresh.forget();
   await fresh.publish(member);
-  const [ours, theirs] = [running.state(), fresh.state()];
+  const theirs = fresh.state();
   const differing = Object.keys(theirs).filter((name) => !isDeepStrictEqual(ours[name], theirs[name]));
   if (differing.length > 0) {
     console.log(`At ${source.head()}, ${differing.join(', ')} differ from a fresh build.`);
     process.exit(1);
   }
-  drains += 1;
+  compared += 1;
 }
-console.log(`${pushes} pushes in ${drains} drains: each gave the rows and content ids of a fresh build.`);
+console.log(
+  `${pushes} pushes in ${drains} drains: each of the ${compared} compared gave the rows and content ids of a fresh build.`,
+);

@@ -17,7 +17,8 @@ const DECLARES_OTHER = tokensOf('describe step extend use beforeEach afterEach b
 /** How far above a function its attributes, or the call that it is handed to, may start. */
 const LINES_ABOVE = { mark: 6, declarer: 2 };
 
-const known = memoize((_: Tokens) => new WeakMap<readonly Func[], Func[]>());
+/** By a file's tokens and functions, since either can change alone. */
+const known = memoize<Tokens, WeakMap<readonly Func[], Func[]>>(() => new WeakMap());
 
 /** The test cases of a file. */
 export function testsIn(tree: Tree, path: string): readonly Func[] {

@@ -67,7 +67,7 @@ export class ChangeWorker {
       .immediate();
     if (listed === null) return null;
     const { head } = listed.publication;
-    const termsId = termsIdOf(task.settings, listed.publication, task.epoch);
+    const termsId = termsIdOf(db, task.settings, listed.publication, task.epoch);
     const left = (): Left => {
       const [{ all, pushed }, line] = [countDue(db, repo, termsId), readLine(db, repo) as Line];
       if (pushed > 0) return 'pushed';

@@ -19,7 +19,7 @@ import { ChangeWorker } from './change-worker.ts';
 import { settingsOf, termsOf } from './terms.ts';
 
 // CHANGE_SEEDS=1-500 for a long run, and CHANGE_SEEDS=4711 to replay one.
-const [first = 1, last = first] = (process.env.CHANGE_SEEDS ?? '1-6').split('-').map(Number);
+const [first = 1, last = first] = (process.env.CHANGE_SEEDS ?? '1-8').split('-').map(Number);
 const DRAINS = 8;
 
 // Low thresholds, so that these few small files give findings. The whole history is listed.

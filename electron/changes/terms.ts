@@ -1,7 +1,10 @@
 import { digest } from '../facts/digest.ts';
 import type { Terms } from '../findings/tree.ts';
 import { FOLDS } from '../lenses/folds.ts';
+import { MAILMAP } from '../republish/map-authors.ts';
+import type { Database } from '../sqlite/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
+import { readStoredFiles } from '../warehouse/stored-files.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
 
 /** Raise it with every change to a rule, or to how two trees are compared. */
@@ -33,8 +36,15 @@ export function settingsOf(workspace: Workspace): string {
 }
 
 /** What a member's changes are worked out by. Those that were worked out by another are worked out again. */
-export function termsIdOf(settings: string, { fingerprint }: Publication, epoch: number): string {
-  return digest(`${settings} ${fingerprint} ${epoch}`);
+export function termsIdOf(
+  db: Database,
+  settings: string,
+  { repo, fingerprint }: Publication,
+  epoch: number,
+): string {
+  // The head's mailmap names the authors of every commit.
+  const [mailmap] = readStoredFiles(db, repo, [MAILMAP]);
+  return digest(`${settings} ${fingerprint} ${epoch} ${mailmap?.blob}`);
 }
 
 export function termsOf(

@@ -30,7 +30,12 @@ export function readProgress(context: QueryContext, only: string | undefined): P
     if (!publication || !line)
       return { repo, isCurrent: false, waiting: 0, commit: null, listedSince: null, problem };
 
-    const terms = termsIdOf(workspace.findingSettings ?? '', publication, epochAmong(epochs, repo));
+    const terms = termsIdOf(
+      warehouse,
+      workspace.findingSettings ?? '',
+      publication,
+      epochAmong(epochs, repo),
+    );
     const waiting = countDue(warehouse, repo, terms).all;
     const seen = (pushes.at(-1) ?? mirror ?? publication).head;
     const isAtHead = [publication.head, line.head, line.openAt].every((head) => head === seen);

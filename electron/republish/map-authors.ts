@@ -4,6 +4,8 @@ import { statement } from '../sqlite/statement.ts';
 import type { BuiltHistory } from './build-history.ts';
 import type { Source } from './source.ts';
 
+export const MAILMAP = '.mailmap';
+
 /** Asking git about an author costs less than looking further back for them. */
 const RECENT_COMMITS = 1000;
 

@@ -24,9 +24,7 @@ import { compareFiles } from './compare-files.ts';
 import { fileContentIds } from './content-ids.ts';
 import { compareFingerprints, fingerprintOf, historyPartOf } from './fingerprint.ts';
 import { IGNORE_REVS, readIgnoredIds } from './ignored-commits.ts';
-import { mapAuthors, rewriteAuthors } from './map-authors.ts';
-
-const MAILMAP = '.mailmap';
+import { MAILMAP, mapAuthors, rewriteAuthors } from './map-authors.ts';
 
 export interface Republish {
   member: WorkspaceMember;

@@ -1,10 +1,9 @@
 import type { Params, Result } from './contract.ts';
 import { MAX_PAGE_ROWS, type Row, type Selection, type Sort } from './contract/lenses.ts';
 import { ConsoleError } from './errors.ts';
+import { needsNewerEngine } from './older-engine.ts';
 
 type Request = (method: 'lenses.rows', params: Params<'lenses.rows'>) => Promise<Result<'lenses.rows'>>;
-
-const OLDER_ENGINE = 'The engine is of an older release: restart it.';
 
 /** The selected rows, or the first `most` of them, as they were at one instant. `total` counts them all. */
 export async function readAllRows(
@@ -17,11 +16,11 @@ export async function readAllRows(
   const { total, rows, snapshotId, cursor } = first;
   // Release 0.2 ignores `path` and `keepRest`, and answers all the same.
   if (first.path !== query.path)
-    throw new ConsoleError('failed', `Rows cannot be chosen by path. ${OLDER_ENGINE}`);
+    throw new ConsoleError('failed', needsNewerEngine('cannot choose rows by path'));
   while (rows.length < Math.min(total, most)) {
     const page = await request('lenses.rows', { ...query, limit, offset: rows.length, cursor });
     if (page.snapshotId !== snapshotId || page.rows.length === 0)
-      throw new ConsoleError('failed', `${query.name} changed while it was read. ${OLDER_ENGINE}`);
+      throw new ConsoleError('failed', needsNewerEngine(`let ${query.name} change while it was read`));
     rows.push(...page.rows);
   }
   return { total, rows: rows.slice(0, most) };

@@ -1,6 +1,7 @@
 import type { Params, Result } from './contract.ts';
 import type { Snapshot } from './contract/snapshots.ts';
 import { ConsoleError } from './errors.ts';
+import { needsNewerEngine } from './older-engine.ts';
 
 type Request = (
   method: 'snapshots.take',
@@ -13,6 +14,6 @@ export async function takeSnapshot(request: Request, params: Params<'snapshots.t
   if (params.since === undefined || snapshot.handover !== undefined) return snapshot;
   throw new ConsoleError(
     'failed',
-    `The engine is of an older release, which makes no timeline: restart it. It kept the ledger as snapshot #${snapshot.id}.`,
+    `${needsNewerEngine('makes no timeline')} It kept the ledger as snapshot #${snapshot.id}.`,
   );
 }

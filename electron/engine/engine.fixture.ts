@@ -25,23 +25,31 @@ export function createWorkspace<Name extends string>(names: Name[], settings = '
   };
   write(names);
 
-  /** Starts the real command line. It is killed when the test ends. */
-  const spawnCli = (verb: string, ...args: string[]) => {
-    const cli = startProgram([
-      process.execPath,
-      CLI,
-      verb,
-      '--workspace',
-      workspaceFile,
-      '--data',
-      dataDir,
-      ...args,
-    ]);
-    onTestFinished(async () => {
-      cli.child.kill('SIGKILL');
-      await cli.ended;
-    });
-    return cli;
+  /** Runs a real command line on this workspace, with `env` added. What it starts is killed when the test ends. */
+  const commandLine = (command: [string, ...string[]] = [process.execPath, CLI], env = {}) => {
+    const spawnCli = (verb: string, ...args: string[]) => {
+      const cli = startProgram(
+        [...command, ...verb.split(' '), '--workspace', workspaceFile, '--data', dataDir, ...args],
+        env,
+      );
+      onTestFinished(async () => {
+        cli.child.kill('SIGKILL');
+        await cli.ended;
+      });
+      return cli;
+    };
+    return {
+      spawnCli,
+      cli: (verb: string, ...args: string[]) => spawnCli(verb, ...args).ended,
+      /** A real `serve` process, once it listens. */
+      async serve(...args: string[]) {
+        const server = spawnCli('serve', ...args);
+        await expect
+          .poll(() => readOccupant(dataDir))
+          .toMatchObject({ pid: server.child.pid, socket: expect.any(String) });
+        return server;
+      },
+    };
   };
 
   return {
@@ -50,16 +58,8 @@ export function createWorkspace<Name extends string>(names: Name[], settings = '
     workspaceFile,
     dataDir,
     write,
-    spawnCli,
-    cli: (verb: string, ...args: string[]) => spawnCli(verb, ...args).ended,
-    /** A real `serve` process, once it listens. */
-    async serve(...args: string[]) {
-      const server = spawnCli('serve', ...args);
-      await expect
-        .poll(() => readOccupant(dataDir))
-        .toMatchObject({ pid: server.child.pid, socket: expect.any(String) });
-      return server;
-    },
+    commandLine,
+    ...commandLine(),
     /** An engine in this process, stopped when the test ends. */
     async start(role: Role = 'serve') {
       const engine = await startEngine({ workspaceFile, dataDir, role });

@@ -38,9 +38,14 @@ function unpack(): void {
   }
 }
 
-/** The program and first arguments that run the command line of release 0.2, from its own source. */
-export function oldCliCommand(): [string, ...string[]] {
+/** Where a file of release 0.2 is, by its path in that commit. */
+export function oldSourceFile(path: string): string {
   if (WHY_NO_OLD_RELEASE !== null) throw new Error(WHY_NO_OLD_RELEASE);
   if (!existsSync(FOLDER)) unpack();
-  return [process.execPath, join(FOLDER, 'electron/cli/main.ts')];
+  return join(FOLDER, path);
+}
+
+/** The program and first arguments that run the command line of release 0.2, from its own source. */
+export function oldCliCommand(): [string, ...string[]] {
+  return [process.execPath, oldSourceFile('electron/cli/main.ts')];
 }

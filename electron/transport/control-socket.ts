@@ -11,6 +11,7 @@ import { parseParams } from '../../shared/contract/parse-params.ts';
 import { workspaceRequests } from '../../shared/contract/workspace.ts';
 import { ConsoleError, messageOf, toOutcome } from '../../shared/errors.ts';
 import { pinFile } from '../control/pin-file.ts';
+import { forOlderClient, isBefore03 } from './older-peers.ts';
 import type { Switchboard } from './switchboard.ts';
 import { HEARTBEAT_MS, MAX_REQUEST_LENGTH, clientMessage, decode, encode } from './wire.ts';
 
@@ -106,7 +107,8 @@ async function serveClient(socket: Socket, switchboard: Switchboard): Promise<vo
     if (method !== 'engine.hello')
       throw new ConsoleError('usage', 'Begin with engine.hello: { protocol, version, operator }.');
     const hello = parseParams(method, workspaceRequests[method].params, params) as Params<typeof method>;
-    const greeted = switchboard.connect(hello.operator, { window: hello.watch === 'window' });
+    const line = switchboard.connect(hello.operator, { window: hello.watch === 'window' });
+    const greeted = isBefore03(hello.version) ? forOlderClient(line) : line;
     if (hello.watch !== 'nothing') greeted.subscribe(({ name, payload }) => send({ event: name, payload }));
     return greeted;
   };

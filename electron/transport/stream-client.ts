@@ -10,6 +10,7 @@ import {
 import { PROTOCOL } from '../../shared/contract/protocol.ts';
 import { ConsoleError, type Outcome, fromOutcome, messageOf } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/version.ts';
+import { ofOtherVersion } from './older-peers.ts';
 import { localOperator } from './operator.ts';
 import {
   HEARTBEAT_MS,
@@ -57,7 +58,7 @@ export async function connectOver(transport: Transport, watch: Watch): Promise<G
     const sentAtMs = Date.now();
     const { now } = await connection.request('engine.hello', hello);
     return {
-      connection,
+      connection: version === VERSION ? connection : ofOtherVersion(connection, version),
       workspace,
       clockOffsetMs: Math.round(Date.parse(now) - (sentAtMs + Date.now()) / 2),
       warning:

@@ -1,7 +1,6 @@
 import {
   Binary,
   Bot,
-  CircleHelp,
   Copy,
   FlaskConicalOff,
   GitCompareArrows,
@@ -93,14 +92,7 @@ export function NoAnswer({
 }: {
   on: Pick<Loaded<unknown>, 'error' | 'reload'>;
 }): ReactNode {
-  if (error === null) return <LoadingState />;
-  return error.includes('has no request') ? (
-    <EmptyState icon={CircleHelp} title="This engine does not work out changes">
-      It is older than this window. Upgrade it to see changes and findings.
-    </EmptyState>
-  ) : (
-    <ErrorState error={error} onRetry={reload} />
-  );
+  return error === null ? <LoadingState /> : <ErrorState error={error} onRetry={reload} />;
 }
 
 /** An empty list. It says `none` only if that is known. */

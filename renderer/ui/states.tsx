@@ -1,5 +1,14 @@
-import { CircleAlert, Inbox, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
+import {
+  CircleAlert,
+  CircleHelp,
+  Inbox,
+  Info,
+  LoaderCircle,
+  type LucideIcon,
+  TriangleAlert,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isForNewerEngine } from '../../shared/older-engine.ts';
 import type { Loaded } from '../store/use-request.ts';
 import type { Tone } from './badge.tsx';
 import { Button } from './button.tsx';
@@ -37,6 +46,13 @@ export function LoadingState({ label = 'Loading' }: { label?: string }): ReactNo
 }
 
 export function ErrorState(props: { title?: string; error: string; onRetry?(): void }): ReactNode {
+  // Nothing has gone wrong, and to try again would not help.
+  if (isForNewerEngine(props.error))
+    return (
+      <EmptyState icon={CircleHelp} title="This engine is older than the window">
+        {props.error}
+      </EmptyState>
+    );
   return (
     <EmptyState
       icon={TriangleAlert}

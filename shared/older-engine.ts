@@ -1,0 +1,10 @@
+const NEEDS_NEWER = 'This needs a newer engine';
+
+/** Why an older engine cannot do what was asked. `fault` is said of it, such as "makes no timeline". */
+export function needsNewerEngine(fault: string): string {
+  return `${NEEDS_NEWER}: the one that runs ${fault}. Upgrade it, and restart it.`;
+}
+
+export function isForNewerEngine(error: string): boolean {
+  return error.startsWith(NEEDS_NEWER);
+}

@@ -10,8 +10,7 @@ import type { Database } from '../sqlite/database.ts';
 import { readGrowth } from './binaries-growth.ts';
 import { partsOf } from './binaries-parts.ts';
 import { measureGenerics, sourceFinder } from './binaries-sources.ts';
-import { selectMembers } from './lenses-matches.ts';
-import type { QueryContext } from './query-context.ts';
+import { type QueryContext, selectMembers } from './query-context.ts';
 
 /** By digest. It has room for two builds of a compiler, and gives that back when nobody is looking at them. */
 const unpacked = new LRUCache<string, BinaryFacts>({

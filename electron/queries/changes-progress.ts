@@ -7,21 +7,13 @@ import { countDue, readLine } from '../changes/stored-changes.ts';
 import { termsIdOf } from '../changes/terms.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { CHANGES_OFF } from '../workspace/finding-settings.ts';
-import { requireMember } from '../workspace/workspace.ts';
 import { readGrowth } from './binaries-growth.ts';
-import type { QueryContext } from './query-context.ts';
-
-/** That member, or all. */
-export function membersOf({ workspace }: QueryContext, repo: string | undefined): string[] {
-  if (repo === undefined) return workspace.members;
-  requireMember(workspace, repo);
-  return [repo];
-}
+import { type QueryContext, selectMembers } from './query-context.ts';
 
 export function readProgress(context: QueryContext, only: string | undefined): Progress[] {
   const { warehouse, control, workspace } = context;
   const [statuses, epochs] = [readStatuses(control), readEpochs(control)];
-  return membersOf(context, only).map((repo) => {
+  return selectMembers(only, context).map((repo) => {
     const [publication, line] = [readPublication(warehouse, repo), readLine(warehouse, repo)];
     const { mirror, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
     const trouble = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;

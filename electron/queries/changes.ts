@@ -14,10 +14,10 @@ import { withAcceptance } from '../changes/acceptances.ts';
 import { readLine } from '../changes/stored-changes.ts';
 import { statement } from '../sqlite/statement.ts';
 import { growthByChange } from './binaries-growth.ts';
-import { membersOf, readProgress } from './changes-progress.ts';
+import { readProgress } from './changes-progress.ts';
 import { requireCommit } from './coderoom-commit.ts';
 import { readOpenFindings } from './findings.ts';
-import type { QueryContext } from './query-context.ts';
+import { type QueryContext, selectMembers } from './query-context.ts';
 
 const STATE = `CASE WHEN withdrawn IS NOT NULL THEN 'withdrawn' WHEN unreadable IS NOT NULL THEN 'unreadable'
   WHEN sequence IS NULL THEN 'waiting' ELSE 'done' END`;
@@ -66,7 +66,7 @@ function whereOf(
     afterSequence !== undefined && 'sequence > @afterSequence AND NOT filled_in',
   ];
   const [from, to] = [since, until].map((time) => Date.parse(time ?? ''));
-  const repos = JSON.stringify(membersOf(context, repo));
+  const repos = JSON.stringify(selectMembers(repo, context));
   const growth = growthByChange(context).filter(({ finding }) => finding.rule === (rule ?? finding.rule));
   const grown = JSON.stringify(growth.map((each) => [each.repo, each.change, each.isFixed]));
   return [
@@ -136,7 +136,7 @@ function readTrend(context: QueryContext, repo: string | undefined, sinceMs: num
     .all(values)
     .map((step) => ({ ...step, totals: JSON.parse(step.totals) as Totals }));
   const latest = new Map([
-    ...membersOf(context, repo).map((each) => [each, readTotals(context, each)] as const),
+    ...selectMembers(repo, context).map((each) => [each, readTotals(context, each)] as const),
     ...steps.toReversed().map((step) => [step.repo, step.totals] as const),
   ]);
   const sum: Record<string, number> = {};

@@ -8,9 +8,8 @@ import { coverageOf, judge } from '../lenses/coverage.ts';
 import type { Database } from '../sqlite/database.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { readStoredFiles } from '../warehouse/stored-files.ts';
-import { selectMembers } from './lenses-matches.ts';
 import { requireFold } from './lenses-selection.ts';
-import type { QueryContext } from './query-context.ts';
+import { type QueryContext, selectMembers } from './query-context.ts';
 
 /** Someone can mend the first, and a vendored tree would bury them. */
 const STATES: UnreadFile['state'][] = ['read in part', 'not read', 'left out'];

@@ -9,8 +9,8 @@ import { versionSkew } from '../lenses/version-skew.ts';
 import { statement } from '../sqlite/statement.ts';
 import { readDerivedRows } from '../warehouse/derived-rows.ts';
 import { readGrowth } from './binaries-growth.ts';
-import { membersOf, readProgress } from './changes-progress.ts';
-import type { QueryContext } from './query-context.ts';
+import { readProgress } from './changes-progress.ts';
+import { type QueryContext, selectMembers } from './query-context.ts';
 
 interface Introduction {
   commit: string;
@@ -85,7 +85,7 @@ export const findingQueries: Handlers<typeof shapes, QueryContext> = {
   'findings.list': ({ repo, rule, path, id, limit, offset }, context) =>
     context.warehouse.transaction(() => {
       const matches = path === undefined ? null : matchGlobs([path]);
-      const findings = membersOf(context, repo)
+      const findings = selectMembers(repo, context)
         .flatMap((member) => readOpenFindings(context, member))
         .filter((finding) => finding.rule === (rule ?? finding.rule) && finding.id === (id ?? finding.id))
         .filter((finding) => !matches || [finding, ...finding.related].some((place) => matches(place.path)))

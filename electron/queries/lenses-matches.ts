@@ -4,7 +4,6 @@ import { ConsoleError } from '../../shared/errors.ts';
 import type { Fold } from '../facts/define-fold.ts';
 import { digest } from '../facts/digest.ts';
 import type { Database } from '../sqlite/database.ts';
-import { requireMember } from '../workspace/workspace.ts';
 import { readFilter } from './lenses-filter.ts';
 import { isProblem } from './lenses-problems.ts';
 import {
@@ -15,7 +14,7 @@ import {
   ofMembers,
   requireFold,
 } from './lenses-selection.ts';
-import type { QueryContext } from './query-context.ts';
+import { type QueryContext, selectMembers } from './query-context.ts';
 
 interface SelectedRows {
   fold: Fold;
@@ -23,13 +22,6 @@ interface SelectedRows {
   /** What a row of those members must meet. */
   conditions: Condition[];
   remark: string | undefined;
-}
-
-/** Named even when all are meant: a removed member's rows may not be deleted yet. */
-export function selectMembers(repo: string | undefined, { workspace }: QueryContext): string[] {
-  if (repo === undefined) return workspace.members;
-  requireMember(workspace, repo);
-  return [repo];
 }
 
 export function selectRows(selection: Selection, context: QueryContext): SelectedRows {

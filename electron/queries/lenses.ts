@@ -11,10 +11,10 @@ import type { Database } from '../sqlite/database.ts';
 import { decodeRows, selectList } from '../warehouse/derived-rows.ts';
 import { orderOf, tableOf } from '../warehouse/derived-tables.ts';
 import { readAndKeepRest, takePage } from './kept-pages.ts';
-import { type Matches, findMatches, selectMembers, selectRows } from './lenses-matches.ts';
+import { type Matches, findMatches, selectRows } from './lenses-matches.ts';
 import { countProblems } from './lenses-problems.ts';
 import { folderOf, requireColumn } from './lenses-selection.ts';
-import type { QueryContext } from './query-context.ts';
+import { type QueryContext, selectMembers } from './query-context.ts';
 
 type Asked<M extends keyof typeof lensRequests> = z.output<(typeof lensRequests)[M]['params']>;
 

@@ -2,7 +2,7 @@ import type { GrowthBudget } from '../../shared/growth-budget.ts';
 import { settingsOf } from '../changes/terms.ts';
 import type { Fixtures } from '../facts/define-fold.ts';
 import type { Database } from '../sqlite/database.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { type Workspace, requireMember } from '../workspace/workspace.ts';
 
 /** What a query may read. Both connections are read-only. */
 export interface QueryContext {
@@ -37,4 +37,11 @@ export function queryWorkspace(workspace: Workspace): QueryContext['workspace'] 
     findsSkew: findings.version_skew.enabled,
     growthBudget: findings.binary_growth.enabled ? findings.binary_growth.max_growth : undefined,
   };
+}
+
+/** That member, or all. They are named even then, since a removed member's rows may not be deleted yet. */
+export function selectMembers(repo: string | undefined, { workspace }: QueryContext): string[] {
+  if (repo === undefined) return workspace.members;
+  requireMember(workspace, repo);
+  return [repo];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diffOf, treeOf, viewOf } from './binary-views.ts';
+import { diffOf, viewOf } from './binary-views.ts';
 import { type BinaryFacts, binaryFacts } from './contract/binary-facts.ts';
 import { allowedGrowth, parseGrowthBudget } from './growth-budget.ts';
 
@@ -31,19 +31,6 @@ test('a view joins symbols, largest first, and lists the bytes of none', () => {
     { name: 'a::g', bytes: 25, copies: 1 },
     { name: '[headers]', bytes: 8, copies: 0 },
     { name: '[section .text]', bytes: 5, copies: 0 },
-  ]);
-});
-
-test('the tree goes from crate to generic to copy', () => {
-  expect(treeOf(facts)).toMatchObject([
-    {
-      name: 'a',
-      bytes: 55,
-      children: [{ name: 'a::f', children: [{ name: 'a::f<u16>' }, { name: 'a::f<u8>' }] }, {}],
-    },
-    { name: 'b' },
-    { name: '[headers]', children: [] },
-    { name: '[section .text]', children: [] },
   ]);
 });
 

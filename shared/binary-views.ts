@@ -7,10 +7,6 @@ export interface SizeRow {
   copies: number;
 }
 
-export interface SizeNode extends SizeRow {
-  children: SizeNode[];
-}
-
 export interface SizeChange {
   name: string;
   before: number;
@@ -51,22 +47,6 @@ export function viewOf(facts: BinaryFacts, by: BinaryView): SizeRow[] {
     rows.set(name, row);
   }
   return [...rows.values()].sort(largestFirst);
-}
-
-function branch(symbols: BinarySymbol[], [by, ...below]: SymbolView[]): SizeNode[] {
-  if (by === undefined) return [];
-  return [...Map.groupBy(symbols, (symbol) => labelOf(symbol, by))]
-    .map(([name, members]) => {
-      const copies = members.reduce((total, symbol) => total + symbol.copies, 0);
-      const bytes = members.reduce((total, symbol) => total + symbol.bytes, 0);
-      return { name, bytes, copies, children: copies === 0 ? [] : branch(members, below) };
-    })
-    .sort(largestFirst);
-}
-
-/** Crates, their generics, and the copies of each, largest first. Bytes of no symbol are leaves beside the crates. */
-export function treeOf(facts: BinaryFacts): SizeNode[] {
-  return branch(facts.symbols.concat(unclaimed(facts)), ['crate', 'generic', 'symbol']);
 }
 
 /** The rows whose size differs, largest change first. The deltas sum to the growth. */

@@ -9,7 +9,3 @@ import { isSidePath, isTestPath } from '../languages/test-path.ts';
 export function isProductCode(path: string, fixtures: Fixtures): boolean {
   return languageOf(path) !== null && !isTestPath(path, fixtures) && !isSidePath(path);
 }
-
-export function productFirst(a: { product: boolean }, b: { product: boolean }): number {
-  return Number(b.product) - Number(a.product);
-}

@@ -5,7 +5,7 @@ import { statement } from '../sqlite/statement.ts';
 import { type Shape, orderOf, quoted, tableOf } from './derived-tables.ts';
 
 /** What the fold gives of each row: not the columns that are worked out when read, but the hidden ones. */
-export function foldedColumns({ columns, hidden, whenRead = {} }: Shape): Columns {
+function foldedColumns({ columns, hidden, whenRead = {} }: Shape): Columns {
   return Object.fromEntries(
     Object.entries({ ...columns, ...hidden }).filter(([name]) => !(name in whenRead)),
   );

@@ -11,12 +11,13 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
-const MOST_NAMED = 5;
-
 /** The first few of `total`, and how many more there are. */
-export function listSome(names: readonly string[], separator = ', ', total = names.length): string {
-  const named = names.slice(0, MOST_NAMED).join(separator);
-  return total > MOST_NAMED ? `${named} and ${formatCount(total - MOST_NAMED)} more` : named;
+export function listSome(
+  names: readonly string[],
+  { most = 5, separator = ', ', total = names.length } = {},
+): string {
+  const named = names.slice(0, most).join(separator);
+  return total > most ? `${named} and ${formatCount(total - most)} more` : named;
 }
 
 /** Rounded down, so that "100%" means all. */

@@ -1,8 +1,6 @@
 import type { Finding, RuleName } from './contract/findings.ts';
-import { shortCommit } from './describe.ts';
+import { listSome, shortCommit } from './describe.ts';
 import { code } from './markdown.ts';
-
-const MOST_RELATED = 5;
 
 export const RULE_TITLES: Record<RuleName, string> = {
   complex_function: 'Complex function',
@@ -31,10 +29,9 @@ export function findingMarkdown(
   change?: { commit: string; subject: string; verb: 'Introduced' | 'Fixed' },
 ): string {
   const { related, id } = finding;
-  const more = related.length > MOST_RELATED ? ` and ${related.length - MOST_RELATED} more` : '';
   const details = [
     change && `${change.verb} in ${code(shortCommit(change.commit))} ${code(change.subject)}`,
-    related.length > 0 && `See also ${related.slice(0, MOST_RELATED).map(spot).join(', ')}${more}`,
+    related.length > 0 && `See also ${listSome(related.map(spot))}`,
     `Finding ${code(id)}`,
   ];
   return `${findingLine(finding)}\n\n${details.flatMap((line) => (line ? `- ${line}\n` : [])).join('')}`;

@@ -1,6 +1,6 @@
 import type { Connection, Params } from '../../shared/contract.ts';
 import type { Finding, Progress } from '../../shared/contract/findings.ts';
-import { plural } from '../../shared/describe.ts';
+import { listSome, plural } from '../../shared/describe.ts';
 import { showProgress } from './progress.ts';
 import { warn } from './terminal.ts';
 
@@ -14,15 +14,17 @@ export function describeFinding({ path, line, message, acceptance }: Finding): s
 export function describeUnknown(progress: readonly Progress[]): string | null {
   const behind = progress.filter(({ isCurrent }) => !isCurrent);
   if (behind.length === 0) return null;
-  const names = behind.slice(0, MEMBERS_NAMED).map(({ repo }) => repo);
-  if (behind.length > names.length) names.push(`${behind.length - names.length} more`);
+  const names = listSome(
+    behind.map(({ repo }) => repo),
+    { most: MEMBERS_NAMED },
+  );
   const troubled = behind.find(({ problem }) => problem !== null);
   const why = troubled
     ? ` ${troubled.repo}: ${troubled.problem}`
     : behind.some(({ commit, waiting }) => commit === null && waiting === 0)
       ? ' Run `nornir-console sync` first.'
       : '';
-  return `Not known yet for the latest head of ${names.join(', ')}.${why}`;
+  return `Not known yet for the latest head of ${names}.${why}`;
 }
 
 /** Waits until the changes are worked out, and shows how many are left. */

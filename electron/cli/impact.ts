@@ -30,7 +30,7 @@ function dependantRow({
 }: Dependant): (string | number)[] {
   const requires =
     through === null
-      ? listSome([...new Set(requirements.map(describeRequirement))], '; ')
+      ? listSome([...new Set(requirements.map(describeRequirement))], { separator: '; ' })
       : `through ${through}`;
   const notes = [
     development && 'for development only',
@@ -51,7 +51,7 @@ function describeSubject(subject: Subject): string {
   const named = subject.functions.map(
     ({ owner, name, path, line }) => `${owner ? `${owner}::` : ''}${name} (${path}:${line})`,
   );
-  return `Callers of ${listSome(named, ', ', subject.total)}`;
+  return `Callers of ${listSome(named, { total: subject.total })}`;
 }
 
 function describeUses(heading: string, uses: (Use | Test)[], total: number): string {

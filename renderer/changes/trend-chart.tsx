@@ -1,11 +1,12 @@
 import { dot, gridY, lineY, type PlotOptions, pointer, tip } from '@observablehq/plot';
 import { type ReactNode, useCallback } from 'react';
+import { signed } from '../../shared/describe-size.ts';
 import { formatCount, shortCommit } from '../../shared/describe.ts';
 import { engineNow } from '../store/index.ts';
 import { Chart, type Size, type Tone } from '../ui/index.ts';
 import { formatWhen } from './parts.tsx';
 import type { Step, Trend } from './trend-steps.ts';
-import { formatStep, type Measure, MEASURES } from '../../shared/describe-changes.ts';
+import { type Measure, MEASURES } from '../../shared/describe-changes.ts';
 
 export function toneOfStep(step: number, measure: Measure): Tone {
   const sign = Math.sign(step) * MEASURES[measure].better;
@@ -27,7 +28,7 @@ export function Sparkline({ label, trend }: { label: string; trend: Trend }): Re
 
 function describeStep({ repo, commit, subject, at, step, value }: Step): string {
   return [
-    `${formatStep(step)} to ${formatCount(value)}, ${formatWhen(at)}`,
+    `${signed(step)} to ${formatCount(value)}, ${formatWhen(at)}`,
     `${repo} ${shortCommit(commit)} ${subject.slice(0, 80)}`,
     'Click for the change',
   ].join('\n');

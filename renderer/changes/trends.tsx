@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { create } from 'zustand';
 import type { TrendPoint } from '../../shared/contract/changes.ts';
+import { signed } from '../../shared/describe-size.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { engineNow, navigate, usePlace, useRequest } from '../store/index.ts';
@@ -14,7 +15,7 @@ import { Sparkline, toneOfStep, TrendChart } from './trend-chart.tsx';
 import { type Step, trendOf } from './trend-steps.ts';
 import styles from './trends.module.css';
 import { useReloading } from './use-changes.ts';
-import { cutShort, formatStep, type Measure, MEASURES } from '../../shared/describe-changes.ts';
+import { cutShort, type Measure, MEASURES } from '../../shared/describe-changes.ts';
 
 // Kept outside the pane, so that Back finds the same chart.
 const useMeasure = create<Measure>(() => 'openFindings');
@@ -22,7 +23,7 @@ const useMeasure = create<Measure>(() => 'openFindings');
 function StepFigure({ step, measure }: { step: number; measure: Measure }): ReactNode {
   return (
     <span className="toned numeric" data-tone={toneOfStep(step, measure)}>
-      {formatStep(step)}
+      {signed(step)}
     </span>
   );
 }

@@ -8,7 +8,8 @@ import {
 import type { Finding, RuleName } from '../../shared/contract/findings.ts';
 import { formatCount, plural, shortCommit } from '../../shared/describe.ts';
 import { limitOption, ruleOption, timeArgument } from './arguments.ts';
-import { describeFinding, describeUnknown, workOutChanges } from './finding-text.ts';
+import { describeUnknown, workOutChanges } from './changes-progress.ts';
+import { describeFinding } from './finding-text.ts';
 import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 

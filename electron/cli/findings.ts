@@ -2,7 +2,8 @@ import { MAX_FINDINGS_LISTED, MAX_REASON_LENGTH, type RuleName } from '../../sha
 import { formatCount, plural, shortCommit } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { limitOption, requireLength, ruleOption, timeArgument } from './arguments.ts';
-import { describeFinding, describeUnknown, workOutChanges } from './finding-text.ts';
+import { describeUnknown, workOutChanges } from './changes-progress.ts';
+import { describeFinding } from './finding-text.ts';
 import { table } from './table.ts';
 import { report } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';

@@ -45,6 +45,13 @@ export function readLastLedger(control: Database): Ledger | null {
   return replay(control, Number.MAX_SAFE_INTEGER)?.ledger ?? null;
 }
 
+/** A segment's changes. Null stands for the open segment's, which are still rows. */
+export function readDeltas(control: Database, packed: Buffer | null): LedgerDelta[] {
+  return (
+    packed === null ? JSON.parse(control.prepare(OPEN_CHANGES).pluck().get() as string) : unpack(packed)
+  ) as LedgerDelta[];
+}
+
 function replay(control: Database, atMs: number): Replay | null {
   const segment = control
     .prepare(
@@ -53,11 +60,7 @@ function replay(control: Database, atMs: number): Replay | null {
     .get(atMs) as { id: number; startMs: number; base: Buffer; changes: Buffer | null } | undefined;
   if (segment === undefined) return null;
   const ledger = unpack(segment.base) as Ledger;
-  const deltas = (
-    segment.changes === null
-      ? JSON.parse(control.prepare(OPEN_CHANGES).pluck().get() as string)
-      : unpack(segment.changes)
-  ) as LedgerDelta[];
+  const deltas = readDeltas(control, segment.changes);
   const due = deltas.filter(([afterStartMs]) => segment.startMs + afterStartMs <= atMs);
   for (const delta of due) applyDelta(ledger, delta);
   ledger.takenAt = toIso(segment.startMs + (due.at(-1)?.[0] ?? 0));

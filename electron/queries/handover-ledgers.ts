@@ -1,8 +1,8 @@
 import type { HandoverEntry } from '../../shared/contract/handover.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
 import { describeFailing } from '../../shared/describe.ts';
-import { OPEN_CHANGES, SEGMENT_AT } from '../past/ledger-at.ts';
-import { applyDelta, type LedgerDelta } from '../past/ledger-delta.ts';
+import { SEGMENT_AT, readDeltas } from '../past/ledger-at.ts';
+import { applyDelta } from '../past/ledger-delta.ts';
 import { unpack } from '../past/packed-json.ts';
 import type { Database } from '../sqlite/database.ts';
 import { entryAt, type Period } from './handover-entry.ts';
@@ -16,7 +16,6 @@ interface Step {
 
 /** Each recorded ledger, from the last segment that began by `fromMs`. One segment is in memory at a time. */
 function* replay(control: Database, { fromMs, toMs }: Period): Generator<Step> {
-  const openChanges = control.prepare<[], string>(OPEN_CHANGES).pluck().get() ?? '[]';
   const segments = control.prepare<
     number[],
     { startMs: number; boot: number; base: Buffer; changes: Buffer | null }
@@ -27,7 +26,7 @@ function* replay(control: Database, { fromMs, toMs }: Period): Generator<Step> {
   for (const { startMs, boot, base, changes } of segments.iterate(fromMs, toMs)) {
     const ledger = unpack(base) as Ledger;
     yield { atMs: startMs, ledger, isBoot: boot === 1 };
-    for (const delta of (changes === null ? JSON.parse(openChanges) : unpack(changes)) as LedgerDelta[]) {
+    for (const delta of readDeltas(control, changes)) {
       if (startMs + delta[0] > toMs) break;
       applyDelta(ledger, delta);
       yield { atMs: startMs + delta[0], ledger, isBoot: false };

@@ -7,6 +7,7 @@ import {
 } from '../../shared/contract/past.ts';
 import { HOUR_MS, MINUTE_MS, toIso } from '../../shared/time.ts';
 import { readStatuses } from '../chain/member-status.ts';
+import { remembered } from '../feeds/memoize.ts';
 import type { Database } from '../sqlite/database.ts';
 
 const BUCKET_MS: Record<LagPeriod, number> = { hour: MINUTE_MS, day: 15 * MINUTE_MS, week: 2 * HOUR_MS };
@@ -37,8 +38,8 @@ export function readLag(
     const slotMs = Math.floor(Math.min(endMs, nowMs) / bucketMs) * bucketMs;
     if (lagMs >= (worst.get(slotMs)?.lagMs ?? 0))
       worst.set(slotMs, { lagMs, atMs: Math.max(startMs, endMs - 1) });
-    append(byBucket, slotMs, lagMs);
-    append(byMember, repo, lagMs);
+    remembered(byBucket, slotMs, () => []).push(lagMs);
+    remembered(byMember, repo, () => []).push(lagMs);
   }
   return {
     from: toIso(fromMs),
@@ -67,12 +68,6 @@ export function readLastPushes(control: Database, repos: readonly string[]): Fol
     const push = statuses.get(repo)?.lastPush;
     return push ? { repo, ...push } : [];
   });
-}
-
-function append<K>(groups: Map<K, number[]>, key: K, lagMs: number): void {
-  const group = groups.get(key);
-  if (group === undefined) groups.set(key, [lagMs]);
-  else group.push(lagMs);
 }
 
 /** Percentiles are by nearest rank, so each is a lag that really occurred. */

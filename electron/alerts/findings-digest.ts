@@ -67,7 +67,7 @@ export async function sendDigest(
 
 function readDigest(host: AlertHost, fromMs: number, toMs: number, signal: AbortSignal): Promise<Digest> {
   return ask(host, 'alerts', async (engine) => {
-    const doubts = listDoubts(await engine.request('changes.standing', {}));
+    const doubts = listDoubts((await engine.request('changes.list', { limit: 1 })).progress);
     const digest: Digest = { tally: emptyTally(), left: new Map(), unlisted: 0, doubts };
     for (const { repo, commit } of changesJudgedIn(host.control, fromMs, toMs)) {
       signal.throwIfAborted();

@@ -8,7 +8,7 @@ import type { Fault } from '../jera/faults.ts';
 import { compareFingerprints, fingerprintOf } from '../republish/fingerprint.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Publication } from '../warehouse/publication.ts';
-import { memberParamsOf } from '../workspace/member-params.ts';
+import { paramsOf } from '../workspace/member-params.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, cellId, chainsOf } from './cells.ts';
 import { type MemberStatus, UNSEEN, readStatuses } from './member-status.ts';
@@ -221,7 +221,7 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
   termsOf({ repo, fold }: CellRef): Terms {
     return {
       repo,
-      params: { ...this.workspace.lenses[fold.name]?.params, ...memberParamsOf(this.workspace, repo, fold) },
+      params: paramsOf(this.workspace, repo, fold),
       epoch: this.epochOf(repo),
       members: fold.across.length > 0 ? this.#sortedRepos : [],
     };

@@ -17,9 +17,11 @@ export function describeUnknown(progress: readonly Progress[]): string | null {
   const troubled = behind.find(({ problem }) => problem !== null);
   const why = troubled
     ? ` ${troubled.repo}: ${troubled.problem}`
-    : behind.some(({ commit, waiting }) => commit === null && waiting === 0)
-      ? ' Run `nornir-console sync` first.'
-      : '';
+    : behind.some(({ waitsForSkew }) => waitsForSkew)
+      ? ' The lens version_skew is not current. Run `nornir-console sync` first.'
+      : behind.some(({ commit, waiting }) => commit === null && waiting === 0)
+        ? ' Run `nornir-console sync` first.'
+        : '';
   return `Not known yet for the latest head of ${names}.${why}`;
 }
 

@@ -17,6 +17,7 @@ import { throttle } from '../dispatch/throttle.ts';
 import { type Origin, pruneJobs } from '../jera/job-rows.ts';
 import { stopOpenWork } from '../jera/orphans.ts';
 import { FOLDS } from '../lenses/folds.ts';
+import { versionSkew } from '../lenses/version-skew.ts';
 import { memberWork } from '../members/member-work.ts';
 import { createPoller } from '../members/poller.ts';
 import { logActivity } from '../monitoring/log-activity.ts';
@@ -129,6 +130,10 @@ export async function assemble(
   });
   const changesChanged = throttle(clock, () => switchboard.emit({ name: 'changes.changed', payload: {} }));
   started.defer(() => changesChanged.stop());
+  worker.on('ended', ({ work }, { status }) => {
+    // Its rows are among the open findings.
+    if (work.fold === versionSkew && status === 'done') changesChanged.request();
+  });
   const changes = new ChangeKeeper({
     ...parts,
     clock,

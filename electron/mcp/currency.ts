@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { time } from '../../shared/contract/define.ts';
 import type { Progress } from '../../shared/contract/findings.ts';
 import type { Ledger } from '../../shared/contract/ledger.ts';
+import { areChangesCurrent } from '../../shared/describe-changes.ts';
 import { type NotCurrent, notCurrent } from '../../shared/not-current.ts';
 
 /** Part of every answer that comes from the workspace. */
@@ -33,7 +34,7 @@ export function currencyOf(ledger: Ledger, stale: NotCurrent[], member?: string)
 /** The members whose changes, and so whose findings, are not worked out up to their latest head. */
 export function listBehind(progress: readonly Progress[]): NotCurrent[] {
   return progress
-    .filter(({ isCurrent }) => !isCurrent)
+    .filter((member) => !areChangesCurrent(member))
     .map(({ repo, commit, problem }) => ({
       repo,
       state: problem !== null ? 'unknown' : commit === null ? 'missing' : 'stale',

@@ -4,7 +4,7 @@ import type { Clock } from '../../shared/clock.ts';
 import type { Connection, Result } from '../../shared/contract.ts';
 import type { Totals } from '../../shared/contract/changes.ts';
 import type { RuleName } from '../../shared/contract/findings.ts';
-import type { Ledger } from '../../shared/contract/ledger.ts';
+import { areChangesCurrent } from '../../shared/describe-changes.ts';
 import { SECOND_MS } from '../../shared/time.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -41,7 +41,6 @@ interface Parts {
   clock: Clock;
   log: Logger;
   workspace(): Workspace;
-  ledger(): Ledger;
   connect(operator: string): Connection;
 }
 
@@ -58,10 +57,7 @@ async function readMembers({ request }: Connection): Promise<Member[]> {
 }
 
 /** Findings and totals by member. What is not known of a member's head has no sample. */
-export function addFindingsMetrics(
-  registry: Registry,
-  { clock, log, workspace, ledger, connect }: Parts,
-): void {
+export function addFindingsMetrics(registry: Registry, { clock, log, workspace, connect }: Parts): void {
   const engine = connect('metrics');
   let reading: Promise<Member[]> | undefined;
 
@@ -98,16 +94,12 @@ export function addFindingsMetrics(
     });
   }
 
-  function openFindings({ repo, isCurrent, open, unreadBy }: Member): Sample[] {
-    // Other members move this rule's findings, so they are read from the lens, which may be behind.
-    const hasSkew = ledger().cells.some(
-      (cell) => cell.repo === repo && cell.name === 'version_skew' && cell.state === 'current',
-    );
+  function openFindings(member: Member): Sample[] {
+    const { isCurrent, open, unreadBy } = member;
     const isKnown = (rule: SourceRule): boolean =>
-      isCurrent &&
+      (rule === 'version_skew' ? isCurrent : areChangesCurrent(member)) &&
       workspace().findings[rule].enabled &&
-      !unreadBy.has(LENS_OF[rule]) &&
-      (rule !== 'version_skew' || hasSkew);
+      !unreadBy.has(LENS_OF[rule]);
     // A build that nobody recorded may have grown, so binary_growth is never given as 0.
     const grown = open.binary_growth === undefined ? [] : (['binary_growth'] as const);
     return [...(Object.keys(LENS_OF) as SourceRule[]).filter(isKnown), ...grown].map((rule) => [
@@ -120,12 +112,14 @@ export function addFindingsMetrics(
     'nornir_changes_current',
     "1 while the member's changes are worked out up to its head.",
     [],
-    (member) => [[{}, Number(member.isCurrent)]],
+    (member) => [[{}, Number(areChangesCurrent(member))]],
   );
   gauge('nornir_findings_open', 'Open findings that are not accepted.', ['rule'], openFindings);
   for (const [total, name, help, lens] of TOTALS) {
-    gauge(name, help, [], ({ isCurrent, totals, unreadBy }) =>
-      isCurrent && totals !== null && !unreadBy.has(lens) ? [[{}, totals[total]]] : [],
+    gauge(name, help, [], (member) =>
+      areChangesCurrent(member) && member.totals !== null && !member.unreadBy.has(lens)
+        ? [[{}, member.totals[total]]]
+        : [],
     );
   }
 }

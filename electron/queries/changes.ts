@@ -6,6 +6,7 @@ import { readProgress } from './changes-progress.ts';
 import { readChange } from './changes-read.ts';
 import { readSummary } from './changes-summary.ts';
 import { readTotals, readTrend } from './changes-trend.ts';
+import { readOpenProgress } from './findings-progress.ts';
 import { readOpenFindings } from './findings.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -44,7 +45,7 @@ export const changeQueries: Handlers<typeof shapes, QueryContext> = {
     })),
   'changes.standing': (_, context) =>
     atOnce(context, () =>
-      readProgress(context, undefined).map((progress) => {
+      readOpenProgress(context).map((progress) => {
         const open = readOpenFindings(context, progress.repo).filter(({ accepted }) => !accepted);
         const counts = Array.from(
           Map.groupBy(open, ({ rule }) => rule),

@@ -9,7 +9,7 @@ import { versionSkew } from '../lenses/version-skew.ts';
 import { statement } from '../sqlite/statement.ts';
 import { readDerivedRows } from '../warehouse/derived-rows.ts';
 import { readGrowth } from './binaries-growth.ts';
-import { readProgress } from './changes-progress.ts';
+import { readOpenProgress } from './findings-progress.ts';
 import { type QueryContext, selectMembers } from './query-context.ts';
 
 interface Introduction {
@@ -44,7 +44,7 @@ export function readOpenFindings(context: QueryContext, repo: string): OpenFindi
     .all(repo)
     .map((json) => JSON.parse(json) as Finding);
   const skew = (
-    workspace.findsSkew ? skewSpots(readDerivedRows(warehouse, versionSkew, repo) as never) : []
+    workspace.skewParams ? skewSpots(readDerivedRows(warehouse, versionSkew, repo) as never) : []
   ).map((spot) => toFinding(repo, 'version_skew', firstIdOf(repo, 'version_skew', spot.key), spot));
   const grown = readGrowth(context)
     .growth.filter(({ build, fixedIn }) => build.repo === repo && fixedIn === null)
@@ -93,7 +93,7 @@ export const findingQueries: Handlers<typeof shapes, QueryContext> = {
       return {
         findings: findings.slice(offset, offset + limit),
         total: findings.length,
-        progress: readProgress(context, repo),
+        progress: readOpenProgress(context, repo, rule),
       };
     })(),
   'findings.get': ({ id }, context) => {

@@ -1,7 +1,10 @@
+import { type RuleName, ruleName } from '../../shared/contract/findings.ts';
 import type { GrowthBudget } from '../../shared/growth-budget.ts';
 import { settingsOf } from '../changes/terms.ts';
 import type { Fixtures } from '../facts/define-fold.ts';
+import { versionSkew } from '../lenses/version-skew.ts';
 import type { Database } from '../sqlite/database.ts';
+import { paramsOf } from '../workspace/member-params.ts';
 import { type Workspace, requireMember } from '../workspace/workspace.ts';
 
 /** What a query may read. Both connections are read-only. */
@@ -16,7 +19,9 @@ export interface QueryContext {
     fixtures?: ReadonlyMap<string, Fixtures>;
     /** `settingsOf` it. Without them, changes are turned off. */
     findingSettings?: string;
-    findsSkew?: boolean;
+    rulesOff?: RuleName[];
+    /** What the lens version_skew is folded with. Without them, its rule is turned off. */
+    skewParams?: Record<string, unknown>;
     /** Without it, binary_growth is turned off. */
     growthBudget?: GrowthBudget;
   };
@@ -34,7 +39,8 @@ export function queryWorkspace(workspace: Workspace): QueryContext['workspace'] 
     targetLagMs,
     fixtures,
     findingSettings: changes.enabled ? settingsOf(workspace) : undefined,
-    findsSkew: findings.version_skew.enabled,
+    rulesOff: ruleName.options.filter((rule) => !findings[rule].enabled),
+    skewParams: findings.version_skew.enabled ? paramsOf(workspace, '', versionSkew) : undefined,
     growthBudget: findings.binary_growth.enabled ? findings.binary_growth.max_growth : undefined,
   };
 }

@@ -5,7 +5,7 @@ import type { Workspace } from './workspace.ts';
 const known = new WeakMap<Workspace['members'], Map<string, string[]>>();
 
 /** Empty for a workspace that sets none of them. */
-export function memberParamsOf(
+function memberParamsOf(
   { members }: Pick<Workspace, 'members'>,
   repo: string,
   { across }: Pick<Fold, 'across'>,
@@ -20,4 +20,9 @@ export function memberParamsOf(
   known.set(members, byName);
   if (across.length > 0) return byName.size > 0 ? { fixturesByMember: [...byName] } : {};
   return byName.has(repo) ? { fixtures: byName.get(repo) } : {};
+}
+
+/** All that a member's cell is folded with. */
+export function paramsOf(workspace: Workspace, repo: string, fold: Fold): Record<string, unknown> {
+  return { ...workspace.lenses[fold.name]?.params, ...memberParamsOf(workspace, repo, fold) };
 }

@@ -66,6 +66,8 @@ export const progress = z.object({
   listedSince: time.nullable(),
   /** Why the work on it has stopped. */
   problem: z.string().nullable(),
+  /** With open findings: it is not current only because the lens version_skew is not, whose rows are among them. */
+  waitsForSkew: z.literal(true).optional(),
 });
 export type Progress = z.infer<typeof progress>;
 

@@ -4,7 +4,8 @@ import { pausesOf } from './pauses.ts';
 import { formatDuration, SECOND_MS } from './time.ts';
 
 export function formatCount(count: number): string {
-  return count.toLocaleString('en');
+  // Loading the locale takes a command 20 ms, and most counts have no need of it.
+  return Number.isInteger(count) && Math.abs(count) < 1000 ? String(count) : count.toLocaleString('en');
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

@@ -148,6 +148,23 @@ test('checks share the cache, at once and after damage, and do without one that 
   });
 });
 
+test('the cache is written again only for a new base, or for many files', async () => {
+  const repo = createProject();
+  const folder = join(process.env.NORNIR_CACHE!, 'check');
+  const cacheAfterCheck = async () => {
+    await check(repo.dir, {});
+    return statSync(join(folder, readdirSync(folder)[0]!)).ino;
+  };
+  const first = await cacheAfterCheck();
+  repo.write({ 'src/a.rs': dead('a') });
+  expect(await cacheAfterCheck()).toBe(first);
+  repo.write({ 'src/b.rs': dead('b'), 'src/c.rs': dead('c'), 'src/d.rs': dead('d') });
+  const second = await cacheAfterCheck();
+  expect(second).not.toBe(first);
+  repo.commit('Work', { 'src/e.rs': dead('e') });
+  expect(await cacheAfterCheck()).not.toBe(second);
+});
+
 test('the cache drops its oldest files to stay within its size', async () => {
   const folder = temporaryFolder();
   for (const [at, name] of ['c', 'a', 'b'].entries()) {

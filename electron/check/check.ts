@@ -1,3 +1,4 @@
+import { both } from '../../shared/both.ts';
 import { type CheckResult, failsCheck } from '../../shared/contract/check.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { SECOND_MS } from '../../shared/time.ts';
@@ -5,7 +6,7 @@ import { termsOf } from '../changes/terms.ts';
 import { allowByComments, allowByTrailers, allowancesInMessage } from '../findings/allowances.ts';
 import { countFiles, differenceOf } from '../findings/difference.ts';
 import { judgeDifference } from '../findings/judge.ts';
-import { TreeReader } from '../findings/tree-reader.ts';
+import { type Repository, TreeReader } from '../findings/tree-reader.ts';
 import { readMessages } from '../git/read-messages.ts';
 import { GitError, runGit } from '../git/run-git.ts';
 import { ruleSettings } from '../workspace/finding-settings.ts';
@@ -16,6 +17,9 @@ import { type Refs, findRange } from './range.ts';
 import { createScratchRepository } from './scratch-repository.ts';
 import { writeWorkingTree } from './working-tree.ts';
 import { WorkspaceData } from './workspace-data.ts';
+
+/** Parsing so many again costs less than writing the cache. */
+const FEW_FILES = 3;
 
 export interface CheckOptions extends Refs, Whose {
   /** The workspace's data folder. */
@@ -41,20 +45,18 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
   const head = options.head === undefined ? null : tip;
   await using repository = await createScratchRepository(checkout);
   const { gitDir, objects } = repository;
-  const target = head === null ? await writeWorkingTree(checkout, gitDir) : { tree: head, unread: [] };
 
   using data = new WorkspaceData(membership, options.data);
   const terms = termsOf(workspace ?? { findings: ruleSettings.parse({}), lenses: {} }, member);
   const cacheFile = cacheFileOf(member);
   using reader = new TreeReader(terms, data.warehouse, await readCache(cacheFile));
-  const before = await reader.read(repository, base);
-  const after = await reader.read(repository, target.tree);
-  const cacheNotes = await writeCache(cacheFile, reader.save()).then(
-    () => [],
-    (error: unknown) => [
-      `The parses were not kept for the next check: ${messageOf(error)}. NORNIR_CACHE names another folder.`,
-    ],
+  const hasBase = reader.commit === base;
+  // Git looks through the working tree on another core, while this thread reads the base.
+  const [target, before] = await both(
+    head === null ? writeWorkingTree(checkout, gitDir) : Promise.resolve({ tree: head, unread: [] }),
+    reader.read(repository, base),
   );
+  const after = await reader.read(repository, target.tree);
 
   const nowMs = Date.now();
   const difference = differenceOf(
@@ -66,6 +68,8 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
   const messages = tip !== null && judged.introduced.length > 0 ? await readMessages(gitDir, base, tip) : [];
   const trailers = messages.flatMap(({ message }) => allowancesInMessage(message));
   const allowed = await allowByComments(allowByTrailers(judged.introduced, trailers), after, objects);
+  const files = countFiles(difference);
+  const cacheNotes = hasBase && files <= FEW_FILES ? [] : await keep(reader, repository, base, cacheFile);
   const introduced = allowed.map((finding) => data.withAcceptance(finding, nowMs));
   return {
     repo: member.name,
@@ -74,12 +78,30 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
     baseRef,
     head,
     passed: !introduced.some(failsCheck),
-    files: countFiles(difference) + target.unread.length,
+    files: files + target.unread.length,
     introduced,
     fixed: judged.fixed,
     unread: [...judged.unread, ...target.unread],
     notes: [...membership.notes, ...data.notes, ...cacheNotes],
   };
+}
+
+/** It is kept as of the base, which the next check most likely has too; a working tree is gone by then. */
+async function keep(
+  reader: TreeReader,
+  repository: Repository,
+  base: string | null,
+  cacheFile: string,
+): Promise<string[]> {
+  await reader.read(repository, base);
+  try {
+    await writeCache(cacheFile, reader.save());
+    return [];
+  } catch (error) {
+    return [
+      `The parses were not kept for the next check: ${messageOf(error)}. NORNIR_CACHE names another folder.`,
+    ];
+  }
 }
 
 async function readCommitTimeMs(gitDir: string, commit: string): Promise<number> {

@@ -1,7 +1,7 @@
 // A file for each member: a TreeReader as it was saved, and a checksum. A file is only ever replaced whole, so checks
 // that run at once need no lock. Its rows go by the ids of blobs, so it is right for any clone, and at any commit.
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import envPaths from 'env-paths';
@@ -23,14 +23,16 @@ export function cacheFileOf(member: WorkspaceMember): string {
   return join(folder, 'check', `${key}.parses`);
 }
 
-/** Undefined if it is missing, unreadable or damaged. */
+/** Marks it as used. Undefined if it is missing, unreadable or damaged. */
 export async function readCache(file: string): Promise<Buffer | undefined> {
   const bytes = await readFile(file).catch(() => Buffer.alloc(0));
+  const now = new Date();
+  await utimes(file, now, now).catch(() => undefined);
   const saved = bytes.subarray(0, -CHECKSUM_BYTES);
   return checksumOf(saved).equals(bytes.subarray(-CHECKSUM_BYTES)) ? saved : undefined;
 }
 
-/** Then it removes the files that were written longest ago, until the rest fit. */
+/** Then it removes the files that were used longest ago, until the rest fit. */
 export async function writeCache(file: string, saved: Buffer, maxBytes = MAX_CACHE_BYTES): Promise<void> {
   if (saved.length + CHECKSUM_BYTES > maxBytes) throw new Error('they are larger than the whole cache');
   const folder = dirname(file);

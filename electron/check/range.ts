@@ -35,6 +35,7 @@ export async function findRange(checkout: Checkout, refs: Refs, branch: string |
     asked === undefined
       ? await findDefaultBase(checkout, head, branch)
       : [asked, await requireCommit(checkout, '--base', asked)];
+  if (other === tip) return { tip, base: tip, baseRef };
   // What a merge that is not yet committed brings in from the base is not the working tree's doing.
   const merged = head === undefined ? await findCommit(checkout, 'MERGE_HEAD') : null;
   const base = tip && (await ask(checkout, ['merge-base', other, tip, ...(merged ? [merged] : [])]));

@@ -62,6 +62,11 @@ export class TreeReader implements Disposable {
     this.#publication = readPublication(this.#db, terms.repo);
   }
 
+  /** That of the last tree that it read. Undefined before the first. */
+  get commit(): string | null | undefined {
+    return this.#publication?.head;
+  }
+
   /** Its files, with the parses of the last two trees. */
   save(): Buffer {
     if (this.#publication) writePublication(this.#db, this.#publication);
@@ -106,7 +111,7 @@ export class TreeReader implements Disposable {
     };
     const tables = db.transaction(() => {
       // First, so that the parses of the tree before stay: the next read may well go back to it.
-      collectParses(db, ALL);
+      if (commit !== before?.head) collectParses(db, ALL);
       writeStoredFiles(db, publication, stored, files);
       if (deps) writeManifestDeps(db, repo, deps);
       pinParses(db, repo, []);

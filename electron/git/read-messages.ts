@@ -11,6 +11,7 @@ export async function readMessages(
   base: string | null,
   head: string,
 ): Promise<{ id: string; message: string }[]> {
+  if (base === head) return [];
   const range = base === null ? [head] : [head, `^${base}`];
   const args = ['log', '-z', '--format=%H %B', '--topo-order', `--max-count=${MAX_COMMITS}`, ...range, '--'];
   const commits: { id: string; message: string }[] = [];

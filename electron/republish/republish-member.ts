@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { both } from '../../shared/both.ts';
 import { digest } from '../facts/digest.ts';
 import type { RawTable } from '../facts/raw-tables.ts';
 import { ObjectReader } from '../git/read-blobs.ts';
@@ -127,10 +128,4 @@ async function publish(db: Database, republish: Republish): Promise<Publication>
 
 function blobOf(file: StoredFile | undefined): string | null {
   return file && file.skipped !== 'symlink' && file.skipped !== 'submodule' ? file.blob : null;
-}
-
-/** Like `Promise.all`, but a failure waits for the other, so that no work outlives its republish. */
-async function both<A, B>(a: Promise<A>, b: Promise<B>): Promise<[A, B]> {
-  await Promise.allSettled([a, b]);
-  return [await a, await b];
 }

@@ -20,7 +20,9 @@ if (node === process.execPath) {
   delete process.env.NORNIR_RELAYED;
   delete process.env.ELECTRON_RUN_AS_NODE;
   module.enableCompileCache();
-  await import(cli.href);
+  // To import CommonJS, Node would first scan it for its exports.
+  if (entry.endsWith('.cjs')) module.createRequire(cli)(`./${entry}`);
+  else await import(cli.href);
 } else {
   await run(node, process.argv.slice(1), {
     stdio: ['inherit', 'inherit', 'inherit', 'ipc'],

@@ -12,5 +12,5 @@ export const LOOKS_PER_NODE = 50;
 /** The file gets no facts, and is listed with this message. */
 export class PastLimit extends Error {}
 
-export const TOO_DEEP = `nested more than ${formatCount(MAX_DEPTH)} deep`;
+export const tooDeep = (): string => `nested more than ${formatCount(MAX_DEPTH)} deep`;
 export const TOO_INTRICATE = 'too intricate to read';

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Language as Grammar, Parser, type Tree, type TreeCursor } from 'web-tree-sitter';
 import { compileGrammar } from './compile-grammar.ts';
 import { findErrors } from './find-errors.ts';
-import { MAX_DEPTH, MAX_PARSER_STEPS, PastLimit, TOO_DEEP, TOO_INTRICATE } from './limits.ts';
+import { MAX_DEPTH, MAX_PARSER_STEPS, PastLimit, TOO_INTRICATE, tooDeep } from './limits.ts';
 import { type Respelling, respellAlways, respellErrors } from './respell.ts';
 import { NONE, type Node, type Span, SyntaxTree } from './syntax-tree.ts';
 
@@ -127,7 +127,7 @@ export async function loadParser(
           )
             tree.close(node);
           else if (handling === 'branch' && cursor.gotoFirstChild()) {
-            if (++depth > MAX_DEPTH) throw new PastLimit(TOO_DEEP);
+            if (++depth > MAX_DEPTH) throw new PastLimit(tooDeep());
             parent = node;
             continue;
           } else {

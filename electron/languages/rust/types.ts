@@ -135,3 +135,9 @@ function typeParameters(tree: SyntaxTree, item: Node): string[] {
     .filter((each) => tree.type(each) === 'type_parameter' || tree.type(each) === 'const_parameter')
     .map((each) => tree.text(tree.field(each, 'name')));
 }
+
+/** Types, variants and constants start with a capital; functions do not. */
+export function isLowerCase(name: string): boolean {
+  const first = name.charCodeAt(0);
+  return first < 65 || first > 90;
+}

@@ -37,7 +37,11 @@ export function judge(fold: Fold | null, kind: FileKind, reading: Reading): Verd
   const isSource = kind.startsWith('.');
   const isAboutSource = subject !== null && subject !== 'history' && subject !== 'manifests';
   const verdict = (state: Verdict['state'], reason: string): Verdict => ({ state, reason, isHelper: false });
+  const language = isSource ? languageOf(`file${kind}`) : null;
+  const family = language && FAMILY_OF[language];
 
+  if (isAboutSource && family?.lacks?.includes(subject))
+    return verdict('left out', `in a language to which it does not apply (${kind})`);
   if (subject === 'manifests' && !kind.endsWith('manifest')) return null;
   if (isAboutSource && !isSource) {
     const isMissed = kind === 'manifest' && (reading === 'partly' || reading === 'oversized');
@@ -52,11 +56,8 @@ export function judge(fold: Fold | null, kind: FileKind, reading: Reading): Verd
   }
   if (subject === 'history') return verdict('read', '');
   if (kind === 'unknown manifest') return verdict('not read', 'of another ecosystem');
-  if (isSource) {
-    const language = languageOf(`file${kind}`);
-    if (language === null || (isAboutSource && !FAMILY_OF[language].reads.includes(subject)))
-      return verdict('not read', `in another language (${kind})`);
-  }
+  if (isSource && (family === null || (isAboutSource && !family.reads.includes(subject))))
+    return verdict('not read', `in another language (${kind})`);
   return reading === 'whole' ? verdict('read', '') : verdict('read in part', 'with errors');
 }
 

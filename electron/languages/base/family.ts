@@ -60,6 +60,8 @@ export interface Family {
   endings: Record<string, Language>;
   /** The facts that its files give. A lens that needs another kind has not read them, and lists nothing of them. */
   reads: readonly FactKind[];
+  /** The facts that do not apply to it, so that nothing is missed there: no compiler copies Python's generics. */
+  lacks?: readonly FactKind[];
   /** By default the whole file, for the grammar of the language's own name. It may throw `PastLimit`. */
   codeOf?(language: Language, source: string): Code;
   respellings: readonly Respelling[];

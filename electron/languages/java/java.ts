@@ -9,6 +9,7 @@ export const java: Family = {
   name: 'java',
   endings: { '.java': 'java' },
   reads: ['functions', 'tokens', 'imports'],
+  lacks: ['generics'],
   respellings,
   extractor,
   extractorVersion: 1,

@@ -26,6 +26,7 @@ export const javascript: Family = {
     '.svelte': 'svelte',
   },
   reads: ['functions', 'tokens', 'imports', 'calls'],
+  lacks: ['generics'],
   codeOf(language, text) {
     if (language === 'vue') return readVue(text);
     return language === 'svelte' ? readSvelte(text) : { grammar: language, text };

@@ -11,6 +11,7 @@ export const python: Family = {
   name: 'python',
   endings: { '.py': 'python', '.pyi': 'python' },
   reads: ['functions', 'tokens', 'imports', 'calls'],
+  lacks: ['generics'],
   respellings,
   extractor,
   extractorVersion: 7,

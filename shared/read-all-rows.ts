@@ -1,5 +1,5 @@
 import type { Params, Result } from './contract.ts';
-import { MAX_PAGE_ROWS, type Row, type Selection, type Sort } from './contract/lenses.ts';
+import { MAX_PAGE_ROWS, type Selection, type Sort } from './contract/lenses.ts';
 import { ConsoleError } from './errors.ts';
 import { needsNewerEngine } from './older-engine.ts';
 
@@ -10,10 +10,10 @@ export async function readAllRows(
   request: Request,
   query: Selection & { sort?: Sort },
   most = Infinity,
-): Promise<{ total: number; rows: Row[] }> {
+): Promise<Pick<Result<'lenses.rows'>, 'total' | 'rows' | 'remark'>> {
   const limit = Math.min(most, MAX_PAGE_ROWS);
   const first = await request('lenses.rows', { ...query, limit, keepRest: most > limit });
-  const { total, rows, snapshotId, cursor } = first;
+  const { total, rows, snapshotId, cursor, remark } = first;
   // Release 0.2 ignores `path` and `keepRest`, and answers all the same.
   if (first.path !== query.path)
     throw new ConsoleError('failed', needsNewerEngine('cannot choose rows by path'));
@@ -23,5 +23,5 @@ export async function readAllRows(
       throw new ConsoleError('failed', needsNewerEngine(`let ${query.name} change while it was read`));
     rows.push(...page.rows);
   }
-  return { total, rows: rows.slice(0, most) };
+  return { total, rows: rows.slice(0, most), remark };
 }

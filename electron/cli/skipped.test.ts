@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createWorkspace } from '../engine/engine.fixture.ts';
 
@@ -43,11 +44,14 @@ test('what was not read is named by skipped, and counted by each lens and its em
   expect(await reason()).toContain('Read 1 of 5 source files');
 });
 
-test('skipped does not say "none" of a member that was never published', async () => {
-  const { write, start, cli } = createWorkspace(['a']);
-  write(['a', 'gone']);
-  await (await start()).request('chain.sync', {});
-  expect((await cli('skipped')).stdout).toBe('Not known yet for the latest head of gone.\n');
+test('skipped does not say "none" of a member that was never published, or cannot be fetched', async () => {
+  const { repos, write, start, cli } = createWorkspace(['a', 'moved']);
+  write(['a', 'gone', 'moved']);
+  const { request } = await start();
+  await request('chain.sync', {});
+  renameSync(repos.moved.dir, `${repos.moved.dir}-away`);
+  await request('members.fetch', { repo: 'moved' });
+  expect((await cli('skipped')).stdout).toBe('Not known yet for the latest head of gone, moved.\n');
   expect((await cli('skipped', '--repo', 'a')).stdout).toBe('No file was skipped or read in part.\n');
   expect(await cli('skipped', 'nonsense')).toMatchObject({ status: 2 });
 });

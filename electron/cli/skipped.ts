@@ -23,7 +23,10 @@ export const skippedVerb: Verb = (program) =>
         const { total, files } = await engine.request('lenses.unread', { name, repo, limit });
         const notPublished = members
           .filter((member) => member.name === (repo ?? member.name))
-          .filter(({ head, publishedHead, checkedAt }) => head !== publishedHead || checkedAt === null)
+          .filter(
+            ({ head, publishedHead, checkedAt, error }) =>
+              head !== publishedHead || checkedAt === null || error !== null,
+          )
           .map((member) => member.name);
         const rows = files.map((file) => [file.repo, file.path, file.state, file.reason]);
         report(options, { notPublished, total, files }, () =>

@@ -92,10 +92,10 @@ test('a client lists and calls every tool, with an engine, through --host and wi
     ...fresh,
     rows: [{ dependency: 'base', published: '2.0.0' }],
   });
-  const record = (bytes: number, commit: string) =>
+  const record = (bytes: number, commit: string, name = 'libbase.so') =>
     sendFacts({ request }, factsOf([{ name: 'base::answer', bytes }]), {
       repo: 'base',
-      name: 'libbase.so',
+      name,
       commit,
     });
   await expect(ask('binary_size', { member: 'base' })).rejects.toThrow('Its binaries: none');
@@ -107,6 +107,11 @@ test('a client lists and calls every tool, with an engine, through --host and wi
     parts: [
       { name: 'base::answer', bytes: 11, before: { bytes: 10 }, source: { path: 'src/lib.rs', line: 1 } },
     ],
+  });
+  const { build } = await record(12, 'HEAD', 'zlib.so');
+  expect(await ask('binary_size', { member: 'base', build: build.id })).toMatchObject({
+    build: { name: 'zlib.so' },
+    builds: [{ id: build.id }],
   });
   const spare = { rule: 'dead_function', path: 'web/[id]/(page).ts', line: 2 };
   expect(await ask('file_context', { member: 'base', path: spare.path })).toMatchObject({

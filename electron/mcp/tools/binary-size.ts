@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { build, buildPart } from '../../../shared/contract/binaries.ts';
+import { MAX_BUILDS_LISTED, build, buildPart } from '../../../shared/contract/binaries.ts';
 import { BINARY_VIEWS } from '../../../shared/contract/binary-facts.ts';
 import { shortCommit } from '../../../shared/describe.ts';
 import { ConsoleError } from '../../../shared/errors.ts';
@@ -17,7 +17,11 @@ export const binarySizeTool = defineTool({
     "Gives the largest parts of a member's compiled binary in bytes, or with `against` the parts that changed in size between two builds. Only builds that CI or an operator has recorded are known; nothing is built.",
   input: z.object({
     member: memberInput,
-    binary: z.string().max(200).optional().describe('One of `binaries`. By default the first.'),
+    binary: z
+      .string()
+      .max(200)
+      .optional()
+      .describe('One of `binaries`. By default that of `build`, or the first.'),
     build: buildId.optional().describe('An id from `builds`. By default the latest.'),
     against: z
       .union([z.literal('previous'), buildId])
@@ -44,9 +48,12 @@ export const binarySizeTool = defineTool({
       const ledger = await engine.request('ledger.get', {});
       const latest = (await engine.request('binaries.list', { repo, latest: true })).builds;
       const binaries = latest.map(({ name }) => name);
-      const { builds } = await engine.request('binaries.list', { repo, name: binary ?? binaries[0] });
+      // An id says which binary is meant.
+      const name = binary ?? (id === undefined ? binaries[0] : undefined);
+      const listed = (await engine.request('binaries.list', { repo, name, limit: MAX_BUILDS_LISTED })).builds;
+      const chosen = listed.find((each) => each.id === (id ?? each.id));
+      const builds = listed.filter((each) => each.name === chosen?.name);
       const [newest] = builds;
-      const chosen = builds.find((each) => each.id === (id ?? each.id));
       if (newest === undefined || chosen === undefined)
         throw new ConsoleError(
           'usage',

@@ -35,7 +35,7 @@ const AGENT_ADDRESSES = setOf(`
   noreply@anthropic.com claude@anthropic.com codex@openai.com noreply@openai.com copilot@github.com
   cursoragent@cursor.com aider@aider.chat noreply@aider.chat openhands@all-hands.dev amp@ampcode.com
   noreply@opencode.ai gemini-cli@google.com qwen-coder@alibabacloud.com agent@warp.dev crush@charm.land
-  junie@jetbrains.com roomote@roocode.com`);
+  oz-agent@warp.dev junie@jetbrains.com roomote@roocode.com`);
 /** GitHub accounts, as in `123+ACCOUNT@users.noreply.github.com`. */
 const AGENT_ACCOUNTS = setOf(`
   copilot copilot[bot] copilot-swe-agent[bot] claude[bot] anthropic-claude[bot] claude-code-action[bot] cursor[bot]

@@ -21,6 +21,11 @@ export function listSome(
   return total > most ? `${named} and ${formatCount(total - most)} more` : named;
 }
 
+/** For a list that a limit has cut. Null if it is whole. */
+export function describeCut(shown: number, total: number, noun: string): string | null {
+  return shown < total ? `The first ${formatCount(shown)} of ${plural(total, noun)}.` : null;
+}
+
 /** Rounded down, so that "100%" means all. */
 export function formatShare(part: number, whole: number): string {
   return `${Math.floor((1000 * part) / whole) / 10}%`;

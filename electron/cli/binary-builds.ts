@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { type Build, MAX_BUILDS_LISTED, MAX_BUILD_NAME_LENGTH } from '../../shared/contract/binaries.ts';
 import type { BinaryFacts } from '../../shared/contract/binary-facts.ts';
 import { describeGrowth, formatSize } from '../../shared/describe-size.ts';
-import { formatCount, plural, shortCommit } from '../../shared/describe.ts';
+import { describeCut, shortCommit } from '../../shared/describe.ts';
 import { limitOption, requireLength, wholeNumber } from './arguments.ts';
 import { table } from './table.ts';
 import { report, warn } from './terminal.ts';
@@ -66,12 +66,10 @@ async function list(options: CommonOptions & { repo?: string; name?: string; lim
   const { builds, total } = await withEngine(options, 'read', (engine) =>
     engine.request('binaries.list', { repo, name, limit }),
   );
-  const cut =
-    builds.length < total ? `\nThe first ${formatCount(builds.length)} of ${plural(total, 'build')}.` : '';
   report(options, { builds, total }, () =>
     total === 0
       ? 'No such build is recorded. `nornir-console binary add` records one.'
-      : buildTable(builds) + cut,
+      : [buildTable(builds), describeCut(builds.length, total, 'build')].filter(Boolean).join('\n'),
   );
 }
 

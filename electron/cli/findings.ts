@@ -1,5 +1,5 @@
 import { MAX_FINDINGS_LISTED, MAX_REASON_LENGTH, type RuleName } from '../../shared/contract/findings.ts';
-import { formatCount, plural, shortCommit } from '../../shared/describe.ts';
+import { describeCut, shortCommit } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { limitOption, requireLength, ruleOption, timeArgument } from './arguments.ts';
 import { describeUnknown, workOutChanges } from './changes-progress.ts';
@@ -35,8 +35,7 @@ function list(options: ListOptions): Promise<void> {
         total === 0 &&
           unknown === null &&
           'No open finding matches, in what was read. `nornir-console skipped` lists what was not.',
-        findings.length < total &&
-          `The first ${formatCount(findings.length)} of ${plural(total, 'finding')}.`,
+        describeCut(findings.length, total, 'finding'),
         unknown,
       ]
         .filter(Boolean)

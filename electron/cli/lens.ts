@@ -4,7 +4,7 @@ import type { Coverage } from '../../shared/contract/coverage.ts';
 import { MAX_FILTER_LENGTH, MAX_PATH_LENGTH } from '../../shared/contract/lenses.ts';
 import { toCsv } from '../../shared/csv.ts';
 import { describeCoverage, hasGaps } from '../../shared/describe-coverage.ts';
-import { formatCount, plural } from '../../shared/describe.ts';
+import { describeCut } from '../../shared/describe.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { describeNotCurrent, listNotCurrent } from '../../shared/not-current.ts';
 import { readAllRows } from '../../shared/read-all-rows.ts';
@@ -75,7 +75,7 @@ async function printRows(engine: Connection, options: Options, name: string): Pr
     [
       fold.estimate && 'These figures are static estimates.',
       (total === 0 && describeNoMatch(options)) || lensTable(fold, rows, repo === undefined),
-      rows.length < total && `The first ${formatCount(rows.length)} of ${plural(total, 'row')}.`,
+      describeCut(rows.length, total, 'row'),
       // Last, where a long table does not scroll it away.
       notCurrent.length > 0 && describeNotCurrent(notCurrent),
     ]

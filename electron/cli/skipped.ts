@@ -1,5 +1,5 @@
 import { MAX_UNREAD_LISTED } from '../../shared/contract/coverage.ts';
-import { formatCount, plural } from '../../shared/describe.ts';
+import { describeCut } from '../../shared/describe.ts';
 import { limitOption } from './arguments.ts';
 import { table } from './table.ts';
 import { report } from './terminal.ts';
@@ -33,7 +33,7 @@ export const skippedVerb: Verb = (program) =>
           [
             total > 0 && table(['repo', 'path', 'state', 'reason'], rows),
             total === 0 && notPublished.length === 0 && 'No file was skipped or read in part.',
-            files.length < total && `The first ${formatCount(files.length)} of ${plural(total, 'file')}.`,
+            describeCut(files.length, total, 'file'),
             notPublished.length > 0 && `Not known yet for the latest head of ${notPublished.join(', ')}.`,
           ]
             .filter(Boolean)

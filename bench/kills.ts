@@ -1,121 +1,140 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
+import { binariesFile } from '../electron/builds/binaries-db.ts';
 import { controlFile } from '../electron/control/control.ts';
+import { oldCliCommand } from '../electron/engine/old-release.fixture.ts';
 import { digest } from '../electron/facts/digest.ts';
 import { runGit } from '../electron/git/run-git.ts';
 import { FOLDS } from '../electron/lenses/folds.ts';
 import { readDerivedRows } from '../electron/warehouse/derived-rows.ts';
 import { warehouseFile } from '../electron/warehouse/warehouse.ts';
 import { seededRandom } from '../shared/seeded-random.ts';
+import { count, read } from './databases.ts';
 import { type Figure, limitFigure, repeat } from './figures.ts';
-import { type Folders, startVerb, sync } from './programs.ts';
-import type { Stage } from './stage.ts';
+import { PHASES, type Phase, type Scene } from './kill-phases.ts';
+import { type Folders, run, runVerb, startVerb, sync } from './programs.ts';
+import { generate } from './scale.ts';
+import { type Stage, stageWorkspace } from './stage.ts';
 
-/** For each phase, the kinds of job that show it has begun, and about how long it lasts. */
-const PHASES = {
-  migration: { kinds: [], lastsMs: 15 },
-  fetch: { kinds: ['workspace_fetch'], lastsMs: 40 },
-  republish: { kinds: ['workspace_republish'], lastsMs: 500 },
-  fold: { kinds: ['feed', 'lens'], lastsMs: 200 },
-  repopulate: { kinds: ['repopulate'], lastsMs: 200 },
-};
-type Phase = keyof typeof PHASES;
 const STATES = 3;
+const PUSHES_PER_STATE = 3;
+/** A real library with its symbols, which every checkout has. */
+const BINARY = join(import.meta.dirname, '../node_modules/better-sqlite3/prebuilds/linux-x64.node');
+const CHANGES = [
+  'SELECT repo, id, unreadable, counts, unread, totals FROM changes WHERE withdrawn IS NULL ORDER BY 1, 2',
+  `SELECT f.* FROM change_findings f JOIN changes c ON (c.repo, c.id) = (f.repo, f.change)
+   WHERE withdrawn IS NULL ORDER BY 1, 2, 3, 4`,
+  'SELECT repo, id, finding FROM open_findings ORDER BY 1, 2',
+];
 
-function read<T>(file: string, use: (db: Sqlite.Database) => T): T {
-  const db = new Sqlite(file, { readonly: true });
-  try {
-    return use(db);
-  } finally {
-    db.close();
-  }
-}
-
-function isIn(phase: Phase, dataDir: string): boolean {
-  const select = 'SELECT 1 FROM jobs WHERE status = ? AND kind IN (SELECT value FROM json_each(?))';
-  return read(
-    controlFile(dataDir),
-    (db) => db.prepare(select).get('running', JSON.stringify(PHASES[phase].kinds)) !== undefined,
+/** Brings all up to date, and gives a digest of every feed's and lens's rows, the changes and the open findings. */
+async function finish({ members }: Stage, folders: Folders): Promise<string> {
+  await sync(folders);
+  await runVerb(folders, 'changes');
+  return read(warehouseFile(folders.dataDir), (db) =>
+    digest(
+      JSON.stringify([
+        members.map(({ name }) => FOLDS.map((fold) => readDerivedRows(db, fold, name))),
+        CHANGES.map((select) => db.prepare(select).all()),
+      ]),
+    ),
   );
 }
 
-function rowsOf({ members }: Stage, dataDir: string): string {
-  return read(warehouseFile(dataDir), (db) =>
-    digest(JSON.stringify(members.map(({ name }) => FOLDS.map((fold) => readDerivedRows(db, fold, name))))),
-  );
+/** How many job rows, snapshots and builds there are: what cannot be rebuilt. */
+function countKept(dataDir: string): number[] {
+  const rowsIn = (file: string, table: string): number =>
+    existsSync(file) ? count(file, `SELECT count(*) FROM ${table}`) : 0;
+  const control = controlFile(dataDir);
+  return [rowsIn(control, 'jobs'), rowsIn(control, 'snapshots'), rowsIn(binariesFile(dataDir), 'builds')];
 }
 
 /** False if the work ended before the kill could land in it. */
-async function killDuring(
-  phase: Phase,
-  folders: Folders,
-  random: (below: number) => number,
-): Promise<boolean> {
-  const { dataDir } = folders;
-  if (phase === 'migration') await rm(dataDir, { recursive: true });
-  const created = random(2) === 0 ? controlFile(dataDir) : warehouseFile(dataDir);
-  const { child, ended } = startVerb(folders, phase === 'repopulate' ? 'repopulate' : 'sync');
-  while (child.exitCode === null && !(phase === 'migration' ? existsSync(created) : isIn(phase, dataDir)))
-    await sleep(2);
-  await sleep(random(PHASES[phase].lastsMs));
+async function kill(phase: Phase, folders: Folders, command: string[], afterMs: number): Promise<boolean> {
+  const { child, ended } = startVerb(folders, ...command);
+  while (child.exitCode === null && !phase.hasBegun(folders.dataDir)) await sleep(2);
+  await sleep(afterMs);
   child.kill('SIGKILL');
   const { status } = await ended;
-  return status === null && (phase === 'migration' || isIn(phase, dataDir));
+  return status === null && (phase.isUnfinished ?? phase.hasBegun)(folders.dataDir);
 }
 
-/** SIGKILL at seeded points. After each, both files must be whole, and a sync must give a clean build's rows. */
-export async function measureKills(stage: Stage, kills: number, seed: number): Promise<Figure[]> {
+function findDamaged(dataDir: string): string | undefined {
+  return [controlFile, warehouseFile, binariesFile]
+    .map((file) => file(dataDir))
+    .find(
+      (file) =>
+        existsSync(`${file}.damaged`) ||
+        (existsSync(file) && read(file, (db) => db.pragma('integrity_check', { simple: true })) !== 'ok'),
+    );
+}
+
+/** SIGKILL at seeded points, on generated members. After each, all files must be whole, and as a clean build's. */
+export async function measureKills(outer: Stage, kills: number, seed: number): Promise<Figure[]> {
   const random = seededRandom(seed);
+  const generated = await generate(await outer.newFolder(), { members: 3, commits: 100, files: 60 });
+  const stage = await stageWorkspace(generated, await outer.newFolder());
   const { workspaceFile, members } = stage;
+
+  const oldDataDir = await stage.newFolder();
+  const [node, ...oldCli] = oldCliCommand();
+  for (const verb of [['sync'], ['export', '--note', 'Before the upgrade']])
+    await run(node, [...oldCli, ...verb, '--workspace', workspaceFile, '--data', oldDataDir]);
+  // The whole past, so that it is the same in whichever state it was first listed.
+  appendFileSync(workspaceFile, '\n[changes]\nfill_for = "36500d"\nkeep = "36500d"\n');
+
   // The members move between a few states, forwards and back, and each state is built cleanly once.
   const states = await repeat(STATES, async () => {
-    await Promise.all(members.map((member) => member.push()));
-    const dataDir = await stage.newFolder();
-    await sync({ workspaceFile, dataDir });
-    const heads = await Promise.all(
-      members.map(async ({ dir }) => ({
-        dir,
-        head: String(await runGit(dir, ['rev-parse', 'HEAD'])).trim(),
-      })),
-    );
-    return { heads, rows: rowsOf(stage, dataDir) };
+    const heads = await Promise.all(members.map((member) => repeat(PUSHES_PER_STATE, () => member.push())));
+    return {
+      heads: heads.map((pushed) => pushed.at(-1) as string),
+      rows: await finish(stage, { workspaceFile, dataDir: await stage.newFolder() }),
+    };
   });
+  let [state, recordings] = [STATES - 1, 0];
+  const moveTo = async (next: number): Promise<void> => {
+    state = next;
+    for (const [at, { dir }] of members.entries())
+      await runGit(dir, ['update-ref', 'HEAD', states[state]?.heads[at] as string]);
+  };
+  const scene: Scene = {
+    workspaceFile,
+    dataDir: await stage.newFolder(),
+    oldDataDir,
+    async move(how) {
+      if (how === 'anywhere') return moveTo((state + 1 + random(STATES - 1)) % STATES);
+      if (state === STATES - 1) await moveTo(0).then(() => sync(scene));
+      return moveTo(state + 1);
+    },
+    nextRecording: () => ['binary', 'add', members[0]?.name ?? '', BINARY, '--name', `build-${++recordings}`],
+  };
+  const { dataDir } = scene;
+  const binaryRows = async (fileOrId: string): Promise<string> =>
+    runVerb(scene, 'binary', 'show', fileOrId, '--by', 'symbol', '--json');
+  const rightBinaryRows = await binaryRows(BINARY);
 
-  const folders = { workspaceFile, dataDir: await stage.newFolder() };
-  await sync(folders);
-  const phases = Object.keys(PHASES) as Phase[];
-  let [landed, late, state] = [0, 0, STATES - 1];
+  let [landed, late] = [0, 0];
   while (landed < kills) {
-    const phase = phases[landed % phases.length] ?? 'fold';
-    state = (state + 1 + random(STATES - 1)) % STATES;
-    for (const { dir, head } of states[state]?.heads ?? []) await runGit(dir, ['update-ref', 'HEAD', head]);
-    const countJobs = (): unknown =>
-      read(controlFile(folders.dataDir), (db) => db.prepare('SELECT count(*) FROM jobs').pluck().get());
-    const jobsBefore = phase === 'migration' ? 0 : Number(countJobs());
-    if (await killDuring(phase, folders, random)) landed += 1;
+    const phase = PHASES[landed % PHASES.length] as Phase;
+    const command = await phase.prepare(scene);
+    const keptBefore = countKept(dataDir);
+    if (await kill(phase, scene, command, random(phase.lastsMs))) landed += 1;
     else late += 1;
 
-    await sync(folders);
-    const damaged = [controlFile, warehouseFile]
-      .map((file) => file(folders.dataDir))
-      .find(
-        (file) =>
-          existsSync(`${file}.damaged`) ||
-          read(file, (db) => db.pragma('integrity_check', { simple: true })) !== 'ok',
-      );
-    if (damaged !== undefined) throw new Error(`Kill ${landed}, during ${phase}, damaged ${damaged}.`);
-    if (Number(countJobs()) <= jobsBefore) throw new Error(`Kill ${landed}, during ${phase}, lost job rows.`);
-    if (rowsOf(stage, folders.dataDir) !== states[state]?.rows)
-      throw new Error(`After kill ${landed}, during ${phase}, the rows are not a clean build's.`);
+    const fail = (what: string): never => {
+      throw new Error(`After kill ${landed}, during ${phase.name}, ${what}.`);
+    };
+    if (command[0] === 'binary') {
+      const { id } = JSON.parse(await runVerb(scene, ...command, '--json')) as { id: number };
+      if ((await binaryRows(String(id))) !== rightBinaryRows) fail("the build's facts are not the file's");
+    }
+    if ((await finish(stage, scene)) !== states[state]?.rows) fail("the rows are not a clean build's");
+    const damaged = findDamaged(dataDir);
+    if (damaged !== undefined) fail(`${damaged} is damaged`);
+    if (countKept(dataDir).some((rows, at) => rows < (keptBefore[at] as number)))
+      fail('a job row, a snapshot or a build is lost');
   }
-  return [
-    limitFigure(
-      `SIGKILLs survived, evenly in ${phases.join(', ')}`,
-      `${landed}, and ${late} that came late`,
-      'all',
-      true,
-    ),
-  ];
+  const measure = `SIGKILLs survived, evenly in ${PHASES.map(({ name }) => name).join(', ')}`;
+  return [limitFigure(measure, `${landed}, and ${late} that came late`, 'all', true)];
 }

@@ -58,15 +58,22 @@ export interface Verb extends Program {
   ended: Promise<Awaited<Program['ended']> & { peakBytes: number }>;
 }
 
-/** Starts the built command link. */
-export function startVerb({ workspaceFile, dataDir }: Folders, verb: string, ...args: string[]): Verb {
+/** Starts the built command line. */
+export function startVerb({ workspaceFile, dataDir }: Folders, ...command: string[]): Verb {
   const where = ['--workspace', workspaceFile, '--data', dataDir];
-  const started = startProgram([process.execPath, '--import', REPORT_PEAK, CLI, verb, ...where, ...args]);
+  const started = startProgram([process.execPath, '--import', REPORT_PEAK, CLI, ...command, ...where]);
   const ended = started.ended.then((result) => ({
     ...result,
     peakBytes: Number(/^peak (\d+)$/m.exec(result.stderr)?.[1]) * 1024,
   }));
   return { ...started, ended };
+}
+
+/** Gives what it printed, and throws unless it succeeds. */
+export async function runVerb(folders: Folders, ...command: string[]): Promise<string> {
+  const { stdout, stderr, status } = await startVerb(folders, ...command).ended;
+  if (status !== 0) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
+  return stdout;
 }
 
 /** Runs `sync`, which must end with all current. */

@@ -1,16 +1,22 @@
-import { appendFileSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '../e2e/app.fixture.ts';
 import { warn } from '../electron/cli/terminal.ts';
-import { openWarehouseForReading } from '../electron/warehouse/warehouse.ts';
+import { writeWasm } from '../electron/demo/write-wasm.ts';
+import { warehouseFile } from '../electron/warehouse/warehouse.ts';
 import { SECOND_MS } from '../shared/time.ts';
-import { type Figure, median, ratioFigure, showMb } from './figures.ts';
+import { type Figure, limitFigure, median, ratioFigure, showMb } from './figures.ts';
+import { count } from './databases.ts';
 import { countProcesses } from './processes.ts';
-import { sync } from './programs.ts';
+import { type Folders, runVerb, sync } from './programs.ts';
 import type { Stage } from './stage.ts';
 import { pushForAWhile } from './storm.ts';
 
 const PUSH_EVERY_MS = 20 * SECOND_MS;
+const BUILD_EVERY_MS = 20 * SECOND_MS;
+const BUILD_FUNCTIONS = 5000;
+const PANE_EVERY_MS = 5 * SECOND_MS;
 const SAMPLES = 180;
 const LEVEL = 1.1;
 
@@ -23,13 +29,9 @@ function bytesUnder(folder: string, wanted: RegExp): number {
 }
 
 /** Each push leaves one behind, so without collection they would rise by one a push. */
-function countUnusedParses(dataDir: string): number {
-  const warehouse = openWarehouseForReading(dataDir);
-  const select = 'SELECT count(*) FROM parses WHERE NOT EXISTS (SELECT 1 FROM files WHERE parse_key = key)';
-  const count = warehouse.prepare(select).pluck().get() as number;
-  warehouse.close();
-  return count;
-}
+const UNUSED_PARSES =
+  'SELECT count(*) FROM parses WHERE NOT EXISTS (SELECT 1 FROM files WHERE parse_key = key)';
+const WAITING_CHANGES = 'SELECT count(*) FROM changes WHERE sequence IS NULL';
 
 function gaugesOf({ electron }: App, dataDir: string): Gauge[] {
   const pid = electron.process().pid ?? 0;
@@ -45,23 +47,52 @@ function gaugesOf({ electron }: App, dataDir: string): Gauge[] {
     ],
     ['open files', String, () => readdirSync(`/proc/${pid}/fd`).length],
     ['processes', String, () => countProcesses(pid)],
-    ['parses that no file refers to', String, () => countUnusedParses(dataDir)],
+    ['parses that no file refers to', String, () => count(warehouseFile(dataDir), UNUSED_PARSES)],
     size('write-ahead logs', /-wal$/),
     size('control.db', /^control\.db$/),
     size('warehouse.db', /^warehouse\.db$/),
+    size('binaries.db', /^binaries\.db$/),
     size('mirrors', /^git\//),
     size('the whole data folder', /./),
   ];
 }
 
-/** The window stays open under pushes, and the last third of the time is compared with the second. It needs Linux. */
+/** Does something again and again, until the time is up. */
+async function every(
+  everyMs: number,
+  forMs: number,
+  act: (round: number) => Promise<unknown>,
+): Promise<void> {
+  const endMs = performance.now() + forMs;
+  for (let round = 0; performance.now() < endMs; round++) await Promise.all([act(round), sleep(everyMs)]);
+}
+
+async function openNextPane({ page }: App, round: number): Promise<void> {
+  const buttons = page.getByRole('navigation', { name: 'Panes' }).getByRole('group').getByRole('button');
+  await buttons.nth(round % (await buttons.count())).click();
+}
+
+/** Of a module in which one function in fifty has grown. */
+async function recordBuild(folders: Folders, repo: string, file: string, round: number): Promise<void> {
+  const functions = Array.from({ length: BUILD_FUNCTIONS }, (_, at) => ({
+    name: `soak::part_${at}`,
+    terms: Array.from({ length: 1 + Math.floor((round + (at % 50)) / 50) }, () => at),
+  }));
+  writeFileSync(file, writeWasm(functions));
+  await runVerb(folders, 'binary', 'add', repo, file);
+}
+
+/** The window goes through its panes under pushes and builds, and the last third of the time is compared with the second. It needs Linux. */
 export async function measureSoak(stage: Stage, forMs: number): Promise<Figure[]> {
   const { workspaceFile } = stage;
   const dataDir = await stage.newFolder();
   // Short, so that pruning reaches its steady state within the run.
-  appendFileSync(workspaceFile, `\n[retention]\njobs = "${Math.ceil(forMs / 15 / SECOND_MS)}s"\n`);
-  await sync({ workspaceFile, dataDir });
-  const app = await App.launch({ workspaceFile, dataDir, userDataDir: await stage.newFolder() });
+  const kept = `"${Math.ceil(forMs / 15 / SECOND_MS)}s"`;
+  appendFileSync(workspaceFile, `\n[retention]\njobs = ${kept}\nbinaries = ${kept}\n`);
+  const folders = { workspaceFile, dataDir };
+  const wasm = join(await stage.newFolder(), 'soak.wasm');
+  await sync(folders);
+  const app = await App.launch({ ...folders, userDataDir: await stage.newFolder() });
   const gauges = gaugesOf(app, dataDir);
   const samples: number[][] = [];
   const sample = async (): Promise<void> => {
@@ -69,14 +100,23 @@ export async function measureSoak(stage: Stage, forMs: number): Promise<Figure[]
     samples.push(values);
     warn(gauges.map(([name, show], at) => `${name} ${show(values[at] ?? 0)}`).join(', '));
   };
-  // A sample is lost when git deletes a folder that is being listed.
-  const sampler = setInterval(() => void sample().catch(console.error), forMs / SAMPLES);
+  const allCurrent = (): Promise<void> => app.page.getByText('13 of 13 lenses current').first().waitFor();
+  let waiting: number;
   try {
-    await app.page.getByText('13 of 13 lenses current').first().waitFor();
-    await pushForAWhile(stage, PUSH_EVERY_MS, forMs, (repo) => app.request('members.fetch', { repo }));
-    await app.page.getByText('13 of 13 lenses current').first().waitFor();
+    await allCurrent();
+    await app.request('changes.workOut', {});
+    await Promise.all([
+      pushForAWhile(stage, PUSH_EVERY_MS, forMs, (repo) => app.request('members.fetch', { repo })),
+      every(PANE_EVERY_MS, forMs, (round) => openNextPane(app, round)),
+      every(BUILD_EVERY_MS, forMs, (round) =>
+        recordBuild(folders, stage.members[0]?.name ?? '', wasm, round),
+      ),
+      // A sample is lost when git deletes a folder that is being listed.
+      every(forMs / SAMPLES, forMs, () => sample().catch(console.error)),
+    ]);
+    waiting = count(warehouseFile(dataDir), WAITING_CHANGES);
+    await allCurrent();
   } finally {
-    clearInterval(sampler);
     await app.close();
   }
   if (app.errors.length > 0) throw new Error(app.errors.join('\n'));
@@ -86,7 +126,11 @@ export async function measureSoak(stage: Stage, forMs: number): Promise<Figure[]
         .slice((samples.length * (which - 1)) / 3, (samples.length * which) / 3)
         .map((values) => values[at] ?? 0),
     );
-  return gauges.map(([name, show], at) =>
-    ratioFigure(`soak: ${name}, last third`, third(3, at), ['second third', third(2, at)], LEVEL, show),
-  );
+  const { length } = stage.members;
+  return [
+    ...gauges.map(([name, show], at) =>
+      ratioFigure(`soak: ${name}, last third`, third(3, at), ['second third', third(2, at)], LEVEL, show),
+    ),
+    limitFigure('changes that wait at its end', String(waiting), `at most ${length}`, waiting <= length),
+  ];
 }

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import type { Method } from '../../shared/contract.ts';
+import { BINARIES_MIGRATIONS } from '../builds/binaries-db.ts';
 import { CONTROL_MIGRATIONS } from '../control/control.ts';
+import { temporaryFolder } from '../git/repository.fixture.ts';
 import { type Database, openDatabase } from '../sqlite/database.ts';
 import { WAREHOUSE_MIGRATIONS } from '../warehouse/warehouse.ts';
 import { createWorkspace } from './engine.fixture.ts';
@@ -20,6 +22,13 @@ function schemaOf(db: Database): unknown[] {
   const schema = db.prepare('SELECT sql FROM sqlite_schema').pluck().all();
   db.close();
   return schema;
+}
+
+/** A released migration that was edited in place would show here. */
+function expectTodaysSchema(file: string, migrations: readonly string[]): void {
+  expect(schemaOf(openDatabase(file, migrations))).toEqual(
+    expect.arrayContaining(schemaOf(openDatabase(':memory:', migrations))),
+  );
 }
 
 test.runIf(process.env.FREEZE_FORMAT)("freeze today's format", async () => {
@@ -65,16 +74,23 @@ test("today's format has been frozen, by running this file with FREEZE_FORMAT=1"
   expect(readdirSync(FORMATS)).toContain(TODAY);
 });
 
+test.each(BINARIES_MIGRATIONS.map((_, index) => index + 1))(
+  'format %i of binaries.db is frozen',
+  (format) => {
+    const frozen = join(import.meta.dirname, `../builds/format-${format}/binaries.db.gz`);
+    const file = join(temporaryFolder(), 'binaries.db');
+    writeFileSync(file, gunzipSync(readFileSync(frozen)));
+    expectTodaysSchema(file, BINARIES_MIGRATIONS);
+  },
+);
+
 test.each(readdirSync(FORMATS))('a data folder of format %s opens whole', async (format) => {
   const thaw = (name: string) => gunzipSync(readFileSync(join(FORMATS, format, `${name}.gz`)));
   const { dataDir, start } = createWorkspace(['a']);
   mkdirSync(dataDir);
   for (const [name, migrations] of Object.entries(DATABASES)) {
     writeFileSync(join(dataDir, name), thaw(name));
-    // A released migration that was edited in place would show here.
-    expect(schemaOf(openDatabase(join(dataDir, name), migrations))).toEqual(
-      expect.arrayContaining(schemaOf(openDatabase(':memory:', migrations))),
-    );
+    expectTodaysSchema(join(dataDir, name), migrations);
   }
 
   const answers = JSON.parse(thaw('answers.json').toString()) as Answer[];

@@ -77,6 +77,25 @@ test('no pane says more than the engine has answered', async ({ folder, launch }
       await main.getByRole('link', { name: 'Show the last ledger' }).click();
       await expect(cellOf(page, 'alpha', 'hotspots')).toHaveAccessibleName(/unknown/);
     });
+
+    await test.step('presses are refused, and not kept for when the engine is back', async () => {
+      const refusal = 'Not connected to the engine, so nothing was sent.';
+      await expect(page.getByRole('gridcell', { name: /: current/ })).toHaveCount(0);
+      expect(await page.locator('body').innerText()).not.toMatch(/(?<!Not )\bcurrent\b/);
+      await button(page.getByRole('banner'), 'Repopulate').click();
+      await expect(page.getByText(refusal).first()).toBeVisible();
+      await app.clickMenu('pause');
+      await button(page.getByRole('dialog'), 'Pause').click();
+      await expect(page.getByRole('dialog')).toContainText(refusal);
+
+      // With the dialog still open.
+      serve = startCli(['serve', ...where]);
+      await expect.poll(() => app.request('desktop.session', {})).toMatchObject({ state: 'connected' });
+      await page.keyboard.press('Escape');
+      await expectAllCurrent(page);
+      expect(await app.request('jobs.list', { kind: 'repopulate' })).toEqual([]);
+      expect((await app.request('ledger.get', {})).chain.hold).toBeNull();
+    });
   } finally {
     serve.child.kill('SIGKILL');
     await serve.ended;

@@ -62,5 +62,5 @@ test('a push counts from the moment that it is seen, however long its fetch take
   ]);
   const { overall, lastPushes } = await app.request('history.lag', { period: 'hour' });
   expect([overall, lastPushes]).toMatchObject([{ episodes: 1, overTarget: 1 }, [{ repo: 'far', head }]]);
-  expect(lastPushes[0]!.fetchMs).toBeGreaterThan(TARGET_LAG_MS);
+  expect(lastPushes![0]!.fetchMs).toBeGreaterThan(TARGET_LAG_MS);
 });

@@ -8,3 +8,5 @@ export function needsNewerEngine(fault: string): string {
 export function isForNewerEngine(error: string): boolean {
   return error.startsWith(NEEDS_NEWER);
 }
+
+export const NO_LAST_PUSHES = needsNewerEngine("does not time each member's last push");

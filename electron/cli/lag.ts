@@ -1,12 +1,13 @@
 import { Option } from 'commander';
 import { type Lag, type LagPeriod, lagPeriod } from '../../shared/contract/past.ts';
 import { formatCount, plural } from '../../shared/describe.ts';
+import { NO_LAST_PUSHES } from '../../shared/older-engine.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { table } from './table.ts';
-import { report } from './terminal.ts';
+import { report, warn } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
-function lagText({ to, targetMs, overall, members, lastPushes }: Lag, period: LagPeriod): string {
+function lagText({ to, targetMs, overall, members, lastPushes = [] }: Lag, period: LagPeriod): string {
   const since = (time: string): string => formatDuration(Math.max(0, Date.parse(to) - Date.parse(time)));
   const summary =
     overall === null
@@ -32,5 +33,6 @@ export const lagVerb: Verb = (program) =>
     .action(async (options: CommonOptions & { period: LagPeriod }) => {
       const { period } = options;
       const lag = await withEngine(options, 'read', (engine) => engine.request('history.lag', { period }));
+      if (lag.lastPushes === undefined) warn(NO_LAST_PUSHES);
       report(options, lag, () => lagText(lag, period));
     });

@@ -190,7 +190,7 @@ test("today's command line drives an engine of 0.2, and says what needs a newer 
     cli('status', '--check'),
     today('lens', 'complexity'),
     today('jobs'),
-    today('lag'),
+    cli('lag'),
     today('alerts', 'test'),
     today('schedule'),
     today('export', '--note', 'by today'),
@@ -199,7 +199,7 @@ test("today's command line drives an engine of 0.2, and says what needs a newer 
   expect(status).toMatchObject({ status: 0, stderr: expect.stringContaining('Nornir Console 0.2.0') });
   expect(lens).toMatchObject({ coverage: null, rows: [{ path: 'src/lib.rs' }] });
   expect(jobs).toContainEqual(expect.objectContaining({ kind: 'lens', status: 'done' }));
-  expect(lag).toMatchObject({ lastPushes: [] });
+  expect(lag).toMatchObject({ status: 0, stderr: expect.stringContaining('needs a newer engine') });
   expect(schedule).toContainEqual(expect.objectContaining({ kind: 'prune' }));
   expect(await Promise.all([today('alerts'), today('snapshots'), today('pause', 'disk swap')])).toMatchObject(
     [[{ id: tested.id }], [{ note: 'by today' }], { paused: true }],

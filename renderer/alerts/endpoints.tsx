@@ -12,12 +12,12 @@ const FORMAT_NAMES: Record<WebhookFormat, string> = {
   pagerduty: 'PagerDuty',
 };
 
-const EXAMPLE = `[[alerts.webhooks]]
+const WEBHOOK_EXAMPLE = `[[alerts.webhooks]]
 name = "team channel"
 format = "slack"             # or "json", "pagerduty"
 url_env = "NORNIR_SLACK_URL" # the variable that holds the address
-findings = true              # new findings too; or a list of rules
 `;
+const FINDINGS_EXAMPLE = 'findings = true              # new findings too; or a list of rules\n';
 
 function describeAsked({ findings, digest }: NonNullable<Asked>): string {
   const rules = findings === true ? 'Those that gate' : (findings || []).join(', ');
@@ -28,7 +28,9 @@ function describeAsked({ findings, digest }: NonNullable<Asked>): string {
 export function Endpoints(): ReactNode {
   const channels = useRequest('alerts.channels', {}, { reloadOn: ['alerts.changed'] });
   const workspace = useWorkspace();
-  const copyExample = (): void => void act('desktop.copy', { text: EXAMPLE }, 'Copied');
+  // Release 0.2 would refuse a workspace file that asks for findings.
+  const example = WEBHOOK_EXAMPLE + (channels.data?.asked ? FINDINGS_EXAMPLE : '');
+  const copyExample = (): void => void act('desktop.copy', { text: example }, 'Copied');
   return (
     <Await on={channels}>
       {({ endpoints, quietHours, timezone, digestMs, asked }) => (
@@ -61,7 +63,7 @@ export function Endpoints(): ReactNode {
               with that variable set, and send a test.
             </p>
             <div className={styles.example}>
-              <pre>{EXAMPLE}</pre>
+              <pre>{example}</pre>
               <Button small icon={Copy} onClick={copyExample}>
                 Copy
               </Button>

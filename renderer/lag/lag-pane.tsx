@@ -54,7 +54,7 @@ export function LagPane(): ReactNode {
                 <LagChart lag={data} onPick={showLedgerAt} />
               </div>
             )}
-            {(data.overall !== null || data.lastPushes.length > 0) && <LagTable lag={data} />}
+            {(data.overall !== null || Boolean(data.lastPushes?.length)) && <LagTable lag={data} />}
           </>
         )}
       </Await>

@@ -2,9 +2,10 @@ import { useMemo, type ReactNode } from 'react';
 import type { Member } from '../../shared/contract/ledger.ts';
 import type { FoldedPush, Lag, LagFigures } from '../../shared/contract/past.ts';
 import { formatCount } from '../../shared/describe.ts';
+import { NO_LAST_PUSHES } from '../../shared/older-engine.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { navigate, useLedger } from '../store/index.ts';
-import { Ago, Since, StateBadge, Table, type Column } from '../ui/index.ts';
+import { Ago, Callout, Since, StateBadge, Table, type Column } from '../ui/index.ts';
 
 interface MemberLag {
   member: Member;
@@ -95,7 +96,7 @@ export function LagTable({ lag }: { lag: Lag }): ReactNode {
   const rows = useMemo(() => {
     const behind = new Set(cells.flatMap(({ repo, state }) => (state === 'current' ? [] : repo)));
     const figuresOf = new Map(lag.members.map((figures) => [figures.repo, figures]));
-    const pushOf = new Map(lag.lastPushes.map((push) => [push.repo, push]));
+    const pushOf = new Map(lag.lastPushes?.map((push) => [push.repo, push]));
     return members
       .map((member): MemberLag => {
         const figures = figuresOf.get(member.name);
@@ -106,11 +107,14 @@ export function LagTable({ lag }: { lag: Lag }): ReactNode {
       .sort((a, b) => (b.figures?.worstMs ?? -1) - (a.figures?.worstMs ?? -1));
   }, [lag, members, cells]);
   return (
-    <Table
-      label="Lag by member"
-      rows={rows}
-      columns={COLUMNS}
-      onOpen={({ member }) => navigate({ pane: 'jera', repo: member.name })}
-    />
+    <>
+      {lag.lastPushes === undefined && <Callout>{NO_LAST_PUSHES}</Callout>}
+      <Table
+        label="Lag by member"
+        rows={rows}
+        columns={COLUMNS}
+        onOpen={({ member }) => navigate({ pane: 'jera', repo: member.name })}
+      />
+    </>
   );
 }

@@ -79,8 +79,8 @@ const lag = z.object({
   buckets: z.array(lagFigures.extend({ at: time, worstAt: time })),
   /** Worst first. */
   members: z.array(lagFigures.extend({ repo: z.string(), openSince: time.nullable() })),
-  /** Of each member that has had one, also before the period. */
-  lastPushes: z.array(foldedPush).default([]),
+  /** Of each member that has had one, also before the period. Release 0.2 does not say. */
+  lastPushes: z.array(foldedPush).optional(),
 });
 export type Lag = z.infer<typeof lag>;
 

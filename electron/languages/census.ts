@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Census, FileKind, Reading } from '../facts/census.ts';
+import type { FactKind } from '../facts/define-fold.ts';
 import type { File } from '../facts/raw-tables.ts';
-import { languageOf } from './languages.ts';
+import { FAMILY_OF, languageOf } from './languages.ts';
 import { isManifest } from './manifests.ts';
 
 /** Raise it with every change to these lists. */
@@ -17,6 +18,18 @@ const UNREAD_ENDINGS = new Set(
 
 const UNREAD_MANIFEST =
   /^(pom\.xml|build\.gradle(\.kts)?|build\.sbt|libs\.versions\.toml|Gemfile|.+\.gemspec|composer\.json|.+\.(cs|fs|vb)proj|Directory\.Packages\.props|packages\.config|Package\.swift|Podfile|pubspec\.yaml|mix\.exs|.+\.cabal|conanfile\.txt|vcpkg\.json|environment\.ya?ml|deno\.jsonc?)$/;
+
+/** Those of them that have no generics for a compiler to copy. */
+const SCRIPT_ENDINGS = new Set(
+  '.bash .bat .fish .ipynb .lua .php .pl .pm .ps1 .psm1 .r .rb .sh .tcl .zsh'.split(' '),
+);
+
+/** Whether source with this ending has no such facts to miss. */
+export function lacksFacts(ending: string, facts: FactKind): boolean {
+  const language = languageOf(`file${ending}`);
+  if (language === null) return facts === 'generics' && SCRIPT_ENDINGS.has(ending.toLowerCase());
+  return FAMILY_OF[language].lacks?.includes(facts) ?? false;
+}
 
 export type Counted = Pick<File, 'path' | 'skipped' | 'problem'>;
 

@@ -52,8 +52,10 @@ test('each lens counts the files that it is about', () => {
   expect(text('churn', { partialHistory: true })).toBe(
     'Read 8 of 10 files. Not read in full: 1 binary, 1 oversized. Only part of the history of app is there. Left out: 1 binary, 1 vendored.',
   );
-  expect(describeCoverage([coverage('generic_cost', [file('a.py'), file('b.rs'), file('c.cpp')])])).toBe(
-    'Read 1 of 2 source files. Not read in full: 1 in another language (.cpp). Left out: 1 in a language to which it does not apply (.py).',
+  expect(
+    describeCoverage([coverage('generic_cost', [file('a.py'), file('b.rs'), file('c.cpp'), file('d.sh')])]),
+  ).toBe(
+    'Read 1 of 2 source files. Not read in full: 1 in another language (.cpp). Left out: 2 in a language to which it does not apply.',
   );
 });
 

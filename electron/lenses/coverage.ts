@@ -3,6 +3,7 @@ import { describeCoverage, hasGaps, sumCounts, totalOf } from '../../shared/desc
 import type { Census, FileKind, Reading } from '../facts/census.ts';
 import type { Fold, Subject } from '../facts/define-fold.ts';
 import type { RawTable } from '../facts/raw-tables.ts';
+import { lacksFacts } from '../languages/census.ts';
 import { FAMILY_OF, languageOf } from '../languages/languages.ts';
 
 /** How a fold takes one file. */
@@ -37,11 +38,9 @@ export function judge(fold: Fold | null, kind: FileKind, reading: Reading): Verd
   const isSource = kind.startsWith('.');
   const isAboutSource = subject !== null && subject !== 'history' && subject !== 'manifests';
   const verdict = (state: Verdict['state'], reason: string): Verdict => ({ state, reason, isHelper: false });
-  const language = isSource ? languageOf(`file${kind}`) : null;
-  const family = language && FAMILY_OF[language];
 
-  if (isAboutSource && family?.lacks?.includes(subject))
-    return verdict('left out', `in a language to which it does not apply (${kind})`);
+  if (isAboutSource && isSource && lacksFacts(kind, subject))
+    return verdict('left out', 'in a language to which it does not apply');
   if (subject === 'manifests' && !kind.endsWith('manifest')) return null;
   if (isAboutSource && !isSource) {
     const isMissed = kind === 'manifest' && (reading === 'partly' || reading === 'oversized');
@@ -56,8 +55,11 @@ export function judge(fold: Fold | null, kind: FileKind, reading: Reading): Verd
   }
   if (subject === 'history') return verdict('read', '');
   if (kind === 'unknown manifest') return verdict('not read', 'of another ecosystem');
-  if (isSource && (family === null || (isAboutSource && !family.reads.includes(subject))))
-    return verdict('not read', `in another language (${kind})`);
+  if (isSource) {
+    const language = languageOf(`file${kind}`);
+    if (language === null || (isAboutSource && !FAMILY_OF[language].reads.includes(subject)))
+      return verdict('not read', `in another language (${kind})`);
+  }
   return reading === 'whole' ? verdict('read', '') : verdict('read in part', 'with errors');
 }
 

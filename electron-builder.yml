@@ -10,6 +10,8 @@ files:
   - scripts/setup/{cache,node,programs,start-cli}.js
   - '!node_modules/better-sqlite3/{deps,src}'
   - '!node_modules/**/*.map'
+extraFiles:
+  - { from: out/renderer/LICENSES.md, to: LICENSES.window.md }
 electronLanguages: [en, en-US]
 
 # better-sqlite3 ships Node-API binaries for every platform, which serve Electron as they are.
@@ -27,15 +29,12 @@ electronFuses:
   resetAdHocDarwinSignature: true
 
 linux:
-  target: [deb, AppImage, tar.gz]
+  # scripts/package-linux.ts makes the .deb and the .tar.gz of this folder.
+  target: dir
   # `nornir-console` is the command line.
   executableName: nornir-console-desktop
-  category: Development
-  maintainer: Nornir Console
   extraFiles:
     - { from: packaging/nornir-console, to: bin/nornir-console }
-deb:
-  recommends: [git, openssh-client]
 
 mac:
   target: [dmg, zip]

@@ -74,6 +74,7 @@ export default defineConfig({
     build: {
       target: 'chrome146',
       minify: true,
+      license: { fileName: 'LICENSES.md' },
       assetsInlineLimit: 0,
       // The page loads from disk, where one large file costs nothing.
       chunkSizeWarningLimit: 4000,

@@ -20,6 +20,8 @@ export interface LaunchOptions {
   host?: string;
   userDataDir: string;
   env?: Record<string, string>;
+  /** Notifications go to the desktop that `env` names, and not to the stub. */
+  realNotifications?: boolean;
 }
 
 /** What stands in for the desktop, inside the app's main process. */
@@ -58,7 +60,7 @@ export function appArguments({ workspaceFile, dataDir, host, userDataDir }: Laun
 
 function installStubs(
   { app, dialog, ipcMain, Notification, shell }: typeof Electron.CrossProcessExports,
-  channel: string,
+  { channel, realNotifications }: { channel: string; realNotifications?: boolean },
 ): void {
   const stubs: Stubs = { answers: [], notifications: [], requests: [], opened: [] };
   Object.assign(globalThis, { stubs });
@@ -72,12 +74,14 @@ function installStubs(
   };
   shell.openExternal = async (link) => void stubs.opened.push(link);
   app.getApplicationNameForProtocol = (link) => (link.startsWith('vscode:') ? 'Code' : '');
-  Notification.isSupported = () => true;
-  Notification.prototype.show = function () {
-    if (stubs.notificationError !== undefined) return void this.emit('failed', {}, stubs.notificationError);
-    stubs.notifications.push(this);
-    this.emit('show');
-  };
+  if (!realNotifications) {
+    Notification.isSupported = () => true;
+    Notification.prototype.show = function () {
+      if (stubs.notificationError !== undefined) return void this.emit('failed', {}, stubs.notificationError);
+      stubs.notifications.push(this);
+      this.emit('show');
+    };
+  }
   // Electron has no public way to watch `invoke` calls.
   type Handler = (event: unknown, method: string, params: unknown) => unknown;
   const handlers = (ipcMain as unknown as { _invokeHandlers: Map<string, Handler> })._invokeHandlers;
@@ -138,7 +142,10 @@ export class App {
       if (message.type() === 'error') this.errors.push(message.text());
     });
     this.page = await this.electron.firstWindow({ timeout: TIMEOUT_MS });
-    await this.electron.evaluate(installStubs, REQUEST_CHANNEL);
+    await this.electron.evaluate(installStubs, {
+      channel: REQUEST_CHANNEL,
+      realNotifications: this.options.realNotifications,
+    });
     // This asks at each animation frame, so a window that is never drawn fails here.
     await this.page.waitForFunction(() => 'nornir' in window && document.readyState === 'complete');
   }

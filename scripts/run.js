@@ -11,8 +11,10 @@ import {
   ensureGit,
   ensureGo,
   ensureOpenssl,
+  ensurePanel,
   ensurePromtool,
   ensureSsh,
+  findDebianTools,
   findReftableGit,
   hasDisplay,
 } from './setup/system.js';
@@ -84,8 +86,10 @@ const tasks = {
     return onDisplay([...playwright(), ...args], { cwd: root });
   },
   async 'test:package'(args) {
-    await tasks.package(['--dir']);
-    setUpElectron();
+    ensureGit();
+    ensureSsh();
+    ensurePanel();
+    await tasks.package([]);
     const env = { ...process.env, NORNIR_TEST_HOST_PATH: hostPath };
     await onDisplay([...playwright(), '--config', 'e2e/package/playwright.config.ts', ...args], {
       cwd: root,
@@ -93,9 +97,14 @@ const tasks = {
     });
   },
   build,
-  package(args) {
+  async package(args) {
+    // The .deb's Depends are read from the libraries that are installed.
+    const electron = setUpElectron();
     build();
-    return tool('electron-builder', ['--publish', 'never', ...builderArguments(findElectron(node)), ...args]);
+    await tool('electron-builder', ['--publish', 'never', ...builderArguments(electron), ...args]);
+    // Arguments choose electron-builder's own targets instead.
+    if (process.platform !== 'linux' || args.length > 0) return;
+    await run(node, [join(root, 'scripts', 'package-linux.ts'), ...(findDebianTools() ? [] : ['--no-deb'])]);
   },
   lint: (args) => tool('eslint', ['.', ...args]),
   format: () => tool('prettier', ['--write', '--log-level', 'warn', '.']),

@@ -114,6 +114,28 @@ export function ensureDesktop(electron) {
   ]);
 }
 
+/** A session bus, a notification daemon, a panel with a tray, and a way to click on them. Dunst brings libnotify. */
+export function ensurePanel() {
+  ensureInstalled([
+    ...missing('Xvfb', 'xvfb'),
+    ...missing('dbus-daemon', 'dbus-daemon'),
+    ...missing('dbus-send', 'dbus-bin'),
+    ...missing('dunst', 'dunst'),
+    ...missing('xfce4-panel', 'xfce4-panel'),
+    ...missing('xdotool', 'xdotool'),
+  ]);
+}
+
+/** Whether a .deb can be built here. */
+export function findDebianTools() {
+  if (!hasProgram('dpkg')) {
+    say('No .deb is built: that takes Debian, or a system made from it.');
+    return false;
+  }
+  ensureInstalled(missing('dpkg-shlibdeps', 'dpkg-dev'));
+  return true;
+}
+
 export function ensureSsh() {
   if (process.platform === 'win32') return;
   ensureInstalled([

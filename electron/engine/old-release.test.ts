@@ -1,6 +1,6 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { parse } from 'smol-toml';
-import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import * as contract from '../../shared/contract.ts';
 import type { Alert } from '../../shared/contract/alerts.ts';
@@ -9,6 +9,9 @@ import { LENSES } from '../lenses/counts.fixture.ts';
 import { attachTo } from '../transport/link.ts';
 import { createWorkspace } from './engine.fixture.ts';
 import { oldCliCommand, oldSourceFile, WHY_NO_OLD_RELEASE } from './old-release.fixture.ts';
+
+// Each test starts some twenty programs from source.
+vi.setConfig({ testTimeout: 300_000 });
 
 beforeEach(({ skip }) => skip(WHY_NO_OLD_RELEASE !== null, WHY_NO_OLD_RELEASE ?? ''));
 
@@ -44,17 +47,18 @@ test('a data folder that release 0.2 wrote opens whole', async () => {
   const old = jsonOf(oldCli);
   const server = await serve();
   await old('sync');
-  renameSync(repos.b.dir, `${repos.b.dir}.away`);
-  await receiver.received(1);
-  const { id } = receiver.posts[0]!.json.data;
   await Promise.all([
-    old('alerts', 'ack', String(id)),
     old('export', '--note', 'före bytet'),
     old('repopulate', '--at', FAR_OFF),
     old('pause', 'disk swap', '--for', '2h'),
   ]);
   const head = repos.a.commit('Behind the pause', { 'src/more.rs': 'pub fn more() {}\n' });
   await old('fetch', 'a');
+  // Last, since the delivery's wait doubles with each refusal.
+  renameSync(repos.b.dir, `${repos.b.dir}.away`);
+  await receiver.received(1);
+  const { id } = receiver.posts[0]!.json.data;
+  await old('alerts', 'ack', String(id));
   const [ledger, snapshots, kept, [alert], schedule, jobs, lens] = await Promise.all([
     old('status'),
     old('snapshots'),

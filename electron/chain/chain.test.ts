@@ -267,6 +267,19 @@ describe('members', () => {
     expect(rig.cell('a', 'lens_2').state).toBe('stale');
   });
 
+  test('so is one with no mirror whose rows are by an older extractor', async () => {
+    const rig = await currentRig();
+    rig.mirrors.clear();
+    rig.failing.add('check:a');
+    rig.push('a', '0/0');
+    await rig.clock.advance(MINUTE_MS);
+    expect(rig.cell('a', 'lens_2').state).toBe('current');
+    const published = rig.standing.publicationOf('a')!;
+    const [history, skipping] = published.fingerprint.split('-');
+    rig.standing.setPublication({ ...published, fingerprint: `${history}-${skipping}-older` });
+    expect(rig.cell('a', 'lens_2').state).toBe('stale');
+  });
+
   test('a poll that finds nothing writes no job row, and a remote that stays down only one', async () => {
     const rig = await currentRig();
     const before = rig.jobs().length;

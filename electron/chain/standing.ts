@@ -151,15 +151,12 @@ export class Standing extends EventEmitter<{ changed: [repos: readonly string[]]
     const published = this.publicationOf(member.name);
     // After a failure nobody knows whether the commit happened, even if the mirror has since moved back.
     if (republishTrouble !== null) return true;
-    // With no mirror it cannot be republished, but rows that ignore its `exclude` are stale all the same.
+    // With no mirror it cannot be republished, but rows by other settings or extractors are stale all the same.
     if (mirror === null) {
+      if (published === undefined) return false;
       const now = fingerprintOf(member, { head: null, branch: null, boundary: null });
-      const { sameReaders, sameSkipping, samePeople } = compareFingerprints(
-        published?.fingerprint ?? '',
-        now,
-      );
-      // Another release's fingerprint may differ in this part with no change of `exclude`.
-      return (sameReaders && !sameSkipping) || (published !== null && !samePeople);
+      const { sameReaders, sameSkipping, samePeople } = compareFingerprints(published.fingerprint, now);
+      return !(sameReaders && sameSkipping && samePeople);
     }
     return published?.head !== mirror.head || published.fingerprint !== fingerprintOf(member, mirror);
   }

@@ -121,6 +121,17 @@ test('what cannot be looked at is refused with a remedy', async () => {
   await refused(repo.dir, {}, 'no upstream or default branch');
 });
 
+test('a file that is saved as UTF-16 is named as unread, and fixes nothing', async () => {
+  const repo = createProject();
+  const text = 'def _unused():\n    pass\n';
+  repo.commit('Add', { 'a.py': text });
+  writeFileSync(join(repo.dir, 'a.py'), `\uFEFF${text}`, 'utf16le');
+  expect(await check(repo.dir, { base: 'HEAD' })).toMatchObject({
+    fixed: [],
+    unread: [{ path: 'a.py', reason: 'not UTF-8 text' }],
+  });
+});
+
 test('checks share the cache, at once and after damage, and do without one that cannot be written', async () => {
   const repo = createProject();
   repo.write({ 'src/new.rs': dead('fresh') });

@@ -105,7 +105,9 @@ test.each(readdirSync(FORMATS))('a data folder of format %s opens whole', async 
 
   // With no mirror, so from the stored raw tables alone. A lens that has changed since is folded again.
   const { until, request } = await start('sync');
-  await until(({ cells }) => cells.every(({ generation, foldedGeneration }) => foldedGeneration === generation));
+  await until(({ cells }) =>
+    cells.every(({ generation, foldedGeneration }) => foldedGeneration === generation),
+  );
   for (const [method, params, result] of answers.filter(isRows))
     expect(await request(method, params)).toMatchObject({ ...result, snapshotId: expect.any(String) });
 });

@@ -1,14 +1,21 @@
 import type { UnreadSource } from '../../shared/contract/changes.ts';
 import type { Finding, RuleName } from '../../shared/contract/findings.ts';
+import type { SkipReason } from '../facts/raw-tables.ts';
+import { kindOf } from '../languages/census.ts';
+import { isManifest } from '../languages/manifests.ts';
 import type { Difference, Side } from './difference.ts';
 import { firstIdOf, toFinding } from './finding-id.ts';
 import type { Rule, Spot } from './rule.ts';
 import { RULES } from './rules.ts';
-import { kindOf } from '../languages/census.ts';
-import { isManifest } from '../languages/manifests.ts';
 
 /** Of one rule. Past this the oldest are forgotten. */
 const MAX_EVENTS = 1000;
+
+/** Source that is skipped for any other reason is not the member's own work. */
+const LOSSES: Partial<Record<SkipReason, string>> = {
+  oversized: 'too large to be read',
+  binary: 'not UTF-8 text',
+};
 
 /** A finding that only its change showed, and that has not been undone. */
 interface Event {
@@ -81,7 +88,7 @@ export function judgeDifference(
 function whyUnread({ tree }: Side, path = ''): string | null {
   const file = tree.sources.get(path)?.file;
   if (!file || kindOf(path) === 'other') return null;
-  if (file.skipped !== null) return file.skipped === 'oversized' ? 'too large to be read' : null;
+  if (file.skipped !== null) return LOSSES[file.skipped] ?? null;
   return file.language === null && !isManifest(path) ? 'of a kind that is not read' : file.problem;
 }
 

@@ -65,7 +65,7 @@ async function writeControl(stage: string, tree: string): Promise<void> {
     'Installed-Size': kibibytes,
     // Electron loads libnotify only when it shows a notification, so no link tells of it.
     Depends: `git, libnotify4, ${await linkedPackages(stage, tree)}`,
-    Recommends: 'openssh-client, xdg-utils',
+    Recommends: 'dbus-bin | dbus, openssh-client, xdg-utils',
     Section: 'devel',
     Priority: 'optional',
     Description: [

@@ -31,9 +31,9 @@ const PANEL = `<channel name="xfce4-panel" version="1.0">
   <property name="plugins" type="empty"><property name="plugin-1" type="string" value="systray"/></property>
 </channel>`;
 
-/** It reads markup and acts on a click, as GNOME's and KDE's daemons do. */
-const DUNST = `[global]
-markup = full
+/** It acts on a click, as GNOME's and KDE's daemons do. */
+const DUNST = (markup: string) => `[global]
+markup = ${markup}
 mouse_left_click = do_action, close_current
 [urgency_normal]
 timeout = 0
@@ -101,12 +101,12 @@ export class Desktop {
   }
 
   /** `received` is what Dunst prints of each notification. */
-  async startDunst(): Promise<{ received(): string; stop(): Promise<void> }> {
-    const dunst = this.#start('dunst', '-print', '-config', this.#write('dunstrc', DUNST));
+  async startDunst(markup: 'full' | 'no') {
+    const dunst = this.#start('dunst', '-print', '-config', this.#write('dunstrc', DUNST(markup)));
     let printed = '';
     dunst.stdout.setEncoding('utf8').on('data', (text) => (printed += text));
     await this.#untilOwned('org.freedesktop.Notifications');
-    return { received: () => printed, stop: () => stop(dunst) };
+    return { received: () => printed, hang: () => dunst.kill('SIGSTOP'), stop: () => stop(dunst) };
   }
 
   /** The ids of the X windows on the screen whose class matches this pattern, in any case. */
@@ -160,7 +160,8 @@ export class Desktop {
 }
 
 async function stop(program: ChildProcess): Promise<void> {
-  if (program.kill()) await once(program, 'exit');
+  // A stopped program takes the signal once it runs again.
+  if (program.kill() && program.kill('SIGCONT')) await once(program, 'exit');
 }
 
 export const test = base.extend<{ desktop: Desktop }>({

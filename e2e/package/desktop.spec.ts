@@ -30,15 +30,15 @@ test("an alert reaches a real notification daemon as text, and a click opens the
   const { repo, workspaceFile } = createMember(folder);
   const app = await launch({ workspaceFile, env: desktop.env, realNotifications: true });
   await expectAllCurrent(app.page);
-  const expectNotShown = async () =>
+  const expectNotShown = async (why = '') =>
     expect(await app.cli('alerts', 'test')).toMatchObject({
       status: 1,
-      stdout: expect.stringContaining('Not shown'),
+      stdout: expect.stringContaining(`Not shown: ${why}`),
     });
 
-  await test.step('with no daemon, it does not count as shown', expectNotShown);
+  await test.step('with no daemon, it does not count as shown', () => expectNotShown());
 
-  const dunst = await desktop.startDunst();
+  const dunst = await desktop.startDunst('full');
   await closeWindow(app, desktop);
   renameSync(repo.dir, `${repo.dir}-moved`);
   await expect.poll(dunst.received).toContain("summary: 'engine cannot be fetched or republished'");
@@ -50,8 +50,19 @@ test("an alert reaches a real notification daemon as text, and a click opens the
   await expect(app.page.getByRole('heading', { level: 1, name: 'Status' })).toBeVisible();
   expect(await app.cli('alerts', 'test')).toMatchObject({ status: 0 });
 
-  await dunst.stop();
-  await test.step('nor once the daemon is gone', expectNotShown);
+  await test.step('the engine answers while the daemon hangs, and after it has gone', async () => {
+    dunst.hang();
+    await expectNotShown('The notification service does not answer');
+    await dunst.stop();
+    await expectNotShown();
+  });
+
+  await test.step('a daemon that reads no markup gets the text as it is', async () => {
+    const plain = await desktop.startDunst('no');
+    const missing = join(folder, MARKUP, 'missing');
+    writeWorkspace(folder, [repo.dir, missing]);
+    await expect.poll(plain.received).toContain(`body: '${missing}`);
+  });
 });
 
 test("a real panel shows the tray's icon by the health, and its menu works", async ({

@@ -2,6 +2,7 @@ import { type BrowserWindow, Notification } from 'electron';
 import { systemClock } from '../../shared/clock.ts';
 import { type Notification as Notice, SHOW_LIMIT_MS } from '../../shared/contract/alerts.ts';
 import { formatDuration } from '../../shared/time.ts';
+import { askDaemon } from './notification-daemon.ts';
 import type { SessionKeeper } from './session.ts';
 import { reveal } from './window.ts';
 
@@ -13,23 +14,22 @@ const REMEDY =
     ? 'macOS shows notifications only of a signed app that is allowed them in System Settings'
     : "Check the desktop's notification service and its settings";
 
-/** Linux notification servers read a body as markup. */
-function asText(body: string): string {
-  return process.platform === 'linux' ? body.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : body;
-}
+const escapeMarkup = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 
 /** Shows each of the engine's notifications, and tells the engine whether the desktop took it. */
 export function showNotifications(window: BrowserWindow, session: SessionKeeper): void {
   const held = new Map<string, { notification: Notification; problem: Promise<string | null> }>();
 
-  function show({ id, title, body, place }: Notice): Promise<string | null> {
-    if (!Notification.isSupported()) return Promise.resolve('This desktop has no notifications');
+  async function show({ id, title, body, place }: Notice): Promise<string | null> {
+    const daemon = process.platform === 'linux' ? await askDaemon(SHOW_LIMIT_MS / 2) : 'text';
+    if (daemon === 'hung') return 'The notification service does not answer';
+    if (!Notification.isSupported()) return 'This desktop has no notifications';
     // Delivery is at least once, so one can come twice. Under the same id, a retry may also tell of more alerts.
     const key = JSON.stringify([id, title, body]);
     const earlier = held.get(key);
     if (earlier !== undefined) return earlier.problem;
 
-    const notification = new Notification({ title, body: asText(body) });
+    const notification = new Notification({ title, body: daemon === 'markup' ? escapeMarkup(body) : body });
     const { promise: problem, resolve } = Promise.withResolvers<string | null>();
     notification.on('click', () => reveal(window, { name: 'desktop.navigate', payload: place }));
     notification.on('show', () => resolve(null));

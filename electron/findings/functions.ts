@@ -1,7 +1,6 @@
 import type { OfFile } from '../facts/raw-tables.ts';
 import { ANONYMOUS, type Lines, type SymbolFact } from '../facts/source-facts.ts';
 import { memoize } from '../feeds/memoize.ts';
-import { isProductCode } from '../feeds/product-code.ts';
 import { ownersOf } from '../lenses/complexity.ts';
 import type { Tree } from './tree.ts';
 
@@ -37,12 +36,12 @@ export function functionsIn(tree: Tree, path: string): readonly Func[] {
 }
 
 export function isProduct(tree: Tree, { path, symbol }: Func): boolean {
-  return !symbol.isTest && isProductCode(path, tree.terms.fixtures);
+  return !symbol.isTest && tree.isProduct(path);
 }
 
 export const productFunctions = memoize((tree: Tree): Func[] =>
   tree.tables.symbol_facts
-    .filter(({ path }) => isProductCode(path, tree.terms.fixtures))
+    .filter(({ path }) => tree.isProduct(path))
     .flatMap((symbols) => functionsOf(symbols).filter(({ symbol }) => !symbol.isTest)),
 );
 

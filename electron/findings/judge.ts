@@ -1,6 +1,7 @@
 import type { UnreadSource } from '../../shared/contract/changes.ts';
 import type { Finding, RuleName } from '../../shared/contract/findings.ts';
 import type { SkipReason } from '../facts/raw-tables.ts';
+import { remembered } from '../feeds/memoize.ts';
 import { kindOf } from '../languages/census.ts';
 import { isManifest } from '../languages/manifests.ts';
 import type { Difference, Side } from './difference.ts';
@@ -105,7 +106,8 @@ async function judgeBy(
 ): Promise<Pick<Judgement, 'introduced' | 'fixed' | 'open'> & { carried: OfRule }> {
   const { before, after } = difference;
   const { repo } = after.tree.terms;
-  const firstId = (key: string): string => firstIdOf(repo, rule.name, key);
+  const firstIds = new Map<string, string>();
+  const firstId = (key: string): string => remembered(firstIds, key, () => firstIdOf(repo, rule.name, key));
   const idBefore = (key: string): string => carried.ids[firstId(key)] ?? firstId(key);
   const finding = (id: string, spot: Spot): Finding => toFinding(repo, rule.name, id, spot);
   const verdict = await rule.judge(difference);

@@ -1,5 +1,4 @@
 import type { Totals } from '../../shared/contract/changes.ts';
-import { isProductCode } from '../feeds/product-code.ts';
 import { complexFunctions } from './rules/complex-function.ts';
 import { deadFunctions } from './rules/dead-function.ts';
 import { longBlocks } from './rules/duplicate-block.ts';
@@ -34,7 +33,7 @@ export function totalsOf(tree: Tree, openFindings: number): Totals {
   const { files, tokens } = tree.tables;
   return {
     productLines: sum(files, ({ path, lines, skipped }) =>
-      skipped === null && isProductCode(path, tree.terms.fixtures) ? (lines ?? 0) : 0,
+      skipped === null && tree.isProduct(path) ? (lines ?? 0) : 0,
     ),
     complexFunctions: complexFunctions(tree).size,
     duplicatedLines: countDuplicatedLines(tree),

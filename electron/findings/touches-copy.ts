@@ -1,4 +1,3 @@
-import { isProductCode } from '../feeds/product-code.ts';
 import { hashWindows } from '../lenses/duplicates/windows.ts';
 import type { Difference, Side } from './difference.ts';
 
@@ -14,8 +13,7 @@ export function touchesCopy({ before, after }: Difference, width: number): boole
   if (before.paths.size + after.paths.size > 2 * MAX_FILES) return true;
   const runsIn = ({ tree }: Side, path: string): Int32Array => {
     const tokens = tree.sources.get(path)?.tokens?.hashes;
-    if (!tokens || tokens.length < width || !isProductCode(path, tree.terms.fixtures))
-      return new Int32Array();
+    if (!tokens || tokens.length < width || !tree.isProduct(path)) return new Int32Array();
     const runs = new Int32Array(tokens.length - width + 1);
     hashWindows(new Int32Array(tokens.buffer, tokens.byteOffset), 0, tokens.length, width, runs);
     return runs;

@@ -2,6 +2,8 @@ import type { Row } from '../../shared/contract/lenses.ts';
 import type { Earlier, Fixtures, Fold, RowOf } from '../facts/define-fold.ts';
 import type { File, HeadTable, OfFile, RawTables } from '../facts/raw-tables.ts';
 import type { CallEdge, Lines, SymbolFact, Tokens } from '../facts/source-facts.ts';
+import { memoize, remembered } from '../feeds/memoize.ts';
+import { isProductCode } from '../feeds/product-code.ts';
 import type { RuleSettings } from '../workspace/finding-settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -26,6 +28,9 @@ export interface Source {
 
 /** By a fold's name: what it last read and gave, in any of a member's trees. */
 export type FoldMemory = Map<string, { inputs: unknown[]; rows: readonly Row[]; memory: unknown }>;
+
+/** The rules ask this of every file of every tree. */
+const productPaths = memoize<Terms, Map<string, boolean>>(() => new Map());
 
 const NO_TOKENS = new Uint32Array();
 const NO_ROWS: readonly Row[] = [];
@@ -57,6 +62,10 @@ export class Tree {
     const rows = this.#rows.get(fold.name) ?? this.#fold(fold);
     this.#rows.set(fold.name, rows);
     return rows as never;
+  }
+
+  isProduct(path: string): boolean {
+    return remembered(productPaths(this.terms), path, () => isProductCode(path, this.terms.fixtures));
   }
 
   /** The hashes of the tokens on these lines. */

@@ -1,7 +1,8 @@
-import { memoize } from '../../feeds/memoize.ts';
+import type { Tokens } from '../../facts/source-facts.ts';
+import { memoize, remembered } from '../../feeds/memoize.ts';
 import { type Func, productFunctions } from '../functions.ts';
 import { type Rule, type Spot, judgeFunctions, spotAt } from '../rule.ts';
-import type { Tree } from '../tree.ts';
+import type { Source, Tree } from '../tree.ts';
 import { tokensOf } from '../words.ts';
 
 /** The complexity of a function that was past the limit already, before it grew. */
@@ -14,15 +15,21 @@ const SWITCH = tokensOf('switch match');
 const CASES_PER_TABLE = 10;
 const OTHER_BRANCHES_SHARE = 1 / 3;
 
+/** By a file's tokens, and then by function, since either can change alone. */
+const counted = memoize<Tokens, Map<Func, [cases: number, tables: number]>>(() => new Map());
+
 /** Whether its complexity is that of a long list of cases, which is read one case at a time. */
 function isFlatTable(tree: Tree, func: Func): boolean {
-  const tokens = tree.tokensIn(func.path, func);
+  const { file, tokens } = tree.sources.get(func.path) as Required<Source>;
   const count = (words: ReadonlySet<number | undefined>): number =>
-    tokens.filter((token) => words.has(token)).length;
-  const cases = count(tree.sources.get(func.path)?.file.language === 'rust' ? ARM : CASE);
+    tree.tokensIn(func.path, func).filter((token) => words.has(token)).length;
+  const [cases, tables] = remembered(counted(tokens), func, () => [
+    count(file.language === 'rust' ? ARM : CASE),
+    count(SWITCH),
+  ]);
   const others = func.symbol.ccn - cases;
   const { max_ccn } = tree.terms.rules.complex_function;
-  return cases >= CASES_PER_TABLE * Math.max(1, count(SWITCH)) && others <= max_ccn * OTHER_BRANCHES_SHARE;
+  return cases >= CASES_PER_TABLE * Math.max(1, tables) && others <= max_ccn * OTHER_BRANCHES_SHARE;
 }
 
 function spotOf(tree: Tree, func: Func, was?: Func): Spot<Undo> {

@@ -1,7 +1,6 @@
 import { plural } from '../../../shared/describe.ts';
 import type { Lines } from '../../facts/source-facts.ts';
 import { memoize } from '../../feeds/memoize.ts';
-import { isProductCode } from '../../feeds/product-code.ts';
 import { duplicates } from '../../lenses/duplicates.ts';
 import { type Side, isUnchanged } from '../difference.ts';
 import { type Func, functionsIn, keyOf } from '../functions.ts';
@@ -35,9 +34,7 @@ function whereOf(tree: Tree, places: readonly Pick<Place, 'path' | 'holder'>[]):
 
 /** All that the lens has, the longest first. */
 const blocksOf = memoize((tree: Tree): Block[] => {
-  const rows = tree
-    .rowsOf(duplicates)
-    .filter(({ product, path }) => product && isProductCode(path, tree.terms.fixtures));
+  const rows = tree.rowsOf(duplicates).filter(({ product, path }) => product && tree.isProduct(path));
   const taken = new Map<string, number>();
   return [...Map.groupBy(rows, ({ origin, seed }) => `${seed} ${origin}`).values()]
     .map((same) => ({
@@ -112,7 +109,7 @@ function withMoreText(side: Side, other: Side, blocks: readonly Block[]): Block[
     [other, -1],
   ] as const) {
     for (const path of paths) {
-      if (!isProductCode(path, tree.terms.fixtures)) continue;
+      if (!tree.isProduct(path)) continue;
       for (const run of runsOf(tree.tokensIn(path, { line: 1, endLine: Infinity })))
         if (surplus.has(run)) surplus.set(run, (surplus.get(run) as number) + step);
     }

@@ -1,7 +1,6 @@
 import { plural } from '../../../shared/describe.ts';
 import { hasOnlyMovedLines, importGraph } from '../../feeds/import-graph.ts';
 import { memoize } from '../../feeds/memoize.ts';
-import { isProductCode } from '../../feeds/product-code.ts';
 import { FAMILY_OF } from '../../languages/languages.ts';
 import { importCycles } from '../../lenses/import-cycles.ts';
 import type { Side } from '../difference.ts';
@@ -89,8 +88,7 @@ export const importCycle: Rule<Undo> = {
       const [earlier] = groupsThere(after, before, group);
       if (earlier && !kept.has(earlier.spot.key)) kept.set(earlier.spot.key, spot.key);
       const joined = paths.filter(
-        (path) =>
-          !groupOf(before.tree).has(after.pathThere(path) ?? '') && isProductCode(path, tree.terms.fixtures),
+        (path) => !groupOf(before.tree).has(after.pathThere(path) ?? '') && tree.isProduct(path),
       );
       if (joined.length === 0) return [];
       const cause = [...joined, ...paths].find(

@@ -1,6 +1,5 @@
 import { formatCount, plural } from '../../../shared/describe.ts';
 import { ANONYMOUS } from '../../facts/source-facts.ts';
-import { isProductCode } from '../../feeds/product-code.ts';
 import type { Difference, Side } from '../difference.ts';
 import { type Func, functionsIn, isProduct, productFunctions } from '../functions.ts';
 import { hashOf } from '../pair-up.ts';
@@ -54,7 +53,7 @@ function countProductTokens({ tree, paths }: Side): number {
   let count = 0;
   for (const path of paths) {
     const tokens = tree.sources.get(path)?.tokens;
-    if (!tokens || !isProductCode(path, tree.terms.fixtures)) continue;
+    if (!tokens || !tree.isProduct(path)) continue;
     // The bounds of its inline tests: a start, then an end.
     count += tokens.tests?.reduce((sum, at, place) => sum + (place % 2 ? -at : at), 0) ?? 0;
     count += tokens.hashes.length;

@@ -1,66 +1,27 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { CloudDownload, DatabaseZap, TriangleAlert } from 'lucide-react';
-import { memo, useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import {
+  useEffect,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+} from 'react';
 import type { Cell, Ledger, Member } from '../../shared/contract/ledger.ts';
 import { rowAfterKey } from '../ui/index.ts';
-import { CellTile, shownState } from './cell-tile.tsx';
-import { ageOf, gridModel } from './grid-model.ts';
+import { gridModel } from './grid-model.ts';
+import { cellId, columnWidths, FIRST_ROW_INDEX, GridRow, NAMES, ROW_HEIGHT } from './grid-row.tsx';
 import styles from './ledger-grid.module.css';
 
-const ROW_HEIGHT = 29;
 const HEADER_HEIGHT = 80;
 const PADDING_START = 4;
 const PADDING_END = 6;
-/** The column of the members' names. */
-const NAMES = -1;
 
 /** The height at which so many members need no scrolling. */
 export function gridHeight(members: number): number {
   return HEADER_HEIGHT + PADDING_START + members * ROW_HEIGHT + PADDING_END;
-}
-
-interface GridCellProps {
-  id: string;
-  cell: Cell;
-  live: boolean;
-  age: string | undefined;
-  selected: boolean;
-  atCursor: boolean;
-}
-
-const GridCell = memo(function GridCell({ id, cell, live, age, selected, atCursor }: GridCellProps) {
-  const state = shownState(cell, live);
-  const activity = live ? cell.activity : 'idle';
-  const label = `${cell.name} of ${cell.repo}: ${state}${activity === 'idle' ? '' : `, ${activity}`}`;
-  return (
-    <div
-      id={id}
-      role="gridcell"
-      className={styles.cell}
-      aria-label={label}
-      aria-selected={selected}
-      title={cell.reason === null ? label : `${label}\n${cell.reason}`}
-      data-kind={cell.kind}
-      data-state={state}
-      data-cursor={atCursor || undefined}
-    >
-      <CellTile state={state} activity={activity} age={age} />
-    </div>
-  );
-});
-
-function MemberName({ member, live }: { member: Member; live: boolean }): ReactNode {
-  const activity = live ? member.activity : 'idle';
-  return (
-    <>
-      <span className="truncate">{member.name}</span>
-      {member.error !== null && <TriangleAlert aria-label="has an error" />}
-      {activity === 'fetching' && <CloudDownload aria-label="fetching" data-tone="busy" className="toned" />}
-      {activity === 'republishing' && (
-        <DatabaseZap aria-label="republishing" data-tone="busy" className="toned" />
-      )}
-    </>
-  );
 }
 
 interface LedgerGridProps {
@@ -125,8 +86,14 @@ export function LedgerGrid(props: LedgerGridProps): ReactNode {
     event.preventDefault();
   }
 
-  const idOf = (row: number, column: number): string => `${id}${row}:${column}`;
-  const gridTemplateColumns = `var(--names-width) repeat(${columns.length}, minmax(0, 1fr))`;
+  function onClick({ target }: MouseEvent): void {
+    const cell = (target as Element).closest('[role=gridcell], [role=rowheader]');
+    if (!cell?.parentElement) return;
+    const row = Number(cell.parentElement.ariaRowIndex) - FIRST_ROW_INDEX;
+    const column = [...cell.parentElement.children].indexOf(cell) + NAMES;
+    setCursor({ row, column });
+    select(row, column, false);
+  }
 
   return (
     <div
@@ -136,17 +103,18 @@ export function LedgerGrid(props: LedgerGridProps): ReactNode {
       aria-label="Ledger"
       aria-rowcount={rows.length + 1}
       aria-activedescendant={
-        items.some(({ index }) => index === cursor.row) ? idOf(cursor.row, cursor.column) : undefined
+        items.some(({ index }) => index === cursor.row) ? cellId(id, cursor.row, cursor.column) : undefined
       }
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onClick={onClick}
     >
       <div role="rowgroup" className={styles.rows} style={{ height: virtualizer.getTotalSize() }}>
         <div
           role="row"
           aria-rowindex={1}
           className={styles.header}
-          style={{ gridTemplateColumns, height: HEADER_HEIGHT }}
+          style={{ gridTemplateColumns: columnWidths(columns), height: HEADER_HEIGHT }}
         >
           <div role="columnheader">Member</div>
           {columns.map(({ name, kind }, column) => (
@@ -166,50 +134,21 @@ export function LedgerGrid(props: LedgerGridProps): ReactNode {
         </div>
         {items.map(({ index: row, start }) => {
           const entry = rows[row];
-          if (entry === undefined) return null;
-          const { member, cells } = entry;
           return (
-            <div
-              key={member.name}
-              role="row"
-              aria-rowindex={row + 2}
-              className={styles.row}
-              data-selected={row === selectedRow || undefined}
-              style={{ gridTemplateColumns, height: ROW_HEIGHT, top: start }}
-              onClick={({ currentTarget, target }) => {
-                const child = [...currentTarget.children].findIndex((each) => each.contains(target as Node));
-                if (child === -1) return;
-                setCursor({ row, column: child - 1 });
-                select(row, child - 1, false);
-              }}
-            >
-              <div
-                id={idOf(row, NAMES)}
-                role="rowheader"
-                className={styles.member}
-                title={member.error ?? member.name}
-                data-error={member.error !== null || undefined}
-                data-cursor={(cursor.row === row && cursor.column === NAMES) || undefined}
-              >
-                <MemberName member={member} live={live} />
-              </div>
-              {columns.map(({ name }, column) => {
-                const cell = cells.get(name);
-                return cell === undefined ? (
-                  <div key={name} id={idOf(row, column)} role="gridcell" />
-                ) : (
-                  <GridCell
-                    key={name}
-                    id={idOf(row, column)}
-                    cell={cell}
-                    live={live}
-                    age={ageOf(cell, nowMs)}
-                    selected={row === selectedRow && column === selectedColumn}
-                    atCursor={row === cursor.row && column === cursor.column}
-                  />
-                );
-              })}
-            </div>
+            entry && (
+              <GridRow
+                key={entry.member.name}
+                id={id}
+                row={row}
+                top={start}
+                columns={columns}
+                {...entry}
+                live={live}
+                nowMs={nowMs}
+                selectedColumn={row === selectedRow ? selectedColumn : undefined}
+                cursorColumn={row === cursor.row ? cursor.column : undefined}
+              />
+            )
           );
         })}
       </div>

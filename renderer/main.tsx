@@ -7,8 +7,14 @@ import { createRoot } from 'react-dom/client';
 import { App } from './shell/app.tsx';
 import { followCommands } from './shell/follow-commands.ts';
 import { followSession } from './store/session.ts';
+import { TipProvider } from './ui/tip.tsx';
 
 followSession();
 followCommands();
 const root = document.getElementById('root');
-if (root !== null) createRoot(root).render(<App />);
+if (root !== null)
+  createRoot(root).render(
+    <TipProvider>
+      <App />
+    </TipProvider>,
+  );

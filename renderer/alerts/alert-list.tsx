@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { type Alert, isOnFindings } from '../../shared/contract/alerts.ts';
 import { formatDuration } from '../../shared/time.ts';
 import { navigate, useWorkspace } from '../store/index.ts';
-import { Button, EmptyState, Scroll, Section, Since, Time } from '../ui/index.ts';
+import { Button, EmptyState, Explained, Scroll, Section, Since, Time } from '../ui/index.ts';
 import { AlertActions, AlertIcon, AlertMarks, PlaceLink } from './alert-parts.tsx';
 import styles from './alerts.module.css';
 import { HISTORY_SHOWN, needsAttention, toneOf } from './use-alerts.ts';
@@ -75,8 +75,7 @@ function AllQuiet(): ReactNode {
   const lag = workspace === undefined ? 'the target lag' : formatDuration(workspace.targetLagMs);
   return (
     <EmptyState icon={BellRing} tone="good" title="No alert is firing">
-      One fires when a fold fails, when a member keeps failing to fetch, or when a member stays stale or the
-      chain stays held for more than {lag}.
+      <Explained>{`One fires when a fold fails, when a member keeps failing to fetch, or when a member stays stale or the chain stays held for more than ${lag}.`}</Explained>
     </EmptyState>
   );
 }

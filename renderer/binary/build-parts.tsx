@@ -15,6 +15,7 @@ import {
   Link,
   SearchField,
   Segmented,
+  StatusLine,
   Toolbar,
   VirtualTable,
 } from '../ui/index.ts';
@@ -115,9 +116,9 @@ export function BuildParts({ place, build, against }: Props): ReactNode {
           </Await>
         </div>
       </div>
-      <p className={styles.footer} role="status">
-        {answer.data && summaryOf(answer.data, by)}
-      </p>
+      <StatusLine role="status">
+        <span className="truncate">{answer.data && summaryOf(answer.data, by)}</span>
+      </StatusLine>
     </>
   );
 }

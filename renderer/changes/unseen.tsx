@@ -1,7 +1,6 @@
 import { CheckCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useLive } from '../store/index.ts';
-import { Badge, Button, Link } from '../ui/index.ts';
+import { Button, CountBadge, Link } from '../ui/index.ts';
 import styles from './changes.module.css';
 import { markSeen, UNSEEN, useSummary } from './use-changes.ts';
 import { describeSummary } from '../../shared/describe-changes.ts';
@@ -26,11 +25,5 @@ export function Unseen(): ReactNode {
 
 /** How many findings were introduced since this operator last looked. */
 export function ChangesBadge(): ReactNode {
-  const count = useSummary(UNSEEN).data?.introduced ?? 0;
-  if (!useLive() || count === 0) return null;
-  return (
-    <span aria-hidden>
-      <Badge tone="warn">{count > 999 ? '999+' : count}</Badge>
-    </span>
-  );
+  return <CountBadge count={useSummary(UNSEEN).data?.introduced ?? 0} tone="warn" />;
 }

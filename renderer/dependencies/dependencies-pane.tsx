@@ -28,7 +28,7 @@ const EDGES = [
 
 function summaryOf({ edges }: MemberGraph): string {
   const skewed = edges.filter((edge) => edge.skewed).length;
-  return `Built from the top down · ${plural(edges.length, 'edge')}${skewed > 0 ? `, ${formatCount(skewed)} skewed` : ''}`;
+  return `Which member requires which, in build order · ${plural(edges.length, 'edge')}${skewed > 0 ? `, ${formatCount(skewed)} skewed` : ''}`;
 }
 
 function Skewed({ graph }: { graph: MemberGraph }): ReactNode {
@@ -96,7 +96,8 @@ export function DependenciesPane(): ReactNode {
                 <GraphPicture graph={graph} selected={repo} showsAll={shown === 'all'} />
                 {shown === 'order' && (
                   <p className="muted">
-                    Edges for development, and those that a longer way implies, show when you pick a member.
+                    A stage is built after those above it. Pick a member to see all its edges: those for
+                    development, and those that other edges imply, are left out.
                   </p>
                 )}
               </div>

@@ -15,7 +15,7 @@ import type { Place } from '../../shared/place.ts';
 import { CHAIN_COMMANDS, WORKSPACE_COMMANDS } from '../shell/commands.ts';
 import { navigate, useLedger, useLedgerNow, useLive, useWorkspace } from '../store/index.ts';
 import { useSessionStore } from '../store/session.ts';
-import { Button, Link, Menu } from '../ui/index.ts';
+import { Button, Explained, Link, Menu, Tip, wordsIn } from '../ui/index.ts';
 import styles from './header.module.css';
 import { HEALTH_LOOKS } from './health-looks.ts';
 
@@ -48,6 +48,7 @@ function Headline(): ReactNode {
   const empty = ledger.members.length === 0;
   const health = live ? healthOf(ledger, { nowMs: now, targetMs }) : 'unknown';
   const { tone, icon: Icon, label } = HEALTH_LOOKS[health];
+  const work = describeWork(ledger, now);
   return (
     // Not read aloud on change, as its ages move every second.
     <div className={styles.health} role="status" aria-live="off" aria-label="Health" data-tone={tone}>
@@ -60,22 +61,25 @@ function Headline(): ReactNode {
             <strong>No members yet</strong>
           ) : (
             <span className={`${styles.counts} truncate`}>
-              <strong>{describeMembers(ledger)}</strong>{' '}
+              <strong>
+                <Explained>{describeMembers(ledger)}</Explained>
+              </strong>{' '}
               <span className="muted">
-                {describeLenses(ledger)}
+                <Explained>{describeLenses(ledger)}</Explained>
                 {/* Within the target, a push is everyday work, and its age is no news. */}
                 {health !== 'working' && describeOldest(ledger, now)}
               </span>
             </span>
           )}
-          <Link
-            to={{ pane: 'jera' }}
-            className={styles.chain}
-            data-held={ledger.chain.hold !== null || undefined}
-            title="Open Jera"
-          >
-            {describeWork(ledger, now)}
-          </Link>
+          <Tip words={wordsIn(`Jera: ${work}`)}>
+            <Link
+              to={{ pane: 'jera' }}
+              className={styles.chain}
+              data-held={ledger.chain.hold !== null || undefined}
+            >
+              {work}
+            </Link>
+          </Tip>
         </div>
       ) : (
         <div className={styles.lines}>
@@ -128,14 +132,11 @@ export function Header(): ReactNode {
       <Button icon={Download} onClick={CHAIN_COMMANDS.export.run}>
         Export
       </Button>
-      <Button
-        variant="primary"
-        icon={RefreshCw}
-        title="Fold every feed and lens again, from scratch"
-        onClick={CHAIN_COMMANDS.repopulate.run}
-      >
-        Repopulate
-      </Button>
+      <Tip words={['Repopulate']}>
+        <Button variant="primary" icon={RefreshCw} onClick={CHAIN_COMMANDS.repopulate.run}>
+          Repopulate
+        </Button>
+      </Tip>
     </div>
   );
 }

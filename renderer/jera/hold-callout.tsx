@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Hold } from '../../shared/contract/ledger.ts';
 import { describeHold } from '../../shared/describe.ts';
 import { useLedger, useLive, useNow } from '../store/index.ts';
-import { Button, Callout, Link } from '../ui/index.ts';
+import { Button, Callout, Explained, Link } from '../ui/index.ts';
 import styles from './jera.module.css';
 import { resumeChain } from './job-actions.ts';
 
@@ -22,7 +22,9 @@ export function HoldCallout(): ReactNode {
   return (
     <Callout tone="warn" title={describeHold(hold, now)}>
       <div className={styles.hold}>
-        <span>{WHAT_ENDS_IT[hold.state]}</span>
+        <span>
+          <Explained>{WHAT_ENDS_IT[hold.state]}</Explained>
+        </span>
         {hold.state === 'paused' ? (
           <Button small icon={Play} onClick={resumeChain}>
             Resume

@@ -27,7 +27,10 @@ export function JeraPane(): ReactNode {
         )
       }
     >
-      <PaneHeader title="Jera" summary="One worker, its queue and every job">
+      <PaneHeader
+        title="Jera"
+        summary="The job queue: after a push, each member is fetched, republished and folded"
+      >
         <Segmented label="View" value={view} options={VIEWS} onChange={setView} />
         {state === 'paused' ? (
           <Button icon={Play} onClick={resumeChain}>

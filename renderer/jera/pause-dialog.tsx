@@ -27,7 +27,7 @@ export function PauseDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog
       title="Pause the chain"
-      description="The running fold ends, and no other starts. Fetching and republishing go on, and the pause survives a restart."
+      description="The running job ends, and no other feed or lens is computed. New commits are still fetched and read in, and the pause survives a restart."
       onClose={onClose}
       submit={{ label: 'Pause', run: pause }}
     >

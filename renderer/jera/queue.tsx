@@ -6,7 +6,9 @@ import { formatDuration } from '../../shared/time.ts';
 import { navigate, useNow, usePlace } from '../store/index.ts';
 import {
   Badge,
+  type Column,
   EmptyState,
+  Explained,
   IconButton,
   Since,
   Stat,
@@ -14,7 +16,6 @@ import {
   Stats,
   Table,
   Until,
-  type Column,
 } from '../ui/index.ts';
 import { DrainStat } from './drain-stat.tsx';
 import { cancelJob, retryCell } from './job-actions.ts';
@@ -57,13 +58,13 @@ export function QueueStats({ queue }: { queue: QueueView }): ReactNode {
       <Stat
         label="Defer budget"
         hint={
-          defer.busySince === null ? 'The box is quiet' : `of ${formatDuration(defer.maxDeferMs)}, box busy`
+          defer.busySince === null ? 'Nothing to wait for' : `of ${formatDuration(defer.maxDeferMs)}, in use`
         }
       >
         {leftMs > 0 ? `${formatAge(leftMs)} left` : 'Spent'}
       </Stat>
       <Stat label="Since the start" hint={`${formatDuration(totals.deferredMs)} deferred`}>
-        {plural(totals.rearms, 're-arm')}
+        <Explained>{plural(totals.rearms, 're-arm')}</Explained>
       </Stat>
     </Stats>
   );
@@ -165,7 +166,7 @@ export function QueueTable({ queue }: { queue: QueueView }): ReactNode {
       onOpen={(row) => navigate({ ...place, id: row.jobId })}
       empty={
         <EmptyState icon={CircleCheck} title="The queue is empty">
-          Feeds and lenses are queued here, in run order, when a member moves.
+          <Explained>After a push, its feeds and lenses are queued here in run order.</Explained>
         </EmptyState>
       }
     />

@@ -28,7 +28,10 @@ export function LagPane(): ReactNode {
   const queue = useRequest('jera.queue', {}, { reloadOn: ['jobs.changed'], version, gapMs: 1000 }).data;
   return (
     <Pane>
-      <PaneHeader title="Lag" summary={`From a push being seen until that member is at ${total} of ${total}`}>
+      <PaneHeader
+        title="Lag"
+        summary={`From a push being seen until all ${total} lenses of its member include it`}
+      >
         <Segmented label="Period" value={period} options={PERIODS} onChange={setPeriod} />
       </PaneHeader>
       <Await on={lag}>

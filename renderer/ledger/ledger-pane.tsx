@@ -6,7 +6,7 @@ import { LatestChanges } from '../changes/latest-changes.tsx';
 import { MemberPanel } from '../status/member-panel.tsx';
 import { NoMembers } from '../status/no-members.tsx';
 import { navigate, useCell, useLedger, useLedgerNow, useLive, usePlace } from '../store/index.ts';
-import { EmptyState, Pane, PaneHeader, SearchField, Segmented, type State } from '../ui/index.ts';
+import { EmptyState, Pane, PaneHeader, SearchField, Segmented, type State, StatusLine } from '../ui/index.ts';
 import { CellPanel } from './cell-panel.tsx';
 import { CellTile, shownState } from './cell-tile.tsx';
 import { filterMembers } from './grid-model.ts';
@@ -55,6 +55,8 @@ export function LedgerPane(): ReactNode {
   const member = ledger.members.find(({ name }) => name === place.repo);
   const close = (): void => navigate({ pane: 'ledger' });
   const total = plural(ledger.members.length, 'member');
+  const counted =
+    shown.members.length < ledger.members.length ? `${shown.members.length} of ${total}` : total;
 
   return (
     <Pane
@@ -67,10 +69,7 @@ export function LedgerPane(): ReactNode {
         ))
       }
     >
-      <PaneHeader
-        title="Ledger"
-        summary={shown.members.length < ledger.members.length ? `${shown.members.length} of ${total}` : total}
-      >
+      <PaneHeader title="Ledger" summary={`${counted}, with a cell for each feed and lens`}>
         <Segmented label="Members to show" value={show} options={SHOW} onChange={setShow} />
         <SearchField label="Filter members" value={text} onChange={setText} />
       </PaneHeader>
@@ -95,7 +94,9 @@ export function LedgerPane(): ReactNode {
           <EmptyState icon={SearchX} title="No member matches" />
         )}
       </div>
-      <Legend cells={ledger.cells} live={live} />
+      <StatusLine>
+        <Legend cells={ledger.cells} live={live} />
+      </StatusLine>
       {ledger.members.length > 0 && <LatestChanges />}
     </Pane>
   );

@@ -4,7 +4,7 @@ import type { Cell } from '../../shared/contract/ledger.ts';
 import { describeCoverage } from '../../shared/describe-coverage.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { navigate, useLedger, useRequest } from '../store/index.ts';
-import { Await, Button, type Column, Dialog, EmptyState, Table } from '../ui/index.ts';
+import { Await, Button, type Column, Dialog, EmptyState, StatusLine, Table } from '../ui/index.ts';
 import styles from './coverage.module.css';
 import { rowsVersion } from './freshness.ts';
 import { titleOf } from './wording.ts';
@@ -80,7 +80,7 @@ export function CoverageLine({ name, repo, cells }: Scope & { cells: Cell[] }): 
   const text = error === null ? data && describeCoverage(data) : `How much it read is not known: ${error}`;
   const hasFiles = data?.some((each) => each.notRead.length + each.leftOut.length + each.brokenManifests > 0);
   return (
-    <div className={styles.line} data-tone={data?.some(isPoorlyRead) ? 'warn' : undefined}>
+    <StatusLine data-tone={data?.some(isPoorlyRead) ? 'warn' : undefined}>
       <span className="truncate toned" title={text}>
         {text}
       </span>
@@ -90,6 +90,6 @@ export function CoverageLine({ name, repo, cells }: Scope & { cells: Cell[] }): 
         </Button>
       )}
       {isOpen && <UnreadDialog scope={{ name, repo }} text={text ?? ''} onClose={() => setOpen(false)} />}
-    </div>
+    </StatusLine>
   );
 }

@@ -2,7 +2,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import type { FoldInfo } from '../../shared/contract/lenses.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { navigate, useLedger } from '../store/index.ts';
-import { rowAfterKey, STATE_LOOKS } from '../ui/index.ts';
+import { Explained, rowAfterKey, STATE_LOOKS } from '../ui/index.ts';
 import { cellsOf, freshnessOf } from './freshness.ts';
 import styles from './lenses.module.css';
 import { formatCompact, titleOf } from './wording.ts';
@@ -70,7 +70,7 @@ export function LensList({ folds, selected, repo, problems }: LensListProps): Re
       {sections.map(([title, ofKind]) => (
         <div key={title}>
           <p>
-            {title}{' '}
+            <Explained>{title}</Explained>{' '}
             <span className={styles.count}>{problems && title === 'Lenses' ? 'problems' : 'rows'}</span>
           </p>
           <ul>

@@ -2,9 +2,18 @@ import { FilterX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Cell } from '../../shared/contract/ledger.ts';
 import { plural } from '../../shared/describe.ts';
-import { Ago, Button, EmptyState, Link, STATE_LOOKS, Since, StateBadge } from '../ui/index.ts';
+import {
+  Ago,
+  Button,
+  EmptyState,
+  Explained,
+  Link,
+  Since,
+  STATE_LOOKS,
+  StateBadge,
+  StatusLine,
+} from '../ui/index.ts';
 import { freshnessOf } from './freshness.ts';
-import styles from './lenses.module.css';
 
 const MOST_REASONS = 4;
 
@@ -39,12 +48,12 @@ export function FreshnessLine({ cells, children }: { cells: Cell[]; children: Re
     .at(-1);
   const text = worst && describeBehind(worst, behind.length - 1);
   return (
-    <div className={styles.status} data-tone={worst && STATE_LOOKS[state].tone}>
+    <StatusLine data-tone={worst && STATE_LOOKS[state].tone}>
       {children}
       {worst === undefined ? (
         foldedAt !== undefined && (
           <span>
-            Folded <Ago at={foldedAt} />
+            <Explained>Folded</Explained> <Ago at={foldedAt} />
           </span>
         )
       ) : (
@@ -55,7 +64,7 @@ export function FreshnessLine({ cells, children }: { cells: Cell[]; children: Re
           <LedgerLink cell={worst} />
         </>
       )}
-    </div>
+    </StatusLine>
   );
 }
 

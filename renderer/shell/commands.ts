@@ -29,6 +29,8 @@ import { goBack, goForward } from '../store/place.ts';
 
 export interface Command {
   label: string;
+  /** Stands beside the label in the palette, which finds the command by it too. */
+  about?: string;
   icon: LucideIcon;
   /** As keys.ts reads them. */
   keys?: string;
@@ -38,6 +40,7 @@ export interface Command {
 export const CHAIN_COMMANDS = {
   repopulate: {
     label: 'Repopulate the workspace',
+    about: 'Compute everything again from scratch',
     icon: RefreshCw,
     keys: COMMAND_KEYS.repopulate,
     run: () => void repopulate(),

@@ -1,33 +1,30 @@
 import { SunMoon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Ledger } from '../../shared/contract/ledger.ts';
 import { failedCells, failingMembers } from '../../shared/describe.ts';
 import type { Pane } from '../../shared/place.ts';
 import { AlertsBadge } from '../alerts/alerts-badge.tsx';
 import { ChangesBadge } from '../changes/unseen.tsx';
-import { useLedger, useLive } from '../store/index.ts';
+import { useLedger } from '../store/index.ts';
 import { usePlaceStore } from '../store/place.ts';
-import { Badge, Kbd, Menu } from '../ui/index.ts';
+import { CountBadge, Kbd, Menu, Tip, type Tone } from '../ui/index.ts';
 import { THEME_COMMANDS, WINDOW_COMMANDS } from './commands.ts';
 import { keyCaps } from './keys.ts';
 import styles from './navigation.module.css';
 import { PANE_COMMANDS } from './pane-commands.ts';
 import { PANES } from './panes.ts';
 
-/** How much in a pane wants a look. The header says the same in words. */
-function Count({ pane }: { pane: Pane }): ReactNode {
-  const live = useLive();
-  const count = useLedger((ledger) => {
-    if (pane === 'ledger') return failedCells(ledger).length;
-    if (pane === 'status') return failingMembers(ledger).length;
-    return pane === 'jera' ? ledger.chain.queued : 0;
-  });
-  if (count === 0 || !live) return null;
-  return (
-    <span aria-hidden>
-      <Badge tone={pane === 'jera' ? 'neutral' : 'bad'}>{count > 999 ? '999+' : count}</Badge>
-    </span>
-  );
+function LedgerCount({ of, tone }: { of(ledger: Ledger): number; tone: Tone }): ReactNode {
+  return <CountBadge count={useLedger(of)} tone={tone} />;
 }
+
+const COUNTS: Partial<Record<Pane, ReactNode>> = {
+  ledger: <LedgerCount of={(ledger) => failedCells(ledger).length} tone="bad" />,
+  jera: <LedgerCount of={({ chain }) => chain.queued} tone="neutral" />,
+  status: <LedgerCount of={(ledger) => failingMembers(ledger).length} tone="bad" />,
+  changes: <ChangesBadge />,
+  alerts: <AlertsBadge />,
+};
 
 export function Navigation(): ReactNode {
   const current = usePlaceStore((state) => state.place.pane);
@@ -39,27 +36,27 @@ export function Navigation(): ReactNode {
           <span className={styles.groupName} aria-hidden>
             {group}
           </span>
-          {commands.map(({ pane, label, icon: Icon, keys, run }) => (
-            <button
+          {commands.map(({ pane, label, about, icon: Icon, keys, run }) => (
+            <Tip
               key={pane}
-              type="button"
-              className={styles.item}
-              aria-current={pane === current ? 'page' : undefined}
-              title={`${label} (${keyCaps(keys).join(' ')})`}
-              onClick={run}
+              side="right"
+              text={
+                <p>
+                  <strong>{label}:</strong> {about} <Kbd>{keyCaps(keys).join(' ')}</Kbd>
+                </p>
+              }
             >
-              <Icon aria-hidden />
-              <span className={styles.label}>{label}</span>
-              <span className={styles.count}>
-                {pane === 'alerts' ? (
-                  <AlertsBadge />
-                ) : pane === 'changes' ? (
-                  <ChangesBadge />
-                ) : (
-                  <Count pane={pane} />
-                )}
-              </span>
-            </button>
+              <button
+                type="button"
+                className={styles.item}
+                aria-current={pane === current ? 'page' : undefined}
+                onClick={run}
+              >
+                <Icon aria-hidden />
+                <span className={styles.label}>{label}</span>
+                <span className={styles.count}>{COUNTS[pane]}</span>
+              </button>
+            </Tip>
           ))}
         </div>
       ))}

@@ -67,7 +67,7 @@ function foundByName({ members, cells }: Ledger, query: string): Record<string, 
   };
 }
 
-/** By group, the commands whose label holds every word of the query. */
+/** By group, the commands whose label holds every word of the query; then those that are about it. */
 export function paletteEntries(ledger: Ledger | null, query: string): [string, Command[]][] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const { shortcuts, back, forward } = WINDOW_COMMANDS;
@@ -82,8 +82,15 @@ export function paletteEntries(ledger: Ledger | null, query: string): [string, C
     Window: [...THEME_COMMANDS, shortcuts, back, forward],
     ...(ledger && words.length > 0 && foundByName(ledger, query)),
   };
-  const matches = ({ label }: Command): boolean => words.every((word) => label.toLowerCase().includes(word));
-  return Object.entries(groups)
-    .map(([group, commands]): [string, Command[]] => [group, commands.filter(matches).slice(0, MAX_IN_GROUP)])
-    .filter(([, commands]) => commands.length > 0);
+  const holdsAll = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
+  const byLabel = Object.entries(groups).map(([group, commands]): [string, Command[]] => [
+    group,
+    commands.filter(({ label }) => holdsAll(label)).slice(0, MAX_IN_GROUP),
+  ]);
+  // Last, so that Enter takes what was asked for by name.
+  const related = Object.values(groups)
+    .flat()
+    .filter(({ label, about }) => about !== undefined && !holdsAll(label) && holdsAll(`${label} ${about}`));
+  byLabel.push(['Related', related]);
+  return byLabel.filter(([, commands]) => commands.length > 0);
 }

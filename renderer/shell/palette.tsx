@@ -27,10 +27,11 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
         <Command.List>
           {paletteEntries(ledger, query).map(([group, commands]) => (
             <Command.Group key={group} heading={group}>
-              {commands.map(({ label, icon: Icon, keys, run }) => (
+              {commands.map(({ label, about, icon: Icon, keys, run }) => (
                 <Command.Item key={label} value={`${group} ${label}`} onSelect={() => (onClose(), run())}>
                   <Icon aria-hidden className="muted" />
-                  <span className="spacer truncate">{label}</span>
+                  <span className="truncate">{label}</span>
+                  <span className="spacer truncate muted">{about}</span>
                   {keys !== undefined && <Keys keys={keys} />}
                 </Command.Item>
               ))}

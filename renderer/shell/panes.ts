@@ -29,22 +29,91 @@ import { StatusPane } from '../status/status-pane.tsx';
 interface PaneEntry {
   title: string;
   icon: LucideIcon;
-  group: 'Chain' | 'Analysis' | 'On call';
+  group: 'Freshness' | 'Code' | 'On call';
+  /** What it is for, in words that need no glossary. */
+  about: string;
   Component: ComponentType;
   /** It stays on show without an engine, and must then draw what was current as unknown. */
   showsLastLedger?: true;
 }
 
 export const PANES: Record<Pane, PaneEntry> = {
-  ledger: { title: 'Ledger', icon: Grid3x3, group: 'Chain', Component: LedgerPane, showsLastLedger: true },
-  jera: { title: 'Jera', icon: ListOrdered, group: 'Chain', Component: JeraPane },
-  status: { title: 'Status', icon: FolderGit2, group: 'Chain', Component: StatusPane },
-  changes: { title: 'Changes', icon: GitCommitVertical, group: 'Analysis', Component: ChangesPane },
-  lenses: { title: 'Lenses', icon: ScanSearch, group: 'Analysis', Component: LensesPane },
-  coderoom: { title: 'Coderoom', icon: FolderTree, group: 'Analysis', Component: CoderoomPane },
-  dependencies: { title: 'Dependencies', icon: Network, group: 'Analysis', Component: DependenciesPane },
-  binary: { title: 'Binary', icon: Binary, group: 'Analysis', Component: BinaryPane },
-  lag: { title: 'Lag', icon: ChartLine, group: 'On call', Component: LagPane },
-  snapshots: { title: 'Snapshots', icon: Camera, group: 'On call', Component: SnapshotsPane },
-  alerts: { title: 'Alerts', icon: Bell, group: 'On call', Component: AlertsPane },
+  ledger: {
+    title: 'Ledger',
+    about: 'Which analyses are up to date, and why not',
+    icon: Grid3x3,
+    group: 'Freshness',
+    Component: LedgerPane,
+    showsLastLedger: true,
+  },
+  jera: {
+    title: 'Jera',
+    about: 'The job queue, and the history of jobs',
+    icon: ListOrdered,
+    group: 'Freshness',
+    Component: JeraPane,
+  },
+  status: {
+    title: 'Status',
+    about: 'The repositories, and their errors',
+    icon: FolderGit2,
+    group: 'Freshness',
+    Component: StatusPane,
+  },
+  changes: {
+    title: 'Changes',
+    about: 'What each push did, and the open findings',
+    icon: GitCommitVertical,
+    group: 'Code',
+    Component: ChangesPane,
+  },
+  lenses: {
+    title: 'Lenses',
+    about: 'Each analysis as a picture and a table',
+    icon: ScanSearch,
+    group: 'Code',
+    Component: LensesPane,
+  },
+  coderoom: {
+    title: 'Coderoom',
+    about: 'Files, functions and their callers',
+    icon: FolderTree,
+    group: 'Code',
+    Component: CoderoomPane,
+  },
+  dependencies: {
+    title: 'Dependencies',
+    about: 'Which repository requires which',
+    icon: Network,
+    group: 'Code',
+    Component: DependenciesPane,
+  },
+  binary: {
+    title: 'Binary',
+    about: 'The size of builds, and what made them grow',
+    icon: Binary,
+    group: 'Code',
+    Component: BinaryPane,
+  },
+  lag: {
+    title: 'Lag',
+    about: 'How long a push takes to be analysed',
+    icon: ChartLine,
+    group: 'On call',
+    Component: LagPane,
+  },
+  snapshots: {
+    title: 'Snapshots',
+    about: 'The ledger as it stood earlier',
+    icon: Camera,
+    group: 'On call',
+    Component: SnapshotsPane,
+  },
+  alerts: {
+    title: 'Alerts',
+    about: 'What fired, and who was told',
+    icon: Bell,
+    group: 'On call',
+    Component: AlertsPane,
+  },
 };

@@ -91,7 +91,7 @@ export function SnapshotList(): ReactNode {
         summary={
           count
             ? `${count === MOST_LISTED ? 'The newest ' : ''}${plural(count, 'snapshot')}. Open one to compare or export it`
-            : undefined
+            : 'The ledger as it stood earlier'
         }
       >
         <Button icon={Camera} onClick={() => void act('snapshots.take', {}, 'Snapshot taken')}>

@@ -6,7 +6,17 @@ import { formatDuration } from '../../shared/time.ts';
 import { filterMembers } from '../ledger/grid-model.ts';
 import { openDialog } from '../store/dialog.ts';
 import { navigate, useLedger, usePlace, useWorkspace } from '../store/index.ts';
-import { Ago, Button, EmptyState, Pane, PaneHeader, SearchField, Table, type Column } from '../ui/index.ts';
+import {
+  Ago,
+  Button,
+  type Column,
+  EmptyState,
+  Pane,
+  PaneHeader,
+  SearchField,
+  StatusLine,
+  Table,
+} from '../ui/index.ts';
 import { fetchNow } from './fetch-now.ts';
 import { MemberBadge } from './member-badge.tsx';
 import { MemberPanel } from './member-panel.tsx';
@@ -103,7 +113,7 @@ export function StatusPane(): ReactNode {
           )
         }
       />
-      <div className={styles.files}>
+      <StatusLine className={styles.files}>
         Workspace file
         <code className="truncate" title={workspace?.file}>
           {workspace?.file}
@@ -112,7 +122,7 @@ export function StatusPane(): ReactNode {
         <code className="truncate" title={workspace?.dataDir}>
           {workspace?.dataDir}
         </code>
-      </div>
+      </StatusLine>
     </Pane>
   );
 }

@@ -1,7 +1,9 @@
+import clsx from 'clsx';
 import { X } from 'lucide-react';
-import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, type ComponentProps, type ReactNode } from 'react';
 import { IconButton } from './button.tsx';
 import styles from './layout.module.css';
+import { Explained } from './tip.tsx';
 
 /** Fills the window's main area: a column of children and, at its right, an optional SidePanel. */
 export function Pane({ panel, children }: { panel?: ReactNode; children: ReactNode }): ReactNode {
@@ -15,11 +17,16 @@ export function Pane({ panel, children }: { panel?: ReactNode; children: ReactNo
 
 /** Children are the pane's controls, and stand at the right. */
 export function PaneHeader(props: { title: string; summary?: ReactNode; children?: ReactNode }): ReactNode {
+  const { title, summary, children } = props;
   return (
     <div className={styles.header}>
-      <h1>{props.title}</h1>
-      <div className={styles.summary}>{props.summary}</div>
-      {props.children}
+      <h1>
+        <Explained>{title}</Explained>
+      </h1>
+      <div className={styles.summary}>
+        {typeof summary === 'string' ? <Explained>{summary}</Explained> : summary}
+      </div>
+      {children}
     </div>
   );
 }
@@ -27,6 +34,11 @@ export function PaneHeader(props: { title: string; summary?: ReactNode; children
 /** A row of controls under a PaneHeader. */
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   return <div className={styles.toolbar}>{children}</div>;
+}
+
+/** One line at the foot of a pane. Its height is fixed, so that what it says never moves the rows above. */
+export function StatusLine({ className, ...rest }: ComponentProps<'div'>): ReactNode {
+  return <div className={clsx(styles.statusLine, className)} {...rest} />;
 }
 
 /** A padded area that takes the height that is left, and scrolls. */
@@ -42,7 +54,9 @@ export function Section(props: { title: string; actions?: ReactNode; children: R
   return (
     <section className={styles.section}>
       <div className="inline">
-        <h2 className="spacer">{props.title}</h2>
+        <h2 className="spacer">
+          <Explained>{props.title}</Explained>
+        </h2>
         {props.actions}
       </div>
       {props.children}
@@ -59,7 +73,9 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
           value !== null &&
           value !== undefined && (
             <div key={name}>
-              <dt>{name}</dt>
+              <dt>
+                <Explained>{name}</Explained>
+              </dt>
               <dd>{value}</dd>
             </div>
           ),
@@ -77,7 +93,9 @@ export function Stats({ children }: { children: ReactNode }): ReactNode {
 export function Stat(props: { label: string; hint?: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div className={styles.stat}>
-      <span>{props.label}</span>
+      <span>
+        <Explained>{props.label}</Explained>
+      </span>
       <strong className="truncate">{props.children}</strong>
       {props.hint && <span className="truncate">{props.hint}</span>}
     </div>

@@ -12,7 +12,9 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
+import { wordsIn } from './glossary.ts';
 import { rowAfterKey } from './row-after-key.ts';
+import { Tip } from './tip.tsx';
 import { useSize } from './use-size.ts';
 import styles from './virtual-table.module.css';
 
@@ -206,10 +208,12 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
                 aria-sort={sorted ? (sort.descending ? 'descending' : 'ascending') : undefined}
               >
                 {onSort && (column.sortable ?? column.sortBy) ? (
-                  <button type="button" onClick={() => onSort(nextSort(column, sort))}>
-                    <span className="truncate">{column.header}</span>
-                    {sorted && (sort.descending ? <ArrowDown aria-hidden /> : <ArrowUp aria-hidden />)}
-                  </button>
+                  <Tip words={wordsIn(column.header)}>
+                    <button type="button" onClick={() => onSort(nextSort(column, sort))}>
+                      <span className="truncate">{column.header}</span>
+                      {sorted && (sort.descending ? <ArrowDown aria-hidden /> : <ArrowUp aria-hidden />)}
+                    </button>
+                  </Tip>
                 ) : (
                   column.header
                 )}

@@ -7,17 +7,17 @@ import {
   Await,
   Button,
   Dialog,
+  futureTime,
+  FutureTimeField,
   Scroll,
   Section,
   Select,
   StateBadge,
-  TextField,
   Time,
   Until,
 } from '../ui/index.ts';
 import styles from './alerts.module.css';
 import { Attempts, DISPATCH_LOOKS } from './deliveries.tsx';
-import { futureTime, hintFor } from './future-time.ts';
 
 export function ScheduledWork(): ReactNode {
   const jobs = useRequest('schedule.list', {}, { reloadOn: ['schedule.changed'] });
@@ -99,10 +99,9 @@ function RepopulateLaterDialog({ onClose }: { onClose(): void }): ReactNode {
       submit={{ label: 'Schedule', run }}
       onClose={onClose}
     >
-      <TextField
+      <FutureTimeField
         label="At"
         value={at}
-        hint={hintFor(at)}
         onChange={setAt}
         after={
           <Select

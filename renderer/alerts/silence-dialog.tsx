@@ -1,8 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { type Alert, isOnFindings } from '../../shared/contract/alerts.ts';
 import { request } from '../store/index.ts';
-import { Button, Dialog, TextField } from '../ui/index.ts';
-import { futureTime, hintFor } from './future-time.ts';
+import { Dialog, futureTime, FutureTimeField } from '../ui/index.ts';
 
 const PRESETS = ['1h', '4h', '1d', '7d'];
 
@@ -21,17 +20,7 @@ export function SilenceDialog({ alert, onClose }: { alert: Alert; onClose(): voi
       submit={{ label: 'Silence', run }}
       onClose={onClose}
     >
-      <TextField
-        label="Until"
-        value={until}
-        hint={hintFor(until)}
-        onChange={setUntil}
-        after={PRESETS.map((preset) => (
-          <Button key={preset} onClick={() => setUntil(preset)}>
-            {preset}
-          </Button>
-        ))}
-      />
+      <FutureTimeField label="Until" value={until} presets={PRESETS} onChange={setUntil} />
     </Dialog>
   );
 }

@@ -6,7 +6,6 @@ import type { BinaryView } from '../../shared/contract/binary-facts.ts';
 import { describeGrowth, formatSize } from '../../shared/describe-size.ts';
 import { formatCount, plural } from '../../shared/describe.ts';
 import type { Place } from '../../shared/place.ts';
-import { useSettled } from '../lenses/use-settled.ts';
 import { navigate, request, useLedger, useLoad } from '../store/index.ts';
 import {
   Await,
@@ -17,6 +16,7 @@ import {
   Segmented,
   StatusLine,
   Toolbar,
+  useSettled,
   VirtualTable,
 } from '../ui/index.ts';
 import styles from './binary.module.css';

@@ -3,9 +3,8 @@ import type { Build, BuildPart } from '../../shared/contract/binaries.ts';
 import type { BinaryView } from '../../shared/contract/binary-facts.ts';
 import { formatSize, signed } from '../../shared/describe-size.ts';
 import { formatCount } from '../../shared/describe.ts';
-import { PathLabel } from '../lenses/path-label.tsx';
 import { titleOf } from '../lenses/wording.ts';
-import { type Column, Link } from '../ui/index.ts';
+import { type Column, Link, PathLabel } from '../ui/index.ts';
 import styles from './binary.module.css';
 import { splitName } from './split-name.ts';
 
@@ -75,11 +74,7 @@ export function partColumns(by: BinaryView, build: Build, parts: BuildPart[]): C
     optional: true,
     cell: (part) =>
       part.source && (
-        <Link
-          to={{ pane: 'coderoom', repo: build.repo, ...part.source }}
-          tabIndex={-1}
-          className={styles.source}
-        >
+        <Link to={{ pane: 'coderoom', repo: build.repo, ...part.source }} tabIndex={-1} className="path-link">
           <PathLabel {...part.source} />
         </Link>
       ),

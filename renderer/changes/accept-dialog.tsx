@@ -1,14 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { type Finding, MAX_REASON_LENGTH } from '../../shared/contract/findings.ts';
-import { futureTime, hintFor } from '../alerts/future-time.ts';
 import { request } from '../store/index.ts';
-import { Button, Dialog, Segmented, TextField } from '../ui/index.ts';
+import { Dialog, futureTime, FutureTimeField, Segmented, TextField } from '../ui/index.ts';
 
 const SPANS = ['For good', 'Until a date'] as const;
 const PRESETS = ['7d', '30d', '90d'];
 
 /** A day alone stands for all of it. */
-const withClock = (text: string): string => text.replace(/^\s*(\d{4}-\d\d-\d\d)\s*$/, '$1 23:59');
+const endOf = (text: string): string => futureTime(text.replace(/^\s*(\d{4}-\d\d-\d\d)\s*$/, '$1 23:59'));
 
 export function AcceptDialog({ finding, onClose }: { finding: Finding; onClose(): void }): ReactNode {
   const [reason, setReason] = useState('');
@@ -18,7 +17,7 @@ export function AcceptDialog({ finding, onClose }: { finding: Finding; onClose()
     request('findings.accept', {
       id: finding.id,
       reason,
-      until: span === 'For good' ? undefined : futureTime(withClock(until)),
+      until: span === 'For good' ? undefined : endOf(until),
     });
   return (
     <Dialog
@@ -38,16 +37,13 @@ export function AcceptDialog({ finding, onClose }: { finding: Finding; onClose()
         <Segmented label="For how long" value={span} options={SPANS} onChange={setSpan} />
       </div>
       {span === 'Until a date' && (
-        <TextField
+        <FutureTimeField
           label="Until"
           value={until}
-          hint={hintFor(withClock(until), 'Such as 30d, or a day as YYYY-MM-DD.')}
+          presets={PRESETS}
+          examples="Such as 30d, or a day as YYYY-MM-DD."
+          read={endOf}
           onChange={setUntil}
-          after={PRESETS.map((preset) => (
-            <Button key={preset} onClick={() => setUntil(preset)}>
-              {preset}
-            </Button>
-          ))}
         />
       )}
     </Dialog>

@@ -3,9 +3,10 @@ import type { ReactNode } from 'react';
 import type { Change } from '../../shared/contract/changes.ts';
 import { formatCount, plural } from '../../shared/describe.ts';
 import { RULE_TITLES } from '../../shared/finding-markdown.ts';
-import { Badge, type Column } from '../ui/index.ts';
+import { Badge, type Column, When } from '../ui/index.ts';
+import { Author, KindBadge } from './author.tsx';
 import styles from './changes.module.css';
-import { Author, KindBadge, toneOf, When } from './parts.tsx';
+import { toneOf } from './rule-label.tsx';
 
 const UNKNOWN_STATES = {
   waiting: { icon: Clock, tone: 'neutral' },
@@ -72,7 +73,7 @@ export function changeColumns(lastSeen: number | undefined): Column<Change>[] {
   const isUnseen = ({ sequence, filledIn }: Change): boolean =>
     !filledIn && sequence !== null && lastSeen !== undefined && sequence > lastSeen;
   return [
-    { id: 'repo', header: 'Member', width: 96, cell: ({ repo }) => repo },
+    { id: 'repo', header: 'Member', width: 96, grow: 0.5, cell: ({ repo }) => repo },
     {
       id: 'subject',
       header: 'Change',
@@ -96,18 +97,21 @@ export function changeColumns(lastSeen: number | undefined): Column<Change>[] {
       grow: 1.4,
       cell: (change) => <FindingsCell change={change} />,
     },
-    { id: 'who', header: 'Who', width: 204, optional: true, cell: (change) => <WhoCell change={change} /> },
+    {
+      id: 'who',
+      header: 'Who',
+      width: 204,
+      grow: 1.4,
+      optional: true,
+      cell: (change) => <WhoCell change={change} />,
+    },
     {
       id: 'when',
       header: 'Committed',
       width: 120,
       align: 'end',
       optional: true,
-      cell: ({ committedAt }) => (
-        <span className="muted">
-          <When at={committedAt} />
-        </span>
-      ),
+      cell: ({ committedAt }) => <When at={committedAt} />,
     },
   ];
 }

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { Change } from '../../shared/contract/changes.ts';
 import type { Diff, FileDiff } from '../../shared/contract/diff.ts';
 import { plural } from '../../shared/describe.ts';
+import { CommitFileDiff } from '../diff/commit-diff.tsx';
 import type { DiffNotes } from '../diff/file-diff-view.tsx';
-import { CommitFileDiff } from '../lenses/commit-diff.tsx';
 import { useRequest } from '../store/index.ts';
 import { Section } from '../ui/index.ts';
 import { Excerpt } from './excerpt.tsx';
@@ -72,7 +72,7 @@ export function ChangeDiff({ change, diff, selectedId, reveal, links }: ChangeDi
           }
         >
           {elsewhere.map((one) => (
-            <div key={one.finding.id}>
+            <div key={one.finding.id} className="stack">
               {card(one, true)}
               {isSelected(one) && !one.isFixed && !isBefore(one) && (
                 <CodeToday repo={repo} id={one.finding.id} />

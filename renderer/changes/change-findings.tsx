@@ -2,11 +2,9 @@ import type { ReactNode } from 'react';
 import type { Change } from '../../shared/contract/changes.ts';
 import type { Finding } from '../../shared/contract/findings.ts';
 import { formatCount, plural } from '../../shared/describe.ts';
-import { PathLabel } from '../lenses/path-label.tsx';
-import { splitPath } from '../lenses/wording.ts';
-import { Badge, Callout, Section } from '../ui/index.ts';
+import { Badge, Callout, PathLabel, Section, splitPath } from '../ui/index.ts';
 import styles from './finding.module.css';
-import { RuleLabel } from './parts.tsx';
+import { RuleLabel } from './rule-label.tsx';
 
 interface ChangeFindingsProps {
   change: Change;
@@ -52,7 +50,8 @@ export function ChangeFindings({ change, selectedId, onSelect }: ChangeFindingsP
                 <span className="spacer truncate">{finding.message}</span>
                 {finding.accepted && verb === 'introduced' && <Badge>accepted</Badge>}
                 <span className={`${styles.file} muted truncate`}>
-                  {splitPath(finding.path).name}:{finding.line}
+                  {splitPath(finding.path).name}
+                  {!finding.builds && `:${finding.line}`}
                 </span>
               </button>
             </li>

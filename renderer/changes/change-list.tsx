@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeSummary } from '../../shared/describe-changes.ts';
 import { navigate, usePlace } from '../store/index.ts';
 import { Chip, Toolbar } from '../ui/index.ts';
 import { ChangeTable } from './change-table.tsx';
@@ -6,11 +7,10 @@ import styles from './changes.module.css';
 import { Doubts } from './doubts.tsx';
 import { listOf } from './filter.ts';
 import { AuthorFilter, describePeriod, FindingsFilter, MemberFilter, PeriodFilter } from './filters.tsx';
+import { Nothing } from './nothing.tsx';
 import { OlderChanges } from './older-changes.tsx';
-import { Nothing } from './parts.tsx';
 import { Unseen } from './unseen.tsx';
 import { useSummary } from './use-changes.ts';
-import { describeSummary } from '../../shared/describe-changes.ts';
 
 export function ChangeList(): ReactNode {
   const place = usePlace();

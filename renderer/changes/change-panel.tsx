@@ -3,13 +3,22 @@ import { type ReactNode, useState } from 'react';
 import type { Change } from '../../shared/contract/changes.ts';
 import { shortCommit } from '../../shared/describe.ts';
 import { act, navigate, usePlace, useRequest } from '../store/index.ts';
-import { Button, Callout, EmptyState, IconButton, LoadingState, SidePanel } from '../ui/index.ts';
+import {
+  Button,
+  Callout,
+  EmptyState,
+  IconButton,
+  LoadingState,
+  NoAnswer,
+  SidePanel,
+  When,
+} from '../ui/index.ts';
+import { Author } from './author.tsx';
 import { ChangeState } from './change-columns.tsx';
 import { ChangeDiff } from './change-diff.tsx';
 import { ChangeFindings } from './change-findings.tsx';
 import styles from './finding.module.css';
 import { useKeys } from './keys.ts';
-import { Author, NoAnswer, When } from './parts.tsx';
 import { notedIn } from './place-findings.ts';
 import { useReloading } from './use-changes.ts';
 import { type Links, useLinks } from './use-links.tsx';
@@ -33,9 +42,7 @@ function ChangeDetail({ change, selectedId, reveal, onSelect, links }: ChangeDet
           {authors.map((author, index) => (
             <Author key={index} {...author} />
           ))}
-          <span className="muted">
-            <When at={committedAt} />
-          </span>
+          <When at={committedAt} />
         </div>
         {diff.data?.body && (
           <details className={styles.details}>

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Place } from '../../shared/place.ts';
 import { navigate, useRequest } from '../store/index.ts';
-import { VirtualTable } from '../ui/index.ts';
+import { NoAnswer, VirtualTable } from '../ui/index.ts';
 import { changeColumns } from './change-columns.tsx';
 import { withChange } from './filter.ts';
-import { NoAnswer } from './parts.tsx';
 import { keyOf, useChangePages, useReloading } from './use-changes.ts';
 
 interface ChangeTableProps {

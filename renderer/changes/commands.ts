@@ -4,7 +4,7 @@ import { RULE_TITLES } from '../../shared/finding-markdown.ts';
 import type { Place } from '../../shared/place.ts';
 import type { Command } from '../shell/commands.ts';
 import { navigate } from '../store/index.ts';
-import { RULE_ICONS } from './parts.tsx';
+import { RULE_ICONS } from './rule-label.tsx';
 
 function goTo(label: string, icon: LucideIcon, place: Omit<Place, 'pane'>): Command {
   return { label, icon, run: () => navigate({ pane: 'changes', ...place }) };

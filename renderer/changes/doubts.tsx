@@ -1,9 +1,9 @@
 import { Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Progress } from '../../shared/contract/findings.ts';
+import { listDoubts } from '../../shared/describe-changes.ts';
 import { useLedger } from '../store/index.ts';
 import styles from './changes.module.css';
-import { listDoubts } from '../../shared/describe-changes.ts';
 
 /** Says why what is on show may not be all. It stands under a list, so that its coming and going moves no row. */
 export function Doubts({ progress }: { progress: Progress[] | undefined }): ReactNode {

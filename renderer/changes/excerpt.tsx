@@ -2,10 +2,9 @@ import { type ReactNode, useMemo } from 'react';
 import type { OpenFinding } from '../../shared/contract/findings.ts';
 import { CodeLine, useSyntax } from '../coderoom/code-line.tsx';
 import { lineSpans } from '../coderoom/syntax.ts';
-import { PathLabel } from '../lenses/path-label.tsx';
+import styles from '../diff/file-diff-view.module.css';
 import { useLedger, useRequest } from '../store/index.ts';
-import { Await } from '../ui/index.ts';
-import styles from './finding.module.css';
+import { Await, PathLabel } from '../ui/index.ts';
 
 const LINES_BEFORE = 3;
 
@@ -44,7 +43,7 @@ export function Excerpt({ finding, commit, lines }: ExcerptProps): ReactNode {
   if (finding.builds) return null;
   const remark = (text: string): ReactNode => <p className={styles.remark}>{text}</p>;
   return (
-    <div className={styles.excerpt} role="group" aria-label={`Code of ${path}`}>
+    <div className={styles.file} role="group" aria-label={`Code of ${path}`}>
       <div className={styles.title}>
         <PathLabel path={path} line={line} />
         <span className="muted">today</span>
@@ -53,7 +52,9 @@ export function Excerpt({ finding, commit, lines }: ExcerptProps): ReactNode {
         <Await on={file}>
           {(source) =>
             typeof source?.text === 'string' ? (
-              <Lines finding={finding} text={source.text} lines={lines} />
+              <div className={styles.hunk}>
+                <Lines finding={finding} text={source.text} lines={lines} />
+              </div>
             ) : (
               remark(source === null ? 'There is no such file now.' : 'This file cannot be shown as text.')
             )

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
 import { ruleName } from '../../shared/contract/findings.ts';
+import { describeDays } from '../../shared/describe-changes.ts';
 import { shortCommit } from '../../shared/describe.ts';
 import { RULE_TITLES } from '../../shared/finding-markdown.ts';
 import type { Place } from '../../shared/place.ts';
 import { navigate, useLedger, usePlace } from '../store/index.ts';
-import { Chip, Select } from '../ui/index.ts';
+import { Chip, formatWhen, Select } from '../ui/index.ts';
 import { listOf, memberOf } from './filter.ts';
-import { formatWhen } from './parts.tsx';
-import { describeDays } from '../../shared/describe-changes.ts';
 
 const DAYS = [1, 7, 30, 90, 365];
 const NO_RANGE = { since: undefined, until: undefined, afterCommit: undefined, upToCommit: undefined };

@@ -4,13 +4,12 @@ import type { Acceptance, Finding } from '../../shared/contract/findings.ts';
 import { findingMarkdown } from '../../shared/finding-markdown.ts';
 import type { FileLine } from '../../shared/links.ts';
 import { GrowthExcerpt } from '../binary/growth-excerpt.tsx';
-import { PathLabel } from '../lenses/path-label.tsx';
 import { act, navigate } from '../store/index.ts';
-import { Badge, Button, Link } from '../ui/index.ts';
+import { Badge, Button, Link, PathLabel, When } from '../ui/index.ts';
 import { AcceptDialog } from './accept-dialog.tsx';
 import styles from './finding.module.css';
 import { FINDING_KEYS, type FindingKey, useKeys } from './keys.ts';
-import { RuleLabel, toneOf, When } from './parts.tsx';
+import { RuleLabel, toneOf } from './rule-label.tsx';
 import type { Links } from './use-links.tsx';
 
 const MOST_RELATED = 5;

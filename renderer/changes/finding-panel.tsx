@@ -2,11 +2,11 @@ import { Settings2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { shortCommit } from '../../shared/describe.ts';
 import { useRequest } from '../store/index.ts';
-import { Facts, IconButton, Link, SidePanel } from '../ui/index.ts';
+import { Facts, IconButton, Link, NoAnswer, SidePanel, When } from '../ui/index.ts';
 import { Excerpt } from './excerpt.tsx';
 import { FindingCard } from './finding-card.tsx';
-import { NoAnswer, Nothing, When } from './parts.tsx';
-import { isOfDeletedCode } from './place-findings.ts';
+import { Nothing } from './nothing.tsx';
+import { isOfDeletedCode, knowsOrigins } from './place-findings.ts';
 import { useReloading } from './use-changes.ts';
 import { useLinks } from './use-links.tsx';
 
@@ -53,12 +53,14 @@ export function FindingPanel({ id, onClose }: { id: string; onClose(): void }): 
                   <Link to={{ pane: 'changes', repo: finding.repo, commit: origin.commit, finding: id }}>
                     <span className="mono">{shortCommit(origin.commit)}</span> {origin.subject}
                   </Link>
-                  <p className="muted">
+                  <p>
                     <When at={origin.committedAt} />
                   </p>
                 </>
-              ) : (
+              ) : knowsOrigins(answer.data.progress, finding.repo) ? (
                 'Before the listed changes'
+              ) : (
+                'Not known until the listed changes are worked out'
               ),
               Id: <code>{id}</code>,
             }}

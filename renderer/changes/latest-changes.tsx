@@ -1,15 +1,15 @@
 import { CircleHelp } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { describeDays, describeOpen, describeSummary } from '../../shared/describe-changes.ts';
 import type { Place } from '../../shared/place.ts';
 import { useLive, useRequest } from '../store/index.ts';
 import { EmptyState, Link } from '../ui/index.ts';
 import { ChangeTable } from './change-table.tsx';
 import styles from './changes.module.css';
 import { Doubts } from './doubts.tsx';
-import { Nothing } from './parts.tsx';
+import { Nothing } from './nothing.tsx';
 import { Unseen } from './unseen.tsx';
 import { useReloading, useSummary } from './use-changes.ts';
-import { describeDays, describeOpen, describeSummary } from '../../shared/describe-changes.ts';
 
 const DAYS = 7;
 /** Counting reads every open finding of every member. */

@@ -1,11 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { MAX_CHANGES_LISTED } from '../../shared/contract/changes.ts';
 import type { Progress } from '../../shared/contract/findings.ts';
-import { act } from '../store/index.ts';
-import { Button, toast } from '../ui/index.ts';
-import styles from './changes.module.css';
-import { formatWhen } from './parts.tsx';
 import { nameSome } from '../../shared/describe-changes.ts';
+import { act } from '../store/index.ts';
+import { Button, formatWhen, toast } from '../ui/index.ts';
+import styles from './changes.module.css';
 
 const MORE_COMMITS = 200;
 

@@ -1,20 +1,31 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type OpenFinding, ruleName } from '../../shared/contract/findings.ts';
+import { type OpenFinding, type Progress, ruleName } from '../../shared/contract/findings.ts';
+import { countOpen, describeOpen } from '../../shared/describe-changes.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { RULE_TITLES } from '../../shared/finding-markdown.ts';
-import { PathLabel } from '../lenses/path-label.tsx';
 import { navigate, request, usePages, usePlace, useRequest } from '../store/index.ts';
-import { Badge, Button, type Column, SearchField, Toolbar, VirtualTable } from '../ui/index.ts';
+import {
+  Badge,
+  Button,
+  type Column,
+  NoAnswer,
+  PathLabel,
+  SearchField,
+  Toolbar,
+  VirtualTable,
+  When,
+} from '../ui/index.ts';
 import styles from './changes.module.css';
 import { Doubts } from './doubts.tsx';
 import { globOf, listOf, memberOf } from './filter.ts';
 import { MemberFilter, narrow } from './filters.tsx';
-import { NoAnswer, Nothing, RULE_ICONS, RuleLabel, When } from './parts.tsx';
+import { Nothing } from './nothing.tsx';
+import { knowsOrigins } from './place-findings.ts';
+import { RULE_ICONS, RuleLabel } from './rule-label.tsx';
 import { useReloading } from './use-changes.ts';
-import { countOpen, describeOpen } from '../../shared/describe-changes.ts';
 
-const COLUMNS: Column<OpenFinding>[] = [
+const columnsFor = (progress: Progress[] | undefined): Column<OpenFinding>[] => [
   { id: 'repo', header: 'Member', width: 104, cell: ({ repo }) => repo },
   { id: 'rule', header: 'Rule', width: 160, cell: (finding) => <RuleLabel finding={finding} /> },
   {
@@ -37,7 +48,7 @@ const COLUMNS: Column<OpenFinding>[] = [
     width: 200,
     grow: 2,
     optional: true,
-    cell: ({ path, line }) => <PathLabel path={path} line={line} />,
+    cell: ({ path, line, builds }) => <PathLabel path={path} line={builds ? undefined : line} />,
   },
   {
     id: 'since',
@@ -45,9 +56,12 @@ const COLUMNS: Column<OpenFinding>[] = [
     width: 120,
     align: 'end',
     optional: true,
-    cell: ({ introducedIn }) => (
-      <span className="muted">{introducedIn ? <When at={introducedIn.committedAt} /> : 'earlier'}</span>
-    ),
+    cell: ({ repo, introducedIn }) =>
+      introducedIn ? (
+        <When at={introducedIn.committedAt} />
+      ) : (
+        <span className="muted">{knowsOrigins(progress, repo) ? 'earlier' : 'not known yet'}</span>
+      ),
   },
 ];
 
@@ -86,7 +100,7 @@ export function OpenFindings(): ReactNode {
             <Button
               key={name}
               small
-              className={styles.toggle}
+
               icon={RULE_ICONS[name]}
               aria-pressed={name === rule}
               onClick={() => narrow(place, { rule: name === rule ? undefined : name })}
@@ -104,7 +118,7 @@ export function OpenFindings(): ReactNode {
           {...pages.source}
           rowsKey={key}
           isOutdated={pages.loading}
-          columns={COLUMNS}
+          columns={columnsFor(standing)}
           isSelected={({ id }) => id === place.finding}
           onOpen={({ id }) => navigate({ ...listOf(place), finding: id })}
           empty={

@@ -1,12 +1,11 @@
 import { dot, gridY, lineY, type PlotOptions, pointer, tip } from '@observablehq/plot';
 import { type ReactNode, useCallback } from 'react';
+import { type Measure, MEASURES } from '../../shared/describe-changes.ts';
 import { signed } from '../../shared/describe-size.ts';
 import { formatCount, shortCommit } from '../../shared/describe.ts';
 import { engineNow } from '../store/index.ts';
-import { Chart, type Size, type Tone } from '../ui/index.ts';
-import { formatWhen } from './parts.tsx';
+import { Chart, formatWhen, type Size, type Tone } from '../ui/index.ts';
 import type { Step, Trend } from './trend-steps.ts';
-import { type Measure, MEASURES } from '../../shared/describe-changes.ts';
 
 export function toneOfStep(step: number, measure: Measure): Tone {
   const sign = Math.sign(step) * MEASURES[measure].better;

@@ -1,21 +1,21 @@
 import { type ReactNode, useMemo } from 'react';
 import { create } from 'zustand';
 import type { TrendPoint } from '../../shared/contract/changes.ts';
+import { cutShort, type Measure, MEASURES } from '../../shared/describe-changes.ts';
 import { signed } from '../../shared/describe-size.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { engineNow, navigate, usePlace, useRequest } from '../store/index.ts';
-import { type Column, EmptyState, Table, Toolbar } from '../ui/index.ts';
+import { type Column, EmptyState, NoAnswer, Table, Toolbar, When } from '../ui/index.ts';
 import { Doubts } from './doubts.tsx';
 import { filterOf, memberOf, withChange } from './filter.ts';
 import { MemberFilter, PeriodFilter } from './filters.tsx';
+import { Nothing } from './nothing.tsx';
 import { OlderChanges } from './older-changes.tsx';
-import { NoAnswer, Nothing, When } from './parts.tsx';
 import { Sparkline, toneOfStep, TrendChart } from './trend-chart.tsx';
 import { type Step, trendOf } from './trend-steps.ts';
 import styles from './trends.module.css';
 import { useReloading } from './use-changes.ts';
-import { cutShort, type Measure, MEASURES } from '../../shared/describe-changes.ts';
 
 // Kept outside the pane, so that Back finds the same chart.
 const useMeasure = create<Measure>(() => 'openFindings');
@@ -47,18 +47,14 @@ function stepColumns(measure: Measure): Column<Step>[] {
       align: 'end',
       optional: true,
       sortBy: ({ atMs }) => atMs,
-      cell: ({ at }) => (
-        <span className="muted">
-          <When at={at} />
-        </span>
-      ),
+      cell: ({ at }) => <When at={at} />,
     },
   ];
 }
 
 function Charts({ points }: { points: TrendPoint[] }): ReactNode {
   const place = usePlace();
-  const { days, commit } = place;
+  const { days, repo, commit } = place;
   const measure = useMeasure();
   const trends = useMemo(() => {
     const sinceMs = engineNow() - (days ?? Infinity) * DAY_MS;
@@ -99,7 +95,7 @@ function Charts({ points }: { points: TrendPoint[] }): ReactNode {
         label="Largest steps"
         rows={largest}
         columns={stepColumns(measure)}
-        isSelected={(step) => step.commit === commit}
+        isSelected={(step) => step.repo === repo && step.commit === commit}
         onOpen={open}
         empty={<EmptyState title="No change on this chart moved it" />}
       />
@@ -111,6 +107,7 @@ export function Trends(): ReactNode {
   const place = usePlace();
   // All of it, since a period's first step starts from the change before the period.
   const answer = useRequest('changes.trend', { repo: memberOf(place) }, useReloading(3000));
+  const measure = useMeasure();
   const { points, progress } = answer.data ?? {};
   const { since } = filterOf(place, engineNow(), 0);
   return (
@@ -118,6 +115,11 @@ export function Trends(): ReactNode {
       <Toolbar>
         <MemberFilter />
         <PeriodFilter />
+        {measure === 'openFindings' && (
+          <span className="muted">
+            Findings counts accepted ones too, and neither version skew nor binary growth
+          </span>
+        )}
       </Toolbar>
       {points === undefined ? (
         <NoAnswer on={answer} />

@@ -1,9 +1,9 @@
 import { CheckCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { describeSummary } from '../../shared/describe-changes.ts';
 import { Button, CountBadge, Link } from '../ui/index.ts';
 import styles from './changes.module.css';
 import { markSeen, UNSEEN, useSummary } from './use-changes.ts';
-import { describeSummary } from '../../shared/describe-changes.ts';
 
 /** What was pushed since this operator last looked, if anything was. */
 export function Unseen(): ReactNode {

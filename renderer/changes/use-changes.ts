@@ -1,5 +1,6 @@
 import type { Change, ChangeFilter, ChangeSummary } from '../../shared/contract/changes.ts';
 import type { Progress } from '../../shared/contract/findings.ts';
+import { cutShort, isKnown } from '../../shared/describe-changes.ts';
 import type { Place } from '../../shared/place.ts';
 import { HOUR_MS, SECOND_MS } from '../../shared/time.ts';
 import {
@@ -14,7 +15,6 @@ import {
 } from '../store/index.ts';
 import type { LoadOptions } from '../store/use-request.ts';
 import { filterOf, listOf } from './filter.ts';
-import { cutShort, isKnown } from '../../shared/describe-changes.ts';
 
 /** What every answer about changes is read again on. A period moves with the clock, and an acceptance runs out. */
 export function useReloading(gapMs = SECOND_MS): LoadOptions {

@@ -1,9 +1,8 @@
 import { FileCode } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { cellsOf, rowsVersion } from '../lenses/freshness.ts';
-import { PathLabel } from '../lenses/path-label.tsx';
 import { useLedger, usePlace, useRequest } from '../store/index.ts';
-import { EmptyState, Link, PaneHeader } from '../ui/index.ts';
+import { EmptyState, Link, PaneHeader, PathLabel } from '../ui/index.ts';
 import styles from './coderoom.module.css';
 import { FileFinder } from './file-finder.tsx';
 import { FileView } from './file-view.tsx';

@@ -2,11 +2,10 @@ import { Copy, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Row } from '../../shared/contract/lenses.ts';
 import { plural, shortCommit } from '../../shared/describe.ts';
+import { CommitFileDiff } from '../diff/commit-diff.tsx';
 import { act, useRequest } from '../store/index.ts';
-import { Await, Button, Callout, Facts, Link, Section, SidePanel, Time } from '../ui/index.ts';
-import { CommitFileDiff } from './commit-diff.tsx';
+import { Await, Button, Callout, Facts, Link, PathLabel, Section, SidePanel, Time } from '../ui/index.ts';
 import styles from './lenses.module.css';
-import { PathLabel } from './path-label.tsx';
 import { formatNumber } from './wording.ts';
 
 /** A row of change_risk: why it scored so, its message, and what it changed. */
@@ -58,7 +57,7 @@ export function CommitPanel({ row, onClose }: { row: Row; onClose(): void }): Re
               {files.map(({ path, atHead, added, deleted }, index) => (
                 <li key={index} className="inline">
                   {atHead ? (
-                    <Link to={{ pane: 'coderoom', repo, path }} className={styles.pathLink}>
+                    <Link to={{ pane: 'coderoom', repo, path }} className="path-link">
                       <PathLabel path={path} />
                     </Link>
                   ) : (

@@ -2,11 +2,10 @@ import { Fragment, type ReactNode } from 'react';
 import type { FoldInfo, Row, Value } from '../../shared/contract/lenses.ts';
 import { shortCommit } from '../../shared/describe.ts';
 import type { RunAddress } from '../coderoom/copies-dialog.tsx';
-import { Button, type Column, Link, Time } from '../ui/index.ts';
+import { Button, type Column, Link, PathLabel, Time } from '../ui/index.ts';
 import { Graded, Marked } from './graded.tsx';
 import styles from './lenses.module.css';
 import { openImport } from './open-import.ts';
-import { PathLabel } from './path-label.tsx';
 import { placeIn } from './row-places.ts';
 import { shortNames } from './short-names.ts';
 import { formatNumber, titleOf } from './wording.ts';
@@ -142,7 +141,7 @@ function cellOf(fold: FoldInfo, { name, type }: FoldInfo['columns'][number], row
   const place = type === 'path' ? placeIn(fold.columns, row, name) : null;
   if (place !== null) {
     return (
-      <Link to={place} tabIndex={-1} className={styles.pathLink}>
+      <Link to={place} tabIndex={-1} className="path-link">
         <PathLabel path={value} line={place.line} />
       </Link>
     );

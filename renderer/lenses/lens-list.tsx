@@ -49,7 +49,7 @@ function LensItem({
   );
 }
 
-/** One tab stop; the arrow keys move through it. */
+/** Its entries are one tab stop; the arrow keys move through them. */
 export function LensList({ folds, selected, repo, problems }: LensListProps): ReactNode {
   const sections = Object.entries({
     Lenses: folds.filter(({ kind }) => kind === 'lens'),

@@ -16,9 +16,11 @@ import {
   PaneHeader,
   SearchField,
   Select,
-  Toolbar,
-  VirtualTable,
+  splitPath,
   toast,
+  Toolbar,
+  useSettled,
+  VirtualTable,
 } from '../ui/index.ts';
 import { CommitPanel } from './commit-panel.tsx';
 import { CoverageLine } from './coverage.tsx';
@@ -34,8 +36,7 @@ import { PictureBand } from './pictures/picture-band.tsx';
 import { RELOAD_GAP_MS, subjectOf } from './pictures/picture-data.ts';
 import { PICTURES } from './pictures/pictures.ts';
 import { placeOf } from './row-places.ts';
-import { useSettled } from './use-settled.ts';
-import { splitPath, titleOf } from './wording.ts';
+import { titleOf } from './wording.ts';
 
 const HIDE_PICTURE_KEY = 'lenses.hidePicture';
 
@@ -148,7 +149,7 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
         {fold.problem && (
           <Button
             icon={TriangleAlert}
-            className={styles.problems}
+
             aria-pressed={problemsOnly}
             title={`List only the ${fold.problem.means}`}
             onClick={() => change({ problemsOnly: !problemsOnly })}

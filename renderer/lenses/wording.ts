@@ -27,12 +27,6 @@ export function formatCompact(value: number): string {
   return compact.format(value);
 }
 
-/** The folder keeps its last slash. */
-export function splitPath(path: string): { folder: string; name: string } {
-  const cut = path.lastIndexOf('/') + 1;
-  return { folder: path.slice(0, cut), name: path.slice(cut) };
-}
-
 /** Cut in the middle, since names that start alike end differently. */
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;

@@ -65,10 +65,14 @@ export function ErrorState(props: { title?: string; error: string; onRetry?(): v
   );
 }
 
+/** Stands in for an answer that has not come. */
+export function NoAnswer({ on }: { on: Pick<Loaded<unknown>, 'error' | 'reload'> }): ReactNode {
+  return on.error === null ? <LoadingState /> : <ErrorState error={on.error} onRetry={on.reload} />;
+}
+
 /** Draws an answer, or the loading or error state. A failed reload is shown above the old answer. */
 export function Await<T>({ on, children }: { on: Loaded<T>; children(data: T): ReactNode }): ReactNode {
-  if (on.data === undefined)
-    return on.error === null ? <LoadingState /> : <ErrorState error={on.error} onRetry={on.reload} />;
+  if (on.data === undefined) return <NoAnswer on={on} />;
   return (
     <>
       {on.error !== null && <Callout tone="warn">This may be out of date. {on.error}</Callout>}

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../../shared/describe.ts';
 import { navigate } from '../../store/index.ts';
-import { HEAT_COLORS } from '../../ui/index.ts';
+import { HEAT_COLORS, splitPath } from '../../ui/index.ts';
 import { exactly } from '../focus.ts';
 import { showLens } from '../lens-view-state.ts';
 import { shortNames, shortNamesByMember } from '../short-names.ts';
-import { formatNumber, splitPath } from '../wording.ts';
+import { formatNumber } from '../wording.ts';
 import { Figure } from './figure.tsx';
 import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
 import { type Tile, Treemap } from './treemap.tsx';

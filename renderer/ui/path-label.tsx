@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react';
-import styles from './lenses.module.css';
-import { splitPath } from './wording.ts';
+import styles from './path-label.module.css';
+
+/** The folder keeps its last slash. */
+export function splitPath(path: string): { folder: string; name: string } {
+  const cut = path.lastIndexOf('/') + 1;
+  return { folder: path.slice(0, cut), name: path.slice(cut) };
+}
 
 /** A path whose folder gives way, from its start, before its name does. */
 export function PathLabel({ path, line }: { path: string; line?: number | undefined }): ReactNode {

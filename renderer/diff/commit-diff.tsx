@@ -1,10 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { FileDiff } from '../../shared/contract/diff.ts';
-import { type DiffNotes, FileDiffView } from '../diff/file-diff-view.tsx';
 import { useRequest } from '../store/index.ts';
-import { Button, Link } from '../ui/index.ts';
-import styles from './lenses.module.css';
-import { PathLabel } from './path-label.tsx';
+import { Button, Link, PathLabel } from '../ui/index.ts';
+import { type DiffNotes, FileDiffView } from './file-diff-view.tsx';
 
 interface CommitFileDiffProps {
   repo: string;
@@ -41,7 +39,7 @@ export function CommitFileDiff(props: CommitFileDiffProps): ReactNode {
         !isAtHead ? (
           label
         ) : (
-          <Link to={{ pane: 'coderoom', repo, path }} className={styles.pathLink}>
+          <Link to={{ pane: 'coderoom', repo, path }} className="path-link">
             {label}
           </Link>
         )

@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { App } from '../e2e/app.fixture.ts';
+import { App, startCli } from '../e2e/app.fixture.ts';
+import { writeWasm } from '../electron/demo/write-wasm.ts';
 import { createRepository } from '../electron/git/repository.fixture.ts';
+import type { Bridge } from '../shared/desktop-contract.ts';
 import { type Figure, limitFigure, median, percentile, showMs } from './figures.ts';
 import { addPastActivity } from './past-activity.ts';
 import { type Folders, sync } from './programs.ts';
@@ -18,13 +20,19 @@ interface WindowTimes {
   panes: { pane: string; opensMs: number[]; framesMs: number[] }[];
   /** Sent in IDLE_MS on each pane, all together. */
   idleRequests: number;
+  /** For the answers that the Ledger's lower half needs, asked for together. */
+  latestChangesMs: number[];
 }
 
 const TARGET_MS = 200;
+/** One frame at 60 Hz, rounded up. */
+const FRAME_MS = 17;
 const SMALL: Scale = { members: 3, jobs: 1000 };
 const LARGE: Scale = { members: 200, jobs: 1_000_000 };
 const ROUNDS = 5;
 const SNAPSHOTS = 50;
+const COMMITS = 12;
+const SYMBOLS = 2000;
 const IDLE_MS = 1500;
 
 const cellOf = (grid: string): string =>
@@ -34,8 +42,13 @@ const VIEWS = [
   { pane: 'Status', ready: cellOf('Members') },
   { pane: 'Jera', ready: cellOf('Job history') },
   { pane: 'Timeline', ready: '[role=application] path:not([d=""])' },
+  { pane: 'Changes', ready: cellOf('Changes') },
+  { pane: 'Open findings', ready: cellOf('Open findings') },
+  { pane: 'Trends', ready: '[role=img] svg' },
   { pane: 'Lenses', ready: '[role=gridcell]:not(:has(> span:empty))' },
   { pane: 'Coderoom', ready: '[role=treeitem], [role=gridcell], [role=option]' },
+  { pane: 'Dependencies', ready: '[aria-label="Members in build order"] button' },
+  { pane: 'Binary', ready: cellOf('Parts of the build') },
   { pane: 'Lag', ready: '[role=img] svg' },
   { pane: 'Snapshots', ready: cellOf('Snapshots') },
   { pane: 'Alerts', ready: '[role=gridcell], strong' },
@@ -65,22 +78,49 @@ export async function measurePanes(stage: Stage): Promise<Figure[]> {
       met: Math.max(ms, opensMs[0] ?? 0) < TARGET_MS,
     };
   });
+  const ledgerFrameMs = median(large.panes.find(({ pane }) => pane === 'Ledger')?.framesMs ?? []);
+  const latestMs = median(large.latestChangesMs);
   return [
     ...figures,
+    limitFigure(
+      `a frame while the Ledger scrolls, ${LARGE.members} members`,
+      showMs(ledgerFrameMs),
+      `${FRAME_MS} ms`,
+      ledgerFrameMs <= FRAME_MS,
+    ),
+    limitFigure(
+      `the Ledger's latest changes and open findings are read, ${LARGE.members} members`,
+      showMs(latestMs),
+      `under ${TARGET_MS} ms`,
+      latestMs < TARGET_MS,
+    ),
     limitFigure('requests of an idle window', String(large.idleRequests), 'none', large.idleRequests === 0),
   ];
 }
 
-/** Every member mirrors one small real repository: the panes' cost follows members and rows, not code. */
+/**
+ * Every member is a branch of one small real repository: the panes' cost follows members and rows, not code.
+ * Each requires one earlier member, and has a finding in every file.
+ */
 async function buildWorkspace(folder: string, scale: Scale): Promise<Folders> {
   const repository = createRepository(join(folder, 'source'));
-  for (let n = 0; n < 12; n++) {
-    const files = { [`src/part${n % 6}.py`]: `def part${n}(x):\n    return x if x > ${n} else 0\n` };
-    repository.commit(`Change ${n}`, files, { date: new Date().toISOString() });
-  }
+  const date = new Date().toISOString();
+  const commits = Array.from({ length: COMMITS }, (_, n) => {
+    const text = `def _part${n}(x):\n    return x if x > ${n} else 0\n`;
+    return repository.commit(`Change ${n}`, { [`src/part${n % 6}.py`]: text }, { date });
+  });
   const members = Array.from({ length: scale.members }, (_, n) => `member-${n}`);
+  for (const [n, name] of members.entries()) {
+    const dependencies = n === 0 ? {} : { [`member-${Math.floor((n - 1) / 3)}`]: '1.0.0' };
+    repository.git('checkout', '--quiet', '-b', name, 'main');
+    repository.commit(
+      'Publish',
+      { 'package.json': JSON.stringify({ name, version: '1.0.0', dependencies }) },
+      { date },
+    );
+  }
   const [workspaceFile, dataDir] = [join(folder, 'nornir-workspace.toml'), join(folder, 'data')];
-  const tables = members.map((name) => `[repos.${name}]\npath = "source"\n`);
+  const tables = members.map((name) => `[repos.${name}]\npath = "source"\nbranch = "${name}"\n`);
   writeFileSync(
     workspaceFile,
     ['[workspace]\nname = "bench"\n[console]\npoll = "1h"\n', ...tables].join('\n'),
@@ -88,13 +128,33 @@ async function buildWorkspace(folder: string, scale: Scale): Promise<Folders> {
   mkdirSync(dataDir, { mode: 0o700 });
   addPastActivity(dataDir, 'bench', members, scale.jobs);
   await sync({ workspaceFile, dataDir });
+  await recordBuilds({ workspaceFile, dataDir }, join(folder, 'app.wasm'), commits);
   return { workspaceFile, dataDir };
+}
+
+/** A build of the first member at each commit. */
+async function recordBuilds(
+  { workspaceFile, dataDir }: Folders,
+  file: string,
+  commits: string[],
+): Promise<void> {
+  for (const [at, commit] of commits.entries()) {
+    const functions = Array.from({ length: SYMBOLS + at }, (_, n) => ({
+      name: `crate${n % 200}::run${n}`,
+      terms: Array<number>(1 + (n % 20)).fill(7),
+    }));
+    writeFileSync(file, writeWasm(functions));
+    const where = ['--workspace', workspaceFile, '--data', dataDir, '--commit', commit];
+    const { status, stderr } = await startCli(['binary', 'add', 'member-0', file, ...where]).ended;
+    if (status !== 0) throw new Error(`A build was not recorded: ${stderr}`);
+  }
 }
 
 async function measureWindow(app: App): Promise<WindowTimes> {
   await app.resize(1440, 900);
   await app.page.getByText('13 of 13 lenses current').first().waitFor();
   await app.request('chain.sync', {});
+  await app.request('changes.workOut', {});
   for (let n = 0; n < SNAPSHOTS; n++) await app.request('snapshots.take', {});
 
   const panes = VIEWS.map((view) => ({ ...view, opensMs: [] as number[], framesMs: [] as number[] }));
@@ -110,7 +170,24 @@ async function measureWindow(app: App): Promise<WindowTimes> {
       view.framesMs = await app.page.evaluate(timeScrolling);
     }
   }
-  return { panes, idleRequests };
+  const latestChangesMs = [];
+  for (let round = 1; round <= ROUNDS; round++)
+    latestChangesMs.push(await app.page.evaluate(timeLatestChanges));
+  return { panes, idleRequests, latestChangesMs };
+}
+
+declare const nornir: Bridge;
+
+/** Runs in the page. */
+async function timeLatestChanges(): Promise<number> {
+  const startMs = performance.now();
+  const outcomes = await Promise.all([
+    nornir.request('changes.standing', {}),
+    nornir.request('changes.summary', {}),
+    nornir.request('changes.list', { limit: 200 }),
+  ]);
+  if (outcomes.some(({ ok }) => !ok)) throw new Error('The changes could not be read.');
+  return performance.now() - startMs;
 }
 
 /** Runs in the page. */

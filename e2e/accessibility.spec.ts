@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import Database from 'better-sqlite3';
+import { PANE_KEYS } from '../shared/desktop-contract.ts';
 import { pane, type Place } from '../shared/place.ts';
 import { type App, expect, expectAccessibleInBothThemes, expectAllCurrent, test } from './console.fixture.ts';
 import { createTeam } from './team.fixture.ts';
@@ -71,7 +72,7 @@ test('every pane passes axe in both themes, and sends no request while idle', as
     await checkBothThemes();
     await expectNoRequests(app);
   });
-  for (const keys of ['ControlOrMeta+K', 'ControlOrMeta+E']) {
+  for (const keys of ['ControlOrMeta+K', 'ControlOrMeta+E', '?']) {
     await test.step(`the dialog of ${keys}`, async () => {
       await page.keyboard.press(keys);
       await expect(page.getByRole('dialog')).toBeVisible();
@@ -144,6 +145,42 @@ test("Repopulate, export, a cell's detail, the palette and the history work by k
   await expect(page.getByRole('main', { name: 'Jera' })).toBeVisible();
   await keyboard.press('Alt+ArrowLeft');
   await expect(panelOf(page)).toHaveAccessibleName('hotspots of beta');
+
+  await test.step('each pane is reached by its key, and in the palette by its name or its purpose', async () => {
+    const expectPane = (name: string): Promise<void> =>
+      expect(page.getByRole('main', { name })).toBeVisible();
+    const ask = async (query: string): Promise<void> => {
+      await keyboard.press('ControlOrMeta+K');
+      await page.getByRole('combobox', { name: 'Command' }).fill(query);
+      await keyboard.press('Enter');
+      await expect(page.getByRole('dialog')).toBeHidden();
+    };
+    for (const name of pane.options) {
+      await keyboard.press(PANE_KEYS[name].replace('Mod', 'ControlOrMeta'));
+      await expectPane(name);
+    }
+    for (const name of pane.options) {
+      await ask(name);
+      await expectPane(name);
+    }
+    await ask('queue');
+    await expectPane('Jera');
+  });
+
+  await test.step('our words explain themselves', async () => {
+    const expectMeaning = async (word: string, meaning: string): Promise<void> => {
+      await tabTo(page, page.getByRole('main').getByRole('term').filter({ hasText: word }).first());
+      await expect(page.getByRole('tooltip')).toContainText(meaning);
+    };
+    await expectMeaning('Jera', 'The job queue');
+    await expectMeaning('republished', 'new commits and files');
+    await expectMeaning('folded', 'To compute one feed or lens');
+    await expectAccessibleInBothThemes(app);
+    await keyboard.press('Escape');
+    await expect(page.getByRole('tooltip')).toBeHidden();
+    await keyboard.press('ControlOrMeta+1');
+    await expectMeaning('feed', 'several analyses read');
+  });
 
   await test.step('End pages back to the first job, with each job once', async () => {
     const control = new Database(join(app.options.dataDir!, 'control.db'), { timeout: 60_000 });

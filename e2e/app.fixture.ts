@@ -164,13 +164,22 @@ export class App {
     return this.electron.evaluate(() => stubs.requests);
   }
 
-  /** Goes to a place as the menu or a notification does. */
+  /** Goes to a place as the menu or a notification does. Once it resolves, the last place is off the page. */
   async navigate(place: Place): Promise<void> {
+    const arrival = await this.page.evaluateHandle(() => ({
+      drawn: new Promise((resolve) => {
+        // React draws a store's change in a microtask, and so before this timer.
+        const stop = nornir.subscribe(
+          ({ name }) => name === 'desktop.navigate' && (stop(), setTimeout(resolve)),
+        );
+      }),
+    }));
     await this.electron.evaluate(
       ({ BrowserWindow }, { channel, payload }) =>
         BrowserWindow.getAllWindows()[0]!.webContents.send(channel, { name: 'desktop.navigate', payload }),
       { channel: EVENT_CHANNEL, payload: place },
     );
+    await arrival.evaluate(({ drawn }) => drawn);
   }
 
   /** Clicks an item of the native menu. Ids are the panes', the commands' and the themes' names. */

@@ -11,7 +11,7 @@ import {
   writeWorkspace,
 } from './console.fixture.ts';
 import { startSshd } from './sshd.fixture.ts';
-import { openPane } from './window.fixture.ts';
+import { openPane, rowsOf } from './window.fixture.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const source = (types: string[]): string =>
@@ -38,7 +38,7 @@ test('a step in the size leads to the generic that grew, to its copies, to its s
   const app = await launch({ workspaceFile });
   const { page } = app;
   const grid = page.getByRole('grid', { name: 'Parts of the build' });
-  const rows = grid.getByRole('row').filter({ has: page.getByRole('gridcell') });
+  const rows = rowsOf(page, 'Parts of the build');
   const draft = join(folder, 'draft.wasm');
   await expectAllCurrent(page);
   await openPane(page, 'Binary');

@@ -62,15 +62,13 @@ export async function expectAllCurrent(page: Page): Promise<void> {
   await expect(healthOf(page)).toContainText(`${ALL_CURRENT} lenses current`);
 }
 
-/** Fails on any serious or critical finding of axe in the page as it stands. */
+/** Fails on any finding of axe in the page as it stands. */
 export async function expectAccessible(page: Page): Promise<void> {
   // Axe's default mode opens a second page, which Electron cannot.
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const findings = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) =>
-      nodes.map((node) => `${id} at ${node.target.join(' ')}: ${node.failureSummary}`),
-    );
+  const findings = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id} at ${node.target.join(' ')}: ${node.failureSummary}`),
+  );
   expect(findings).toEqual([]);
 }
 

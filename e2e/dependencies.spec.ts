@@ -7,6 +7,7 @@ import {
   test,
   writeWorkspace,
 } from './console.fixture.ts';
+import { openPane, selectedLine } from './window.fixture.ts';
 
 const manifest = (name: string, requires = ''): string =>
   `[package]\nname = "${name}"\nversion = "1.0.0"\n[dependencies]\n${requires}\n`;
@@ -24,12 +25,11 @@ test('the graph leads to a skewed requirement, and the Coderoom to a caller in a
   });
   const app = await launch({ workspaceFile: writeWorkspace(folder, [server.dir, wire.dir]) });
   const { page } = app;
-  const selectedLine = page.getByRole('region', { name: /^Source of/ }).locator('[aria-current]');
   const nodes = page.getByRole('group', { name: 'Members in build order' }).getByRole('button');
   await expectAllCurrent(page);
 
   await test.step('the picture, by keyboard', async () => {
-    await page.getByRole('navigation').getByText('Dependencies').click();
+    await openPane(page, 'Dependencies');
     await expect(nodes).toHaveText(['wire', 'server']);
     await expect(nodes.last()).toHaveAccessibleName('server, stage 2, requires another version');
     await nodes.first().press('Enter');
@@ -37,7 +37,7 @@ test('the graph leads to a skewed requirement, and the Coderoom to a caller in a
     await expect(panel).toContainText('wire 0.3, but 1.0.0 is mirrored');
     await expectAccessibleInBothThemes(app);
     await panel.getByRole('link', { name: 'Cargo.toml' }).click();
-    await expect(selectedLine).toContainText('wire = "0.3"');
+    await expect(selectedLine(page)).toContainText('wire = "0.3"');
   });
 
   await test.step('callers, tests and importers across members', async () => {
@@ -47,7 +47,7 @@ test('the graph leads to a skewed requirement, and the Coderoom to a caller in a
     await expectAccessibleInBothThemes(app);
     await about.getByRole('radio', { name: 'Importers' }).click();
     await about.getByRole('link', { name: 'lib.rs:1' }).click();
-    await expect(selectedLine).toContainText('use wire::parse');
+    await expect(selectedLine(page)).toContainText('use wire::parse');
   });
 
   await test.step('a push to the dependant shows in the picture', async () => {

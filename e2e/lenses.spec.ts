@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Locator, Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { createRepository } from '../electron/git/repository.fixture.ts';
 import { titleOf } from '../renderer/lenses/wording.ts';
 import {
@@ -11,12 +11,7 @@ import {
   test,
   writeWorkspace,
 } from './console.fixture.ts';
-
-const rowsOf = (page: Page, title: string): Locator =>
-  page
-    .getByRole('grid', { name: title })
-    .getByRole('row')
-    .filter({ has: page.getByRole('gridcell', { name: /./ }) });
+import { rowsOf } from './window.fixture.ts';
 
 /** A lens that is added has a table, and needs no picture. */
 const PICTURED = [

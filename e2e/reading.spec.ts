@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Locator, Page } from '@playwright/test';
 import { createRepository } from '../electron/git/repository.fixture.ts';
 import {
   expect,
@@ -9,14 +8,8 @@ import {
   test,
   writeWorkspace,
 } from './console.fixture.ts';
+import { rowsOf, selectedLine } from './window.fixture.ts';
 
-const rowsOf = (page: Page): Locator =>
-  page
-    .getByRole('grid')
-    .getByRole('row')
-    .filter({ has: page.getByRole('gridcell', { name: /./ }) });
-const selectedLine = (page: Page): Locator =>
-  page.getByRole('region', { name: /^Source of/ }).locator('[aria-current]');
 const branchy = (name: string, branches: number): string =>
   `def ${name}(x):\n${Array.from({ length: branches }, (_, at) => `    if x == ${at}:\n        return "${name}"\n`).join('')}    pass\n`;
 

@@ -70,7 +70,18 @@ test('no pane says more than the engine has answered', async ({ folder, launch }
       await openPane(page, 'Lag');
       await expect(main.getByRole('row', { name: 'alpha' })).toBeVisible();
       await killEngine();
-      for (const title of ['Lag', 'Jera', 'Status', 'Changes', 'Lenses', 'Coderoom', 'Snapshots', 'Alerts']) {
+      for (const title of [
+        'Lag',
+        'Jera',
+        'Status',
+        'Changes',
+        'Lenses',
+        'Coderoom',
+        'Dependencies',
+        'Binary',
+        'Snapshots',
+        'Alerts',
+      ]) {
         await openPane(page, title);
         await expect(main).toHaveText(`${title} ${UNKNOWN} Show the last ledger`, { useInnerText: true });
       }

@@ -12,6 +12,19 @@ export function panelOf(page: Page): Locator {
   return page.getByRole('complementary');
 }
 
+/** The rows that have loaded, of the grid with this name or of any. */
+export function rowsOf(page: Page, grid?: string): Locator {
+  return page
+    .getByRole('grid', { name: grid })
+    .getByRole('row')
+    .filter({ has: page.getByRole('gridcell', { name: /./ }) });
+}
+
+/** In the Coderoom. */
+export function selectedLine(page: Page): Locator {
+  return page.getByRole('region', { name: /^Source of/ }).locator('[aria-current]');
+}
+
 export function healthOf(page: Page): Locator {
   return page.getByRole('status', { name: 'Health' });
 }

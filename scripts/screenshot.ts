@@ -15,6 +15,7 @@ const options = new Command('screenshot')
   .option('--theme <themes...>', 'light or dark', ['light'])
   .option('--size <sizes...>', 'WIDTHxHEIGHT of the page', ['1440x900'])
   .option('--wait-for <text>', 'text to wait for first', '13 of 13 lenses current')
+  .option('--click <texts...>', 'text to wait for and click in each pane, such as that of a row', [])
   .requiredOption('--out <file>', 'a PNG file; {pane}, {theme} and {size} in its name are filled in')
   .parse()
   .opts<{
@@ -24,6 +25,7 @@ const options = new Command('screenshot')
     theme: string[];
     size: string[];
     waitFor: string;
+    click: string[];
     out: string;
   }>();
 
@@ -38,6 +40,7 @@ const app = await App.launch({
 });
 try {
   await app.page.getByText(options.waitFor).first().waitFor({ timeout: 600_000 });
+  await app.request('changes.workOut', {});
   for (const spot of options.pane) {
     const [pane, query] = spot.split('?');
     await app.navigate(
@@ -46,11 +49,14 @@ try {
         ...Object.fromEntries(
           Array.from(new URLSearchParams(query), ([key, value]) => [
             key,
-            ['line', 'id'].includes(key) ? Number(value) : value,
+            ['line', 'id', 'against', 'days'].includes(key) ? Number(value) : value,
           ]),
         ),
       }),
     );
+    for (const text of options.click) await app.page.getByRole('main').getByText(text).first().click();
+    // Away from anything that has a tip or a hover.
+    await app.page.mouse.move(0, 0);
     for (const size of options.size) {
       const [width, height] = z.tuple([z.int(), z.int()]).parse(size.split('x').map(Number));
       await app.resize(width, height);

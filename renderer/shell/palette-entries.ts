@@ -76,7 +76,7 @@ export function paletteEntries(ledger: Ledger | null, query: string): [string, C
       'Needs attention': whatNeedsAttention(ledger),
       'Go to': PANE_COMMANDS,
       Changes: CHANGE_COMMANDS,
-      Chain: Object.values(CHAIN_COMMANDS),
+      Actions: Object.values(CHAIN_COMMANDS),
     }),
     Workspace: Object.values(WORKSPACE_COMMANDS),
     Window: [...THEME_COMMANDS, shortcuts, back, forward],

@@ -9,7 +9,7 @@ import { PANE_COMMANDS } from './pane-commands.ts';
 const GROUPS: Record<string, { label: string; keys?: string }[]> = {
   Window: Object.values({ ...WINDOW_COMMANDS, ...WORKSPACE_COMMANDS }),
   Panes: PANE_COMMANDS,
-  Chain: Object.values(CHAIN_COMMANDS),
+  Actions: Object.values(CHAIN_COMMANDS),
   Findings: Object.values(FINDING_KEYS),
   'Grids and tables': [
     { label: "Into the pane's grid", keys: '↓' },

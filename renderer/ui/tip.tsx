@@ -36,14 +36,16 @@ export function Tip({ text, words = [], side = 'bottom', children }: TipProps): 
         {children}
       </Tooltip.Trigger>
       <Tooltip.Portal>
-        <Tooltip.Content className={styles.tip} side={side} sideOffset={6} collisionPadding={8}>
-          {text}
-          {words.map((word) => (
-            <p key={word}>
-              <strong>{word}:</strong> {GLOSSARY[word].means}
-            </p>
-          ))}
-        </Tooltip.Content>
+        <div role="region" aria-label="Tip">
+          <Tooltip.Content className={styles.tip} side={side} sideOffset={6} collisionPadding={8}>
+            {text}
+            {words.map((word) => (
+              <p key={word}>
+                <strong>{word}:</strong> {GLOSSARY[word].means}
+              </p>
+            ))}
+          </Tooltip.Content>
+        </div>
       </Tooltip.Portal>
     </Tooltip.Root>
   );

@@ -15,7 +15,7 @@ import type { Links } from './use-links.tsx';
 const MOST_RELATED = 5;
 const ACCEPTED_IN = { comment: 'by a comment in the code', trailer: "by the commit's trailer" };
 
-export interface FindingCardProps {
+interface FindingCardProps {
   finding: Finding;
   /** The change that introduced or fixed it, where that is known. */
   change: Parameters<typeof findingMarkdown>[1];

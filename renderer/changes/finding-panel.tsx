@@ -6,7 +6,7 @@ import { Facts, IconButton, Link, NoAnswer, SidePanel, When } from '../ui/index.
 import { Excerpt } from './excerpt.tsx';
 import { FindingCard } from './finding-card.tsx';
 import { Nothing } from './nothing.tsx';
-import { isOfDeletedCode, knowsOrigins } from './place-findings.ts';
+import { isOfDeletedCode } from './place-findings.ts';
 import { useReloading } from './use-changes.ts';
 import { useLinks } from './use-links.tsx';
 
@@ -57,10 +57,8 @@ export function FindingPanel({ id, onClose }: { id: string; onClose(): void }): 
                     <When at={origin.committedAt} />
                   </p>
                 </>
-              ) : knowsOrigins(answer.data.progress, finding.repo) ? (
-                'Before the listed changes'
               ) : (
-                'Not known until the listed changes are worked out'
+                'Before the changes that are worked out'
               ),
               Id: <code>{id}</code>,
             }}

@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type OpenFinding, type Progress, ruleName } from '../../shared/contract/findings.ts';
+import { type OpenFinding, ruleName } from '../../shared/contract/findings.ts';
 import { countOpen, describeOpen } from '../../shared/describe-changes.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { RULE_TITLES } from '../../shared/finding-markdown.ts';
@@ -21,11 +21,10 @@ import { Doubts } from './doubts.tsx';
 import { globOf, listOf, memberOf } from './filter.ts';
 import { MemberFilter, narrow } from './filters.tsx';
 import { Nothing } from './nothing.tsx';
-import { knowsOrigins } from './place-findings.ts';
 import { RULE_ICONS, RuleLabel } from './rule-label.tsx';
 import { useReloading } from './use-changes.ts';
 
-const columnsFor = (progress: Progress[] | undefined): Column<OpenFinding>[] => [
+const COLUMNS: Column<OpenFinding>[] = [
   { id: 'repo', header: 'Member', width: 104, cell: ({ repo }) => repo },
   { id: 'rule', header: 'Rule', width: 160, cell: (finding) => <RuleLabel finding={finding} /> },
   {
@@ -56,12 +55,8 @@ const columnsFor = (progress: Progress[] | undefined): Column<OpenFinding>[] => 
     width: 120,
     align: 'end',
     optional: true,
-    cell: ({ repo, introducedIn }) =>
-      introducedIn ? (
-        <When at={introducedIn.committedAt} />
-      ) : (
-        <span className="muted">{knowsOrigins(progress, repo) ? 'earlier' : 'not known yet'}</span>
-      ),
+    cell: ({ introducedIn }) =>
+      introducedIn ? <When at={introducedIn.committedAt} /> : <span className="muted">earlier</span>,
   },
 ];
 
@@ -118,7 +113,7 @@ export function OpenFindings(): ReactNode {
           {...pages.source}
           rowsKey={key}
           isOutdated={pages.loading}
-          columns={columnsFor(standing)}
+          columns={COLUMNS}
           isSelected={({ id }) => id === place.finding}
           onOpen={({ id }) => navigate({ ...listOf(place), finding: id })}
           empty={

@@ -1,6 +1,6 @@
 import type { Change } from '../../shared/contract/changes.ts';
 import type { FileDiff } from '../../shared/contract/diff.ts';
-import type { Finding, Progress } from '../../shared/contract/findings.ts';
+import type { Finding } from '../../shared/contract/findings.ts';
 import { type DiffLine, numberLines } from '../diff/number-lines.ts';
 
 /** A finding that a change introduced or fixed. */
@@ -19,14 +19,6 @@ export function notedIn({ introduced, fixed }: Pick<Change, 'introduced' | 'fixe
 /** Its line is where the code stood before it was deleted, even while the finding is open. */
 export function isOfDeletedCode({ rule }: Finding): boolean {
   return rule === 'tests_removed';
-}
-
-/** While some of a member's changes wait, a finding that names no change may still come from one of them. */
-export function knowsOrigins(
-  progress: Pick<Progress, 'repo' | 'waiting'>[] | undefined,
-  repo: string,
-): boolean {
-  return progress?.find((member) => member.repo === repo)?.waiting === 0;
 }
 
 /** Whether its path and line are those before the change. */

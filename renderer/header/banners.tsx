@@ -40,7 +40,7 @@ function Demo(): ReactNode {
       <FlaskConical aria-hidden />
       <strong>Demo</strong>
       <span className="spacer truncate">
-        Made-up repositories that commit to themselves. The analysis is real.
+        Sample repositories that commit to themselves. The analysis is real.
       </span>
       {[open, create, connect].map(({ label, icon, run }) => (
         <Button key={label} small icon={icon} onClick={run}>

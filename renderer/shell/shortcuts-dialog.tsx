@@ -34,7 +34,7 @@ export function Keys({ keys }: { keys: string }): ReactNode {
 export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" width={660} onClose={onClose}>
-      <div className={styles.shortcuts}>
+      <div className={styles.shortcuts} role="group" aria-label="Keys" tabIndex={0}>
         {Object.entries(GROUPS).map(([title, entries]) => (
           <Section key={title} title={title}>
             {entries.map(

@@ -2,7 +2,7 @@ import { ZoomIn, ZoomOut } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { DAY_MS, formatDuration, HOUR_MS, MINUTE_MS, toIso } from '../../shared/time.ts';
 import { engineNow, request, useLedger, useLoad, useNow } from '../store/index.ts';
-import { Button, Callout, formatTime, IconButton, Segmented } from '../ui/index.ts';
+import { Button, Callout, Explained, formatTime, IconButton, Segmented } from '../ui/index.ts';
 import { ROWS } from './marks.ts';
 import { rangeOf, type TimeView } from './time-view.ts';
 import styles from './timeline.module.css';
@@ -54,7 +54,9 @@ export function Timeline(): ReactNode {
       <div className={styles.body}>
         <ul>
           {ROWS.map((name) => (
-            <li key={name}>{name}</li>
+            <li key={name}>
+              <Explained>{name}</Explained>
+            </li>
           ))}
         </ul>
         <Tracks timeline={data} view={view} nowMs={nowMs} onView={setView} />

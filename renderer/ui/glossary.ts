@@ -36,6 +36,14 @@ export const GLOSSARY = {
     forms: 'generation',
     means: 'A hash of all that a feed or lens is computed from. Rows of another generation are stale.',
   },
+  Yield: {
+    forms: 'yield(?:s|ing)',
+    means: 'The worker waits while new commits are read in, to leave them the machine.',
+  },
+  Hold: {
+    forms: 'holds',
+    means: 'The worker is stopped: by a pause, or by a command that runs under nornir-console exclusive.',
+  },
   'Defer budget': {
     forms: 'defer budget',
     means:

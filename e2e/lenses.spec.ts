@@ -11,7 +11,7 @@ import {
   test,
   writeWorkspace,
 } from './console.fixture.ts';
-import { rowsOf } from './window.fixture.ts';
+import { rowsOf, selectedLine } from './window.fixture.ts';
 
 /** A lens that is added has a table, and needs no picture. */
 const PICTURED = [
@@ -112,10 +112,11 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
 
   await test.step('an empty lens says why', async () => {
     await app.navigate({ pane: 'lenses', name: 'generic_cost' });
-    await expect(page.getByText(/^Not known\. Read 0 of 2 source files/)).toBeVisible();
+    // Once in place of the table, and once in the line under it.
+    await expect(page.getByText('Left out: 2 in a language to which it does not apply.')).toHaveCount(2);
     await page.getByRole('button', { name: 'Show the files' }).click();
     const unread = rowsOf(page, 'Files that were not read in full');
-    await expect(unread).toHaveText([/lib\.py.*not read/, /rules\.py.*not read/]);
+    await expect(unread).toHaveText([/lib\.py.*left out/, /rules\.py.*left out/]);
     await expectAccessible(page);
     await page.keyboard.press('Escape');
   });
@@ -153,7 +154,7 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
 
   await test.step('the Coderoom shows the line, and callers that no lens knows yet', async () => {
     await rows.first().click();
-    const line = page.getByRole('region', { name: /^Source of/ }).locator('[aria-current]');
+    const line = selectedLine(page);
     await expect(line).toContainText('def decide(x):');
     await expect(line).toBeInViewport();
     await page.getByRole('link', { name: 'helper' }).click();

@@ -15,7 +15,6 @@ const options = new Command('screenshot')
   .option('--theme <themes...>', 'light or dark', ['light'])
   .option('--size <sizes...>', 'WIDTHxHEIGHT of the page', ['1440x900'])
   .option('--wait-for <text>', 'text to wait for first', '13 of 13 lenses current')
-  .option('--click <texts...>', 'text to wait for and click in each pane, such as that of a row', [])
   .requiredOption('--out <file>', 'a PNG file; {pane}, {theme} and {size} in its name are filled in')
   .parse()
   .opts<{
@@ -25,7 +24,6 @@ const options = new Command('screenshot')
     theme: string[];
     size: string[];
     waitFor: string;
-    click: string[];
     out: string;
   }>();
 
@@ -54,7 +52,6 @@ try {
         ),
       }),
     );
-    for (const text of options.click) await app.page.getByRole('main').getByText(text).first().click();
     // Away from anything that has a tip or a hover.
     await app.page.mouse.move(0, 0);
     for (const size of options.size) {

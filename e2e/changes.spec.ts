@@ -134,4 +134,11 @@ test('a push leads to its finding and its line, and an acceptance survives a res
     await rowOf('Untangle').click();
     await expect(panelOf(app.page)).toContainText('force-pushed away');
   });
+
+  await test.step('what is new is known only so far while a push waits behind a pause', async () => {
+    await expect(news()).not.toContainText('so far');
+    await app.request('jera.pause', { reason: 'Holding a push back' });
+    alpha.commit('Wait', { 'src/app.py': SIMPLE }, { date: now() });
+    await expect(news()).toContainText('so far');
+  });
 });

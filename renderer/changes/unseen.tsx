@@ -13,7 +13,7 @@ export function Unseen(): ReactNode {
     <div className={styles.news} role="group" aria-label="New since you last looked">
       <span className={styles.unseen} />
       <Link to={UNSEEN} className="truncate">
-        <strong>New since you last looked:</strong> {describeSummary(unseen, true)}
+        <strong>New since you last looked:</strong> {describeSummary(unseen, unseen.isWhole)}
       </Link>
       <span className="spacer" />
       <Button small icon={CheckCheck} onClick={() => void markSeen(unseen)}>

@@ -1,6 +1,6 @@
 import { openControl } from '../electron/control/control.ts';
 import { FOLDS } from '../electron/lenses/folds.ts';
-import { DAY_MS } from '../shared/time.ts';
+import { DAY_MS, MINUTE_MS } from '../shared/time.ts';
 
 const PAST_MS = 28 * DAY_MS;
 
@@ -32,11 +32,12 @@ export function addPastActivity(
   );
   const addLag = control.prepare('INSERT INTO lag_episodes (repo, started_at, ended_at) VALUES (?, ?, ?)');
   const pushes = Math.ceil(jobCount / steps.length);
-  const firstMs = Date.now() - PAST_MS;
+  // However few they are, one is in the last hour, which is what Lag opens on.
+  const lastMs = Date.now() - MINUTE_MS;
   control.transaction(() => {
     for (let push = 0; push < pushes; push++) {
       const repo = members[push % members.length];
-      const seenMs = firstMs + Math.floor((push * PAST_MS) / pushes);
+      const seenMs = lastMs - Math.floor(((pushes - 1 - push) * PAST_MS) / pushes);
       let atMs = seenMs;
       for (const [step, { kind, name, lengthMs }] of steps.entries()) {
         const key = [kind, workspace, repo, name].filter(Boolean).join(':');

@@ -103,7 +103,8 @@ export function GraphPicture({ graph, selected, showsAll }: GraphPictureProps): 
             aria-pressed={repo === selected}
             data-look={lit.size > 0 ? (near.has(repo) ? 'lit' : 'dim') : undefined}
             onClick={() => navigate({ pane: 'dependencies', repo: repo === selected ? undefined : repo })}
-            onPointerEnter={() => setPointed(repo)}
+            // Not on entering, which a scroll also does to a pointer at rest: each time, all members are drawn again.
+            onPointerMove={() => setPointed(repo)}
             onPointerLeave={() => setPointed(undefined)}
           >
             <span className="truncate">{repo}</span>

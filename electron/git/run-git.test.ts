@@ -1,8 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openThreadPool } from '../threads/thread-pool.ts';
 import { createRepository } from './repository.fixture.ts';
@@ -33,6 +34,24 @@ function hangingMirror() {
   };
   return { dir, hanging };
 }
+
+test.runIf(process.platform === 'linux')(
+  'a git that is left early is gone, and no zombie, by then',
+  async () => {
+    const repository = createRepository();
+    repository.commit('Begin');
+    const input = new PassThrough();
+    const output = streamGit(join(repository.dir, '.git'), ['cat-file', '--batch'], { input });
+    const children = () => readFileSync('/proc/thread-self/children', 'utf8').split(' ');
+    const gits = () =>
+      children().filter((pid) => pid && readFileSync(`/proc/${pid}/comm`, 'utf8') === 'git\n');
+    input.write('HEAD\n');
+    await output.next();
+    expect(gits()).toHaveLength(1);
+    await output.return(undefined);
+    expect(gits()).toEqual([]);
+  },
+);
 
 describe.skipIf(process.platform === 'win32')('a git that hangs on a mirror is ended', () => {
   test('when it has been silent for too long', async () => {

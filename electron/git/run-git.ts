@@ -19,7 +19,7 @@ import { watchProgress } from './watch-progress.ts';
 
 const STDERR_LIMIT_CHARS = 8000;
 const SKIP_LONG_LINES = { maxLength: STDERR_LIMIT_CHARS, skipOverflow: true };
-const STDERR_GRACE_MS = 1000;
+const GRACE_MS = 1000;
 /** On a mirror git waits for nothing but the disk, and the largest commit is diffed in far less. */
 export const SILENT_MINUTES = 5;
 
@@ -87,12 +87,14 @@ async function* outputOf(
     const [status, signal] = await exit;
     if (status === 0 && takeLine === undefined) return;
     // A shared ssh connection may hold standard error open long after git has gone.
-    await finished(lines, { signal: AbortSignal.timeout(STDERR_GRACE_MS) }).catch(() => undefined);
+    await finished(lines, { signal: AbortSignal.timeout(GRACE_MS) }).catch(() => undefined);
     if (status === 0) return;
     throw new GitError(stderr.trim() || `git ended with ${signal ?? `status ${status}`}`, status);
   } finally {
     child.stderr.destroy();
-    child.kill('SIGKILL');
+    // Its exit is awaited, since it stays a zombie if this thread ends first. One in a dead disk never exits.
+    if (child.kill('SIGKILL'))
+      await once(child, 'exit', { signal: AbortSignal.timeout(GRACE_MS) }).catch(() => undefined);
   }
 }
 

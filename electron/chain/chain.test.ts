@@ -280,6 +280,23 @@ describe('members', () => {
     expect(rig.cell('a', 'lens_2').state).toBe('stale');
   });
 
+  test("a new branch's head stays known when its mirror is lost before it is published", async () => {
+    const rig = await currentRig();
+    const edited = toyWorkspace(['a']);
+    edited.members[0]!.shown.branch = 'next';
+    rig.chain.setWorkspace((rig.workspace = edited));
+    rig.durationMs.republish = () => 2 * MINUTE_MS;
+    rig.push('a', '10/1');
+    await rig.clock.advance(MINUTE_MS);
+    rig.mirrors.clear();
+    await rig.crash();
+    await rig.clock.advance(MINUTE_MS);
+    expect(rig.cell('a', 'lens_2')).toMatchObject({
+      state: 'stale',
+      reason: 'a moved to 10/1, which has not been fetched yet.',
+    });
+  });
+
   test('a poll that finds nothing writes no job row, and a remote that stays down only one', async () => {
     const rig = await currentRig();
     const before = rig.jobs().length;

@@ -50,6 +50,11 @@ export class Pushes extends EventEmitter<{ behind: [repo: string, sinceMs: numbe
     if (standing.cellsOf(repo).length === 0) this.forget(repo);
   }
 
+  /** Its head may have been no push, as that of a new branch is not. Then only the mirror told that the member is behind. */
+  mirrorLost(repo: string, head: string | null): void {
+    if (this.#of(repo).at(-1)?.publishedAtMs !== null) this.seen(repo, head, this.#parts.clock.now());
+  }
+
   /** The mirror has all that was seen. */
   fetched(repo: string): void {
     const unfetched = this.#of(repo).filter((push) => push.fetchedAtMs === null);

@@ -131,7 +131,9 @@ export class MemberKeeper extends EventEmitter<{
     if (member === undefined) return false;
     // Read at each visit, as it may have been deleted or found damaged. The next fetch then clones it anew.
     const found = await this.#parts.work.readMirror(member).catch(() => null);
-    if (!isDeepStrictEqual(found, standing.statusOf(repo).mirror)) this.#update(repo, { mirror: found });
+    const known = standing.statusOf(repo).mirror;
+    if (known && !found) pushes.mirrorLost(repo, known.head);
+    if (!isDeepStrictEqual(found, known)) this.#update(repo, { mirror: found });
     if (fetch) await this.#fetch(member, origin);
     const { mirror } = standing.statusOf(repo);
     if (mirror === null) return false;

@@ -281,7 +281,7 @@ export const chainMutations: Mutation[] = [
     ...FILES,
     file: 'electron/members/member-keeper.ts',
     test: 'a deleted mirror',
-    find: '!isDeepStrictEqual(found, standing.statusOf(repo).mirror)',
+    find: '!isDeepStrictEqual(found, known)',
     replace: 'found !== null',
   },
   {

@@ -2,9 +2,11 @@ import { appendFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '../e2e/app.fixture.ts';
+import { binariesFile } from '../electron/builds/binaries-db.ts';
 import { warn } from '../electron/cli/terminal.ts';
 import { writeWasm } from '../electron/demo/write-wasm.ts';
 import { warehouseFile } from '../electron/warehouse/warehouse.ts';
+import { formatSize } from '../shared/describe-size.ts';
 import { SECOND_MS } from '../shared/time.ts';
 import { type Figure, limitFigure, median, ratioFigure, showMb } from './figures.ts';
 import { count } from './databases.ts';
@@ -31,6 +33,8 @@ function bytesUnder(folder: string, wanted: RegExp): number {
 /** Each push leaves one behind, so without collection they would rise by one a push. */
 const UNUSED_PARSES =
   'SELECT count(*) FROM parses WHERE NOT EXISTS (SELECT 1 FROM files WHERE parse_key = key)';
+/** Of a database so small that most of it is still in its write-ahead log. */
+const BYTES = 'SELECT page_count * page_size FROM pragma_page_count, pragma_page_size';
 const WAITING_CHANGES = 'SELECT count(*) FROM changes WHERE sequence IS NULL';
 
 function gaugesOf({ electron }: App, dataDir: string): Gauge[] {
@@ -51,7 +55,7 @@ function gaugesOf({ electron }: App, dataDir: string): Gauge[] {
     size('write-ahead logs', /-wal$/),
     size('control.db', /^control\.db$/),
     size('warehouse.db', /^warehouse\.db$/),
-    size('binaries.db', /^binaries\.db$/),
+    ['binaries.db', formatSize, () => count(binariesFile(dataDir), BYTES)],
     size('mirrors', /^git\//),
     size('the whole data folder', /./),
   ];
@@ -91,7 +95,10 @@ export async function measureSoak(stage: Stage, forMs: number): Promise<Figure[]
   appendFileSync(workspaceFile, `\n[retention]\njobs = ${kept}\nbinaries = ${kept}\n`);
   const folders = { workspaceFile, dataDir };
   const wasm = join(await stage.newFolder(), 'soak.wasm');
+  const record = (round: number): Promise<void> =>
+    recordBuild(folders, stage.members[0]?.name ?? '', wasm, round);
   await sync(folders);
+  await record(0);
   const app = await App.launch({ ...folders, userDataDir: await stage.newFolder() });
   const gauges = gaugesOf(app, dataDir);
   const samples: number[][] = [];
@@ -108,9 +115,7 @@ export async function measureSoak(stage: Stage, forMs: number): Promise<Figure[]
     await Promise.all([
       pushForAWhile(stage, PUSH_EVERY_MS, forMs, (repo) => app.request('members.fetch', { repo })),
       every(PANE_EVERY_MS, forMs, (round) => openNextPane(app, round)),
-      every(BUILD_EVERY_MS, forMs, (round) =>
-        recordBuild(folders, stage.members[0]?.name ?? '', wasm, round),
-      ),
+      every(BUILD_EVERY_MS, forMs, record),
       // A sample is lost when git deletes a folder that is being listed.
       every(forMs / SAMPLES, forMs, () => sample().catch(console.error)),
     ]);

@@ -20,6 +20,7 @@ import type { Connections } from './connections.ts';
 const REVISIONS_KEPT = 300_000;
 const PATHS_KEPT = 1_000_000;
 const CHANGES_KEPT = 100_000;
+const COMMITS_KEPT = 256;
 const PATHS_A_COMMIT = 20;
 const CHANGES_A_COMMIT = 3;
 
@@ -53,8 +54,12 @@ export function readHistory({ raw, derived }: Connections, repo: string): Histor
   /** The commits that were read first. None makes way, since a second pass over a long history would then find none. */
   const kept = new Map<number, CommitChanges>();
   let room = CHANGES_KEPT;
-  const commit = (ord: number): Commit =>
-    kept.get(ord)?.commit ?? reader.read(readStoredCommits(raw, repo, ord, ord + 1)[0] as StoredCommit);
+  // A stored commit is as large as its list of files, and each of those may ask for it.
+  const lookedUp = new LRUCache<number, Commit>({
+    max: COMMITS_KEPT,
+    memoMethod: (ord) => reader.read(readStoredCommits(raw, repo, ord, ord + 1)[0] as StoredCommit),
+  });
+  const commit = (ord: number): Commit => kept.get(ord)?.commit ?? lookedUp.memo(ord);
   const identitiesIn = (ord: number): Identity[] =>
     (stored.readCommits(ord, ord + 1)[0] ?? []).map(identityOf);
   const length = countCommits(raw, repo);

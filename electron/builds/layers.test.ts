@@ -56,6 +56,17 @@ test('every build that is kept reads back as it was, however the builds of two b
   fc.assert(property, { seed: 18, numRuns: 40 });
 });
 
+test('under pruning, the stored layers stay within one full stack and the builds that are kept', () => {
+  const db = openBinaries(':memory:');
+  const layers = Array.from({ length: 520 }, (_, at) => {
+    add(db, factsOf([{ name: 'app::run', bytes: 1 + at }]), at);
+    pruneBuilds(db, ['a'], at - 5, 500);
+    return db.prepare('SELECT count(*) FROM layers').pluck().get() as number;
+  });
+  expect([Math.max(...layers), layers.at(-1)]).toEqual([505, 20]);
+  db.close();
+});
+
 test('100 builds that differ a little take at most 5 times the space of one', () => {
   const below = seededRandom(1);
   const invent = (at: number) => ({ name: `app::f${at % 50}::<T${digest(String(at))}>`, bytes: below(5000) });

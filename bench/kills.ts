@@ -118,7 +118,9 @@ export async function measureKills(outer: Stage, kills: number, seed: number): P
   while (landed < kills) {
     const phase = PHASES[landed % PHASES.length] as Phase;
     const command = await phase.prepare(scene);
-    const keptBefore = countKept(dataDir);
+    const [jobs = 0, ...others] = countKept(dataDir);
+    // These two verbs add job rows, which must not be lost either.
+    const leastKept = [jobs + Number(command[0] === 'sync' || command[0] === 'repopulate'), ...others];
     if (await kill(phase, scene, command, random(phase.lastsMs))) landed += 1;
     else late += 1;
 
@@ -132,7 +134,7 @@ export async function measureKills(outer: Stage, kills: number, seed: number): P
     if ((await finish(stage, scene)) !== states[state]?.rows) fail("the rows are not a clean build's");
     const damaged = findDamaged(dataDir);
     if (damaged !== undefined) fail(`${damaged} is damaged`);
-    if (countKept(dataDir).some((rows, at) => rows < (keptBefore[at] as number)))
+    if (countKept(dataDir).some((rows, at) => rows < (leastKept[at] as number)))
       fail('a job row, a snapshot or a build is lost');
   }
   const measure = `SIGKILLs survived, evenly in ${PHASES.map(({ name }) => name).join(', ')}`;

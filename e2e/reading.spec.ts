@@ -76,8 +76,16 @@ test('the table keeps its place, and a picture lists the rows that it counts', a
     await filter.fill('ccn>5');
     await expect(bars).toHaveText([/^db\/mod\.py/, /^net\/mod\.py/]);
     await page.getByRole('radio', { name: 'All rows' }).click();
-    await expect(bars.first()).toContainText('test_all.py');
-    await page.getByRole('radio', { name: 'Product code' }).click();
+    await expect(bars).toHaveText([/^test_all\.py/, /^db\/mod\.py/, /^net\/mod\.py/]);
+  });
+
+  await test.step('a press that outlasts its bar does not pick the bar that takes its place', async () => {
+    await bars.filter({ hasText: 'db/mod.py' }).hover();
+    await page.mouse.down();
+    await page.getByRole('radio', { name: 'Product code' }).press('Space');
+    await expect(bars).toHaveText([/^db\/mod\.py/, /^net\/mod\.py/]);
+    await page.mouse.up();
+    await expect(page.getByRole('button', { name: /^Remove/ })).toHaveCount(0);
     await bars.filter({ hasText: 'db/mod.py' }).click();
     await expect(rows).toHaveText([/query/]);
   });

@@ -102,6 +102,7 @@ export function BuildParts({ place, build, against }: Props): ReactNode {
                 label="Parts of the build"
                 rowCount={parts.length}
                 rowAt={(index) => parts[index]}
+                identify={(part) => part.name}
                 rowsKey={key}
                 isOutdated={answer.loading}
                 columns={partColumns(by, build, parts)}
@@ -127,7 +128,7 @@ function Trail({ steps }: { steps: { label: string; to: Place }[] }): ReactNode 
   return (
     <div className={styles.trail} role="group" aria-label="Open part">
       {steps.map(({ label, to }, at) => (
-        <Fragment key={at}>
+        <Fragment key={`${at} ${label}`}>
           {at > 0 && <ChevronRight aria-hidden />}
           {at < steps.length - 1 ? (
             <Link to={to} className="truncate">

@@ -38,7 +38,7 @@ function tilesOf(parts: BuildPart[], { by, onPick }: Props): Tile[] {
   return parts.flatMap((part, rank): Tile[] => {
     const label = labelOf(part.name, by);
     const copies = describeCopies(part) !== '' && `${copiesHeader(by)}: ${describeCopies(part)}`;
-    const whole = { group: null, label, onPick: () => onPick(part) };
+    const whole = { id: part.name, group: null, label, onPick: () => onPick(part) };
     if (part.before !== null) {
       const delta = deltaOf(part);
       const tip = tipOf(part.name, signed(delta, formatSize), copies);
@@ -57,6 +57,7 @@ function tilesOf(parts: BuildPart[], { by, onPick }: Props): Tile[] {
     if (part.inside.length < 2) return [tile];
     const pieces = part.inside.map((piece) => ({
       ...tile,
+      id: `${part.name} ${piece.name}`,
       group: label,
       label: labelOf(piece.name, by === 'crate' ? 'generic' : 'symbol'),
       area: piece.bytes,

@@ -23,6 +23,7 @@ export function ChangeTable({ label, place, remembers, empty }: ChangeTableProps
     <VirtualTable
       label={label}
       {...pages.source}
+      identify={({ repo, commit }) => [repo, commit]}
       rowsKey={remembers ? keyOf(place) : undefined}
       columns={changeColumns(lastSeen)}
       isSelected={({ repo, commit }) => repo === place.repo && commit === place.commit}

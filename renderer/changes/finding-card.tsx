@@ -5,7 +5,7 @@ import { findingMarkdown } from '../../shared/finding-markdown.ts';
 import type { FileLine } from '../../shared/links.ts';
 import { GrowthExcerpt } from '../binary/growth-excerpt.tsx';
 import { act, navigate } from '../store/index.ts';
-import { Badge, Button, Link, PathLabel, When } from '../ui/index.ts';
+import { Badge, Button, distinctKeys, Link, PathLabel, When } from '../ui/index.ts';
 import { AcceptDialog } from './accept-dialog.tsx';
 import styles from './finding.module.css';
 import { FINDING_KEYS, type FindingKey, useKeys } from './keys.ts';
@@ -80,6 +80,7 @@ export function FindingCard(props: FindingCardProps): ReactNode {
       : change !== undefined && (() => links.openOnForge(change.commit)));
   const editor = isInSource && ((): void => void whereToday().then(links.openInEditor));
   useKeys(isSelected ? { accept, copy, forge, editor } : {});
+  const keyOf = distinctKeys();
   const tip = (key: FindingKey): string => `${FINDING_KEYS[key].label} (${FINDING_KEYS[key].keys})`;
 
   return (
@@ -108,8 +109,8 @@ export function FindingCard(props: FindingCardProps): ReactNode {
       {related.length > 0 && (
         <ul className={styles.related} aria-label="Related places">
           <li className="muted">See also</li>
-          {related.slice(0, MOST_RELATED).map((spot, index) => (
-            <li key={index}>
+          {related.slice(0, MOST_RELATED).map((spot) => (
+            <li key={keyOf(spot)}>
               <Link to={{ pane: 'coderoom', repo, ...spot }}>
                 <PathLabel {...spot} />
               </Link>

@@ -111,6 +111,7 @@ export function OpenFindings(): ReactNode {
         <VirtualTable
           label="Open findings"
           {...pages.source}
+          identify={({ id }) => id}
           rowsKey={key}
           isOutdated={pages.loading}
           columns={COLUMNS}

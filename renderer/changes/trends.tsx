@@ -94,6 +94,7 @@ function Charts({ points }: { points: TrendPoint[] }): ReactNode {
       <Table
         label="Largest steps"
         rows={largest}
+        identify={(step) => [step.repo, step.commit]}
         columns={stepColumns(measure)}
         isSelected={(step) => step.repo === repo && step.commit === commit}
         onOpen={open}

@@ -4,7 +4,7 @@ import type { Test, Use } from '../../shared/contract/impact.ts';
 import { remarksOn } from '../../shared/describe-impact.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { shortNames } from '../lenses/short-names.ts';
-import { Link, Section } from '../ui/index.ts';
+import { distinctKeys, Link, Section } from '../ui/index.ts';
 import styles from './coderoom.module.css';
 
 /** With more than this, each member's are folded away. */
@@ -32,14 +32,15 @@ function countOf(items: Use[], total: number): string {
 /** Guesses stand apart, so that they never pass for calls. */
 function Calls({ items, ofFiles }: Pick<CallListProps, 'items' | 'ofFiles'>): ReactNode {
   const nameOf = shortNames(items.map(({ path }) => path));
+  const keyOf = distinctKeys();
   const list = (uses: Use[]): ReactNode => (
     <ul className={styles.statements}>
-      {uses.map((use, index) => {
+      {uses.map((use) => {
         const { repo, path, line, certain } = use;
         const where = `${nameOf(path)}:${line}`;
         const remarks = remarksOn({ ...use, certain: true });
         return (
-          <li key={index} title={`${path}:${line}`}>
+          <li key={keyOf([repo, path, line])} title={`${path}:${line}`}>
             <div className="inline">
               <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
                 {ofFiles ? where : (use.function ?? 'top level')}

@@ -14,8 +14,8 @@ function NoFile({ repo }: { repo: string | undefined }): ReactNode {
     [];
   const links = (
     <ul className={styles.suggestions} aria-label="The hottest files">
-      {hottest.map((row, index) => (
-        <li key={index}>
+      {hottest.map((row) => (
+        <li key={`${String(row.repo)}/${String(row.path)}`}>
           <Link to={{ pane: 'coderoom', repo: String(row.repo), path: String(row.path) }}>
             <PathLabel path={`${String(row.repo)}/${String(row.path)}`} />
           </Link>

@@ -95,6 +95,7 @@ export function FileFinder(): ReactNode {
           label="Matches"
           role="listbox"
           items={items}
+          identify={({ repo, path, name }) => [repo, path, name]}
           selected={selected}
           selectedKey={String(selected)}
           rowHeight={42}

@@ -66,6 +66,7 @@ export function FileTree({ ref }: { ref: Ref<ListHandle> }): ReactNode {
         label="Files"
         role="tree"
         items={rows}
+        identify={(row) => [row.kind, row.repo, row.path]}
         selected={rows.findIndex((row) => row.kind === 'file' && row.repo === repo && row.path === path)}
         selectedKey={folderKey(repo ?? '', path)}
         rowHeight={26}

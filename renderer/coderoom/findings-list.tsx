@@ -8,7 +8,7 @@ import { Graded } from '../lenses/graded.tsx';
 import { showLens } from '../lenses/lens-view-state.ts';
 import { titleOf } from '../lenses/wording.ts';
 import { useRequest } from '../store/index.ts';
-import { Button, Link, Scroll, Section, splitPath, StateBadge } from '../ui/index.ts';
+import { Button, distinctKeys, Link, Scroll, Section, splitPath, StateBadge } from '../ui/index.ts';
 import styles from './coderoom.module.css';
 import type { RunAddress } from './copies-dialog.tsx';
 import { describeSilence, stateRows } from './describe-findings.ts';
@@ -34,19 +34,21 @@ interface StatementsProps extends Pick<FindingsListProps, 'repo' | 'path'> {
 
 function Statements({ repo, path, finding, threshold }: StatementsProps): ReactNode {
   const rows = finding.rows.slice(0, SHOWN_ROWS);
+  const keyOf = distinctKeys();
   return stateRows(finding.lens, rows, path).map(({ subject, text, wraps, ...to }, index) => {
-    if (subject === undefined) return <li key={index}>{text}</li>;
+    const key = keyOf([subject, to]);
+    if (subject === undefined) return <li key={key}>{text}</li>;
     const link = (
       <Link className="truncate" title={to.path ?? subject} to={{ pane: 'coderoom', repo, path, ...to }}>
         {subject}
       </Link>
     );
     return wraps ? (
-      <li key={index}>
+      <li key={key}>
         {link} <span className="muted">{text}</span>
       </li>
     ) : (
-      <li key={index} className="inline">
+      <li key={key} className="inline">
         {link}
         <span className={styles.aside}>
           <Graded figure={Number(rows[index]?.[threshold?.column ?? ''])} threshold={threshold}>

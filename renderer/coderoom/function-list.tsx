@@ -83,6 +83,7 @@ export function FunctionList({
         label="Functions"
         role="listbox"
         items={functions}
+        identify={({ owner, name }) => [owner, name]}
         selected={current === undefined ? -1 : functions.indexOf(current)}
         selectedKey={String(current?.line)}
         rowHeight={26}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { CopiedRun, Import } from '../../shared/contract/coderoom.ts';
 import { formatCount } from '../../shared/describe.ts';
 import { shortNames } from '../lenses/short-names.ts';
-import { Button, Link } from '../ui/index.ts';
+import { Button, distinctKeys, Link } from '../ui/index.ts';
 import styles from './coderoom.module.css';
 import type { RunAddress } from './copies-dialog.tsx';
 
@@ -19,8 +19,9 @@ interface CopiedRunsProps {
 
 export function CopiedRuns({ repo, path, runs, onCompare }: CopiedRunsProps): ReactNode {
   const nameOf = shortNames([path, ...runs.flatMap(({ others }) => others.items.map((copy) => copy.path))]);
-  return runs.map(({ line, lines, tokens, others }, index) => (
-    <li key={index}>
+  const keyOf = distinctKeys();
+  return runs.map(({ line, lines, tokens, others }) => (
+    <li key={keyOf([line, tokens])}>
       <div className="inline">
         <Link to={{ pane: 'coderoom', repo, path, line }}>
           Lines {line}–{line + lines - 1}
@@ -30,8 +31,8 @@ export function CopiedRuns({ repo, path, runs, onCompare }: CopiedRunsProps): Re
           Compare
         </Button>
       </div>
-      {others.items.slice(0, SHOWN_COPIES).map((copy, at) => (
-        <div key={at} className={`inline ${styles.copy}`}>
+      {others.items.slice(0, SHOWN_COPIES).map((copy) => (
+        <div key={keyOf([line, copy.path, copy.line])} className={`inline ${styles.copy}`}>
           <span className="muted">also</span>
           <Link
             className="truncate"

@@ -10,7 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
-import { rowAfterKey } from '../ui/index.ts';
+import { distinctKeys, rowAfterKey } from '../ui/index.ts';
 import styles from './coderoom.module.css';
 
 export interface ListHandle {
@@ -22,6 +22,8 @@ interface VirtualListProps<Item> {
   label: string;
   role: 'tree' | 'listbox';
   items: readonly Item[];
+  /** What tells an item from the others, wherever it stands. */
+  identify(item: Item): unknown;
   /** The index of the item on show elsewhere, or -1. The cursor and the scroll position follow it. */
   selected: number;
   /** Names that item, so that rows coming and going above it do not count as a new selection. */
@@ -40,6 +42,7 @@ export function VirtualList<Item>({
   label,
   role,
   items,
+  identify,
   selected,
   selectedKey,
   rowHeight,
@@ -87,6 +90,7 @@ export function VirtualList<Item>({
     event.preventDefault();
   }
 
+  const keyOf = distinctKeys();
   const inView = virtualizer.getVirtualItems();
   return (
     <div
@@ -103,7 +107,7 @@ export function VirtualList<Item>({
           const item = items[index] as Item;
           return (
             <div
-              key={index}
+              key={keyOf(identify(item))}
               id={id + index}
               role={role === 'tree' ? 'treeitem' : 'option'}
               aria-selected={index === selected}

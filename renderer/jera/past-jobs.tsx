@@ -70,6 +70,7 @@ function Rows({ filter, onBackToNewest }: { filter: JobFilter; onBackToNewest():
             label="Job history"
             columns={COLUMNS}
             rowCount={jobs.length}
+            identify={({ id }) => id}
             rowAt={(index) => jobs[index]}
             onRange={pages.onRange}
             isSelected={(job) => job.id === place.id}

@@ -161,6 +161,7 @@ export function QueueTable({ queue }: { queue: QueueView }): ReactNode {
     <Table
       label="Queue"
       rows={rows}
+      identify={({ jobId }) => jobId}
       columns={COLUMNS}
       isSelected={(row) => row.jobId === place.id}
       onOpen={(row) => navigate({ ...place, id: row.jobId })}

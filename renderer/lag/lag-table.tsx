@@ -112,6 +112,7 @@ export function LagTable({ lag }: { lag: Lag }): ReactNode {
       <Table
         label="Lag by member"
         rows={rows}
+        identify={({ member }) => member.name}
         columns={COLUMNS}
         onOpen={({ member }) => navigate({ pane: 'jera', repo: member.name })}
       />

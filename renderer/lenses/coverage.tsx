@@ -47,6 +47,7 @@ function UnreadDialog({ scope, text, onClose }: { scope: Scope; text: string; on
             <Table
               label="Files that were not read in full"
               rows={files}
+              identify={({ repo, path }) => [repo, path]}
               columns={[
                 column('repo', 'Member', 100),
                 column('path', 'File', 220, 2),

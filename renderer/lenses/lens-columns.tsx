@@ -2,7 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import type { FoldInfo, Row, Value } from '../../shared/contract/lenses.ts';
 import { shortCommit } from '../../shared/describe.ts';
 import type { RunAddress } from '../coderoom/copies-dialog.tsx';
-import { Button, type Column, Link, PathLabel, Time } from '../ui/index.ts';
+import { Button, type Column, distinctKeys, Link, PathLabel, Time } from '../ui/index.ts';
 import { Graded, Marked } from './graded.tsx';
 import styles from './lenses.module.css';
 import { openImport } from './open-import.ts';
@@ -75,10 +75,11 @@ const MAX_LISTED_PATHS = 20;
 function listCell(name: string, items: string[], row: Row): ReactNode {
   if (name !== 'cycle' && name !== 'paths') return items.join(/author/.test(name) ? ', ' : ' · ');
   const nameOf = shortNames(items);
+  const keyOf = distinctKeys();
   return (
     <span title={items.slice(0, 2 * MAX_LISTED_PATHS).join('\n')}>
       {items.slice(0, MAX_LISTED_PATHS).map((path, index) => (
-        <Fragment key={index}>
+        <Fragment key={keyOf(path)}>
           {index > 0 && (name === 'cycle' ? ' → ' : ', ')}
           <button
             type="button"

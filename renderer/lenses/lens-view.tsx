@@ -35,7 +35,7 @@ import { periodFocus } from './pictures/periods.ts';
 import { PictureBand } from './pictures/picture-band.tsx';
 import { RELOAD_GAP_MS, subjectOf } from './pictures/picture-data.ts';
 import { PICTURES } from './pictures/pictures.ts';
-import { placeOf } from './row-places.ts';
+import { identityOf, placeOf } from './row-places.ts';
 import { titleOf } from './wording.ts';
 
 const HIDE_PICTURE_KEY = 'lenses.hidePicture';
@@ -211,6 +211,7 @@ export function LensView({ fold, repo, problems }: LensViewProps): ReactNode {
             {...pages.source}
             label={titleOf(name)}
             columns={columns}
+            identify={(row) => identityOf(fold.columns, row)}
             rowsKey={JSON.stringify([{ ...selection, filter: view.filter.trim() }, sort])}
             isOutdated={pages.loading || filter !== view.filter.trim()}
             sort={sort}

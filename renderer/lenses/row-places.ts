@@ -22,3 +22,9 @@ export function placeOf(columns: Columns, row: Row): Place | null {
   const first = columns.find(({ type }) => type === 'path');
   return first === undefined ? null : placeIn(columns, row, first.name);
 }
+
+/** A lens's rows have no id, so a row is known by the names and lines in it. Its figures may change. */
+export function identityOf(columns: Columns, row: Row): unknown[] {
+  const naming = columns.filter(({ type }) => ['text', 'path', 'line', 'commit'].includes(type));
+  return [row.repo, ...naming.map(({ name }) => row[name])];
+}

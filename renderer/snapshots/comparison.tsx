@@ -105,6 +105,7 @@ function Comparison({ before, after }: { before: Side; after: Side }): ReactNode
       <Table
         label="Differences"
         rows={differences}
+        identify={({ repo, name }) => [repo, name]}
         columns={COLUMNS}
         empty={
           <EmptyState icon={Equal} title="No differences">

@@ -108,6 +108,7 @@ export function SnapshotList(): ReactNode {
           <Table
             label="Snapshots"
             rows={rows}
+            identify={({ id }) => id}
             columns={COLUMNS}
             onOpen={({ id }) => navigate({ pane: 'snapshots', id })}
             empty={

@@ -100,6 +100,7 @@ export function StatusPane(): ReactNode {
       <Table
         label="Members"
         rows={members}
+        identify={({ name }) => name}
         columns={COLUMNS}
         rowHeight={32}
         revealSelected

@@ -3,6 +3,7 @@ export { Button, Chip, IconButton, Kbd, Link } from './button.tsx';
 export { Chart, CHART_COLORS, HEAT_COLORS, Legend } from './chart.tsx';
 export { CountBadge } from './count-badge.tsx';
 export { Dialog } from './dialog.tsx';
+export { distinctKeys } from './distinct-keys.ts';
 export { SearchField, Segmented, Select, TextField } from './fields.tsx';
 export { futureTime, FutureTimeField } from './future-time-field.tsx';
 export { wordsIn } from './glossary.ts';

@@ -12,6 +12,7 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
+import { distinctKeys } from './distinct-keys.ts';
 import { wordsIn } from './glossary.ts';
 import { rowAfterKey } from './row-after-key.ts';
 import { Tip } from './tip.tsx';
@@ -47,6 +48,8 @@ interface Sort {
 interface CommonProps<Row> {
   label: string;
   columns: Column<Row>[];
+  /** What tells a row from the others, wherever it stands and whatever its state. */
+  identify(row: Row): unknown;
   rowHeight?: number;
   /** A click or Enter. */
   onOpen?(row: Row): void;
@@ -177,6 +180,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
     .map(({ width, grow }) => (grow === undefined ? `${width}px` : `minmax(${width}px, ${grow}fr)`))
     .join(' ');
   const minWidth = leastWidth(columns);
+  const keyOf = distinctKeys();
 
   return (
     <div
@@ -225,7 +229,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
           const row = rowAt(index);
           return (
             <div
-              key={index}
+              key={keyOf(row === undefined ? null : props.identify(row))}
               id={id + index}
               role="row"
               aria-rowindex={index + 2}

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Size } from '../../ui/index.ts';
+import { distinctKeys, type Size } from '../../ui/index.ts';
 import { formatNumber } from '../wording.ts';
 import styles from './pictures.module.css';
 
 export interface Bar {
+  /** What it stands for, among the picture's bars. */
+  id: string;
   label: ReactNode;
   value: number;
   tip: string;
@@ -30,11 +32,12 @@ export function Bars({ bars, size, columnWidth = 460, labelWidth = 340 }: BarsPr
   const used = Math.ceil(shown.length / columns);
   const gridTemplate = `repeat(${used}, ${Math.min(1.5 * ROW_HEIGHT, size.height / used)}px) / repeat(${columns}, minmax(0, 1fr))`;
   const gridTemplateColumns = `min(52%, ${labelWidth}px) minmax(0, 1fr) auto`;
+  const keyOf = distinctKeys();
   return (
     <div className={styles.bars} style={{ gridTemplate }}>
-      {shown.map(({ label, value, tip, color, onPick }, index) => (
+      {shown.map(({ id, label, value, tip, color, onPick }) => (
         <button
-          key={index}
+          key={keyOf(id)}
           type="button"
           tabIndex={-1}
           style={{ gridTemplateColumns }}

@@ -72,9 +72,9 @@ function Arcs({ rows, size }: { rows: Row[]; size: Size }): ReactNode {
           />
         );
       })}
-      {nodes.map((node, index) => (
+      {nodes.map((node) => (
         <g
-          key={index}
+          key={`${node.repo}/${node.path}`}
           className={styles.node}
           transform={`translate(${xOf(node)},${base})`}
           data-tip={`${node.path}\n${node.repo}`}

@@ -42,7 +42,7 @@ function Cycle({ row, size }: { row: Row; size: Size }): ReactNode {
         d={`M${DOT_X - 7},${bottom}h-7q-10,0 -10,-10V${top + 10}q0,-10 10,-10h7m-4,-3.5l4,3.5l-4,3.5`}
       />
       {stops.map((path, index) => (
-        <g key={index} transform={`translate(${DOT_X},${yOf(index)})`}>
+        <g key={path ?? ''} transform={`translate(${DOT_X},${yOf(index)})`}>
           {index < stops.length - 1 && (
             <path className={styles.arrow} d={`M0,7V${step - 7}m-3.5,-4l3.5,4l3.5,-4`} />
           )}
@@ -83,8 +83,8 @@ export function CyclesPicture(props: PictureProps): ReactNode {
         };
         return (
           <div className={styles.cards}>
-            {rows.slice(0, count * tiers).map((row, index) => (
-              <Cycle key={index} row={row} size={size} />
+            {rows.slice(0, count * tiers).map((row) => (
+              <Cycle key={JSON.stringify([row.repo, row.cycle])} row={row} size={size} />
             ))}
           </div>
         );

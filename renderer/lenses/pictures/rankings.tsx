@@ -37,6 +37,7 @@ function FileTotals({ caption, column, noun, ...props }: FileTotalsProps): React
           const [repo = '', path = ''] = keys.map(String);
           const name = nameOf(`${repo}/${path}`);
           return {
+            id: `${repo}/${path}`,
             label: (
               <span className="truncate">
                 {name} {amongMembers && <span className="muted">{repo}</span>}
@@ -93,7 +94,7 @@ export function ComplexityPicture(props: PictureProps): ReactNode {
             const value = inBand.reduce((sum, { values: [count = 0] }) => sum + count, 0);
             const focus = { label: `CCN ${label}`, range: { column: 'ccn', from, to } };
             const tip = `CCN ${label}\n${plural(value, 'function')}\nClick to list them`;
-            return { label, value, color, tip, onPick: () => props.onList(focus) };
+            return { id: label, label, value, color, tip, onPick: () => props.onList(focus) };
           });
           return <Bars bars={bars} size={size} labelWidth={56} />;
         }}
@@ -113,6 +114,7 @@ export function GenericCostPicture(props: PictureProps): ReactNode {
           const [repo, path] = [String(row.repo), String(row.path)];
           const product = `size ${formatNumber(Number(row.size))} × ${plural(Number(row.instantiations), 'instantiation')}`;
           return {
+            id: `${repo}/${path}:${String(row.line)}`,
             label: (
               <span className="truncate">
                 <code>{row.function}</code>{' '}
@@ -150,6 +152,7 @@ function TruckFactors(props: PictureProps): ReactNode {
       {({ groups }, size) => {
         const bars = groups
           .map(({ keys: [member], values: [value = 0] }): Bar => ({
+            id: String(member),
             label: <span className="truncate">{member}</span>,
             value,
             color: value <= 1 ? 'var(--chart-2)' : 'var(--chart-3)',
@@ -221,6 +224,7 @@ export function OwnershipPicture(props: PictureProps): ReactNode {
             );
             return [
               {
+                id: author,
                 label,
                 value,
                 tip,

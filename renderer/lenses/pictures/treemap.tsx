@@ -1,9 +1,11 @@
 import { hierarchy, treemap } from 'd3-hierarchy';
 import type { ReactNode } from 'react';
-import type { Size } from '../../ui/index.ts';
+import { distinctKeys, type Size } from '../../ui/index.ts';
 import styles from './pictures.module.css';
 
 export interface Tile {
+  /** What it stands for, among the picture's tiles. */
+  id: string;
   /** Tiles of one group lie together, under its name. */
   group: string | null;
   label: string;
@@ -60,6 +62,7 @@ export function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; 
     .round(true)
     .paddingInner((node) => (node.depth === 0 ? gap : 1))
     .paddingTop((node) => (node.depth === 1 && hasGroupLabel(node) ? GROUP_LABEL_HEIGHT : 0))(tree);
+  const keyOf = distinctKeys();
   return (
     <div className={styles.treemap} role="img" aria-label={label}>
       {root.children?.filter(hasGroupLabel).map((node) => (
@@ -72,10 +75,10 @@ export function Treemap({ label, tiles, size }: { label: string; tiles: Tile[]; 
         </p>
       ))}
       {root.leaves().map(
-        ({ data: { tile, label: name }, ...box }, index) =>
+        ({ data: { tile, label: name }, ...box }) =>
           tile && (
             <div
-              key={index}
+              key={keyOf(tile.id)}
               style={{ ...boxStyle(box), background: tile.color }}
               data-tip={tile.tip}
               onClick={tile.onPick}

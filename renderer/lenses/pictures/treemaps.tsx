@@ -10,7 +10,7 @@ import { Figure } from './figure.tsx';
 import { type PictureProps, useGroups, useTopRows } from './picture-data.ts';
 import { type Tile, Treemap } from './treemap.tsx';
 
-interface FileTile extends Omit<Tile, 'label' | 'color'> {
+interface FileTile extends Omit<Tile, 'id' | 'label' | 'color'> {
   repo: string;
   /** It is labelled with as much of this as tells it from the member's other tiles. */
   path: string;
@@ -22,7 +22,12 @@ const MAX_TILES = 250;
 
 function labelled(tiles: FileTile[]): Tile[] {
   const nameOf = shortNamesByMember(tiles);
-  return tiles.map((tile) => ({ ...tile, label: nameOf(tile), color: HEAT_COLORS[tile.heat] }));
+  return tiles.map((tile) => ({
+    ...tile,
+    id: `${tile.repo}/${tile.path}`,
+    label: nameOf(tile),
+    color: HEAT_COLORS[tile.heat],
+  }));
 }
 
 const legendOf = (labels: string[]): { label: string; color: string }[] =>

@@ -57,7 +57,8 @@ export function FileFinder(): ReactNode {
     subject: 'search',
   });
 
-  const openMatch = ({ repo, path, line = spot?.line }: Match): void =>
+  // The line as it is typed now: the matches may be those of the text before it.
+  const openMatch = ({ repo, path, line = splitPathAndLine(text.trim())?.line }: Match): void =>
     navigate({ pane: 'coderoom', repo, path, line });
 
   function onKeyDown({ key }: KeyboardEvent): void {

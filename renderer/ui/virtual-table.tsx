@@ -148,9 +148,11 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
     if (awaited.current && awaited.current.rowsKey === rowsKey && row !== undefined) onOpen?.(row);
     awaited.current = null;
   });
+  // The first answer may be for the page that the table was scrolled to before.
+  const hasCursorRow = !isOutdated && (rowCount === 0 || rowAt(cursor) !== undefined);
   useEffect(() => {
-    if (!isOutdated) openAwaited();
-  }, [isOutdated]);
+    if (hasCursorRow) openAwaited();
+  }, [hasCursorRow]);
 
   if (rowCount === 0 && props.empty) return props.empty;
 

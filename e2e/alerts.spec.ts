@@ -39,6 +39,8 @@ test('an operator is called to a broken member, attends to the alert, and sees i
     await navigation.click();
     await button(page, 'Acknowledge').click();
     await expect(navigation).toHaveText('Alerts');
+    // The badge has an answer of its own, and the buttons move once the card has its.
+    await expect(button(page, 'Acknowledge')).toBeHidden();
     await button(page, 'Silence…').click();
     await page.getByLabel('Until').fill('2h');
     await button(page, 'Silence').click();

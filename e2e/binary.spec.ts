@@ -61,6 +61,8 @@ test('a step in the size leads to the generic that grew, to its copies, to its s
     writeFileSync(draft, wasm(['u8', 'u16', 'u32']));
     renameSync(draft, join(folder, 'app.wasm'));
     await expect(page.getByRole('img', { name: /over 2 builds/ })).toBeVisible();
+    // The banner of the missing file goes, and the pane moves up.
+    await expect(page.getByRole('alert')).toBeHidden();
   });
 
   await test.step("a symbol's name stays text", async () => {

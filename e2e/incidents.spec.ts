@@ -86,6 +86,8 @@ test('four incidents are each diagnosed from the Ledger, resolved and compared',
     await page.getByLabel('Reason').fill('Repairing the table');
     await page.keyboard.press('Enter');
     await expect(healthOf(page)).toContainText(/Paused by .*Repairing the table/);
+    // A pause lets a try that has begun go on.
+    await expect.poll(() => app.request('jera.queue', {})).toMatchObject({ running: null });
     repair();
     await button(panelOf(page), 'Retry').click();
     await expect(page.getByText(/Retrying as job #\d+/)).toBeVisible();

@@ -93,7 +93,7 @@ test('from a push to an exported ledger, with Repopulate pressed during a fetch'
     const dialog = page.getByRole('dialog', { name: 'Export the ledger' });
     await dialog.getByRole('radio', { name: /JSON/ }).click();
     await dialog.getByRole('button', { name: 'Save…' }).click();
-    await expect.poll(() => existsSync(file)).toBe(true);
+    await expect(dialog).toBeHidden();
     const exported = ledger.parse(JSON.parse(readFileSync(file, 'utf8')));
     expect(exported).toMatchObject({
       workspace: 'nordisk',

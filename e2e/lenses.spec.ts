@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { startDemo } from '../electron/demo/demo.ts';
 import { createRepository } from '../electron/git/repository.fixture.ts';
 import { titleOf } from '../renderer/lenses/wording.ts';
+import { systemClock } from '../shared/clock.ts';
 import {
   expect,
   expectAccessible,
@@ -34,13 +36,18 @@ const pick = (page: Page, title: string): Promise<void> =>
   page.getByRole('navigation', { name: 'Lenses and feeds' }).getByRole('button', { name: title }).click();
 
 test('every lens of the demo shows rows and a picture, and a row leads into the Coderoom', async ({
+  folder,
   launch,
 }) => {
-  const app = await launch();
+  // On a fixed day and without its further commits, so that every run reads the same rows and files.
+  const demo = await startDemo(join(folder, 'demo'), {
+    ...systemClock,
+    now: () => Date.UTC(2025, 5, 12, 12),
+  });
+  await demo.stop();
+  const app = await launch({ workspaceFile: demo.workspaceFile, dataDir: demo.dataDir });
   const { page } = app;
   await expectAllCurrent(page);
-  // The demo keeps committing: held, its rows stay as they are read here.
-  await app.request('jera.pause', { reason: 'Reading the lenses' });
   const folds = await app.request('lenses.list', {});
   expect(folds.map(({ name }) => name)).toEqual(expect.arrayContaining(PICTURED));
 
@@ -138,6 +145,8 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
     await expect(page.getByText('No row matches')).toBeVisible();
     await page.getByRole('searchbox').fill('DECIDE');
     await expect(rows).toHaveCount(1);
+    // The picture asks after the table has its rows, and the next step counts requests.
+    await expect(page.getByRole('figure').getByRole('button', { name: 'rules.py' })).toBeVisible();
   });
 
   await test.step('a stale lens keeps its rows, and asks for none', async () => {
@@ -165,12 +174,13 @@ test('a lens is sorted, filtered and exported whole, and keeps its rows while th
 
   await test.step('the tree and the search work by keyboard', async () => {
     const tree = page.getByRole('tree', { name: 'Files' });
+    await expect(tree.locator('[data-cursor]')).toHaveText('new.py');
     await tree.press('ArrowUp');
     await tree.press('Enter');
     await expect(page.getByText('It is binary')).toBeVisible();
 
     await page.keyboard.press('/');
-    await page.keyboard.type('lib.py:2');
+    await page.keyboard.insertText('lib.py:2');
     await page.getByRole('option', { name: /lib\.py/ }).click();
     await expect(
       page.getByRole('region', { name: 'Source of lib.py' }).locator('[aria-current]'),

@@ -11,6 +11,9 @@ test('a window whose control.db is deleted starts a new engine, says why, and ke
   await expectAllCurrent(app.page);
   const { id } = await app.request('snapshots.take', {});
   rmSync(join(app.options.dataDir!, 'control.db'));
+  await expect
+    .poll(() => app.request('desktop.session', {}))
+    .toMatchObject({ state: 'connected', serial: 2 });
   await expect(app.page.getByText(/control\.db was deleted or replaced/)).toBeVisible();
   await expectAllCurrent(app.page);
   expect(await app.request('snapshots.list', {})).toMatchObject([{ id }]);

@@ -90,7 +90,7 @@ test('the window works on an engine of release 0.2, and says what needs a newer 
       await main.getByLabel('Filter rows').fill('ccn>1');
       await expect(main).toContainText('Comparisons need a newer engine');
       await show({ pane: 'lenses', name: 'change_risk' }, 'Call it');
-      await main.getByRole('row', { name: 'Call it' }).dblclick();
+      await main.getByRole('row', { name: 'Call it' }).click();
       await expect(panelOf(page)).toContainText(/1 file changed.*needs a newer engine/s);
       await show(
         { pane: 'coderoom', repo: 'alpha', path: 'src/lib.rs', line: 1 },

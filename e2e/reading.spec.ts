@@ -54,10 +54,12 @@ test('the table keeps its place, and a picture lists the rows that it counts', a
     await expect(selectedLine(page)).toContainText('plain_699');
     await page.keyboard.press('Alt+ArrowLeft');
     await expect(rows.filter({ hasText: 'plain_699' })).toBeInViewport();
+    await expect(grid).toBeFocused();
     await page.keyboard.press('ArrowUp');
     await page.keyboard.press('Enter');
     await expect(selectedLine(page)).toContainText('plain_698');
     await page.keyboard.press('Alt+ArrowLeft');
+    await expect(rows.filter({ hasText: 'plain_698' })).toBeInViewport();
   });
 
   await test.step('after a new filter, Down and Enter open its first row, however quickly they come', async () => {

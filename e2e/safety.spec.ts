@@ -83,7 +83,8 @@ test('the page has the contract and nothing else', async ({ folder, launch }) =>
         webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented)),
       );
     }, elsewhere);
-    expect([stayed, electron.windows().length, visits]).toEqual([true, 1, []]);
+    const windows = await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length);
+    expect([stayed, windows, visits]).toEqual([true, 1, []]);
   });
 
   // The denials above are logged.

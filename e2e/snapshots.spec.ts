@@ -72,9 +72,9 @@ test('an incident is exported by keyboard, compared, and found again in the hist
     await app.navigate({ pane: 'jera' });
     await page.getByRole('radio', { name: 'Timeline' }).click();
     const tracks = page.getByRole('application', { name: 'Jobs and holds over time' });
-    const box = (await tracks.boundingBox())!;
     const [republish] = await app.request('jobs.list', { kind: 'workspace_republish', limit: 1 });
     await expect(async () => {
+      const box = (await tracks.boundingBox())!;
       const x = box.width * (1 - (Date.now() - Date.parse(republish!.endedAt!)) / 600_000);
       await tracks.hover({ position: { x, y: (box.height * 1.9) / 7 } });
       await expect(page.getByRole('tooltip')).toContainText(`Republish #${republish!.id}`, { timeout: 1000 });

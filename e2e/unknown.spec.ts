@@ -20,6 +20,7 @@ test('no pane says more than the engine has answered', async ({ folder, launch }
     const main = page.getByRole('main');
     const killEngine = async () => {
       serve.child.kill('SIGKILL');
+      await serve.ended;
       await expect(healthOf(page)).toContainText('State unknown');
     };
     const restartEngine = async () => {
@@ -56,6 +57,7 @@ test('no pane says more than the engine has answered', async ({ folder, launch }
       await button(main, 'Edit').click();
       await page.getByLabel('Branch').fill('half-typed');
       serve.child.kill('SIGKILL');
+      await serve.ended;
       await expect(page.getByText(UNKNOWN)).toBeVisible();
       await expect(button(page, 'Reconnect now')).toBeVisible();
       serve = startCli(['serve', ...where]);

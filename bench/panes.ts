@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { App, startCli } from '../e2e/app.fixture.ts';
+import { App } from '../e2e/app.fixture.ts';
 import { writeWasm } from '../electron/demo/write-wasm.ts';
 import { createRepository } from '../electron/git/repository.fixture.ts';
 import type { Bridge } from '../shared/desktop-contract.ts';
 import { type Figure, limitFigure, median, percentile, showMs } from './figures.ts';
 import { addPastActivity } from './past-activity.ts';
-import { type Folders, sync } from './programs.ts';
+import { type Folders, runVerb, sync } from './programs.ts';
 import type { Stage } from './stage.ts';
 
 interface Scale {
@@ -133,20 +133,14 @@ async function buildWorkspace(folder: string, scale: Scale): Promise<Folders> {
 }
 
 /** A build of the first member at each commit. */
-async function recordBuilds(
-  { workspaceFile, dataDir }: Folders,
-  file: string,
-  commits: string[],
-): Promise<void> {
+async function recordBuilds(folders: Folders, file: string, commits: string[]): Promise<void> {
   for (const [at, commit] of commits.entries()) {
     const functions = Array.from({ length: SYMBOLS + at }, (_, n) => ({
       name: `crate${n % 200}::run${n}`,
       terms: Array<number>(1 + (n % 20)).fill(7),
     }));
     writeFileSync(file, writeWasm(functions));
-    const where = ['--workspace', workspaceFile, '--data', dataDir, '--commit', commit];
-    const { status, stderr } = await startCli(['binary', 'add', 'member-0', file, ...where]).ended;
-    if (status !== 0) throw new Error(`A build was not recorded: ${stderr}`);
+    await runVerb(folders, 'binary', 'add', 'member-0', file, '--commit', commit);
   }
 }
 

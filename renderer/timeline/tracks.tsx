@@ -129,7 +129,7 @@ export function Tracks({ timeline, view, nowMs, onView }: TracksProps): ReactNod
       {timeline && pointed && (
         <div
           role="tooltip"
-          className={styles.tip}
+          className={`tooltip ${styles.tip}`}
           style={{
             ...(pointer.y < height / 2
               ? { top: pointed.foot + 8 }

@@ -37,7 +37,12 @@ export function Tip({ text, words = [], side = 'bottom', children }: TipProps): 
       </Tooltip.Trigger>
       <Tooltip.Portal>
         <div role="region" aria-label="Tip">
-          <Tooltip.Content className={styles.tip} side={side} sideOffset={6} collisionPadding={8}>
+          <Tooltip.Content
+            className={`tooltip ${styles.tip}`}
+            side={side}
+            sideOffset={6}
+            collisionPadding={8}
+          >
             {text}
             {words.map((word) => (
               <p key={word}>

@@ -44,7 +44,7 @@ function Tips({ children }: { children: ReactNode }): ReactNode {
       {tip && (
         <div
           role="tooltip"
-          className={styles.tip}
+          className={`tooltip ${styles.tip}`}
           style={{
             top: tip.y + 14,
             ...(tip.x > innerWidth - 360 ? { right: innerWidth - tip.x } : { left: tip.x + 12 }),

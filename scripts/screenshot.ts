@@ -15,6 +15,8 @@ const options = new Command('screenshot')
   .option('--theme <themes...>', 'light or dark', ['light'])
   .option('--size <sizes...>', 'WIDTHxHEIGHT of the page', ['1440x900'])
   .option('--wait-for <text>', 'text to wait for first', '13 of 13 lenses current')
+  .option('--pause <reason>', 'then pause the chain')
+  .option('--then-wait-for <text>', 'text to wait for last, such as "3 of 5 members current"')
   .requiredOption('--out <file>', 'a PNG file; {pane}, {theme} and {size} in its name are filled in')
   .parse()
   .opts<{
@@ -24,6 +26,8 @@ const options = new Command('screenshot')
     theme: string[];
     size: string[];
     waitFor: string;
+    pause?: string;
+    thenWaitFor?: string;
     out: string;
   }>();
 
@@ -35,10 +39,16 @@ const app = await App.launch({
   workspaceFile: options.workspace,
   dataDir: options.data ?? join(folder, 'data'),
   userDataDir: join(folder, 'user-data'),
+  // In place of the account and the machine that take the pictures.
+  env: { NORNIR_OPERATOR: 'on-call' },
 });
+const waitFor = (text: string): Promise<void> =>
+  app.page.getByText(text).first().waitFor({ timeout: 600_000 });
 try {
-  await app.page.getByText(options.waitFor).first().waitFor({ timeout: 600_000 });
+  await waitFor(options.waitFor);
   await app.request('changes.workOut', {});
+  if (options.pause !== undefined) await app.request('jera.pause', { reason: options.pause });
+  if (options.thenWaitFor !== undefined) await waitFor(options.thenWaitFor);
   for (const spot of options.pane) {
     const [pane, query] = spot.split('?');
     await app.navigate(

@@ -70,6 +70,18 @@ test('the table keeps its place, and a picture lists the rows that it counts', a
     await page.keyboard.press('Alt+ArrowLeft');
     await filter.fill('net/mod.py:1');
     await expect(rows).toHaveText([/route/]);
+  });
+
+  await test.step('a press that outlasts its row does not open the row that takes its place', async () => {
+    await rows.hover();
+    await page.mouse.down();
+    await filter.fill('query');
+    await expect(rows).toHaveText([/query/]);
+    await page.mouse.up();
+    await expect(page.getByRole('main')).toHaveAccessibleName('Lenses');
+  });
+
+  await test.step('a filter on a column that the lens lacks says so', async () => {
     await filter.fill('cnn>20');
     await expect(page.getByText(/has no column "cnn"/)).toBeVisible();
   });

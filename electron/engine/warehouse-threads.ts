@@ -17,6 +17,8 @@ import { warehouseFile } from '../warehouse/warehouse.ts';
 
 /** One stays warm for the next push. Each other holds on to the memory of its largest parse, so it goes soon. */
 const PARSER_IDLE_MS = { oldest: 2 * MINUTE_MS, others: 3 * SECOND_MS };
+/** Only the first build of a very large member leaves more, and the folds that follow it need that memory. */
+const PARSER_IDLE_BYTES = 128 * 2 ** 20;
 /** It holds the trees from which the next changes are quick to work out. */
 const CHANGES_IDLE_MS = 15 * MINUTE_MS;
 
@@ -140,6 +142,7 @@ export class WarehouseThreads implements Derived, ChangeWork {
         threads: MOST_REPUBLISHES,
         tasksPerThread: 1,
         idleMs: PARSER_IDLE_MS,
+        maxIdleBytes: PARSER_IDLE_BYTES,
         onDamage,
       }),
       query: openThreadPool({ entry: 'queries/query-thread', dataDir, threads: 1, tasksPerThread: 4 }),

@@ -1,13 +1,12 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openThreadPool } from './thread-pool.ts';
+import { type PoolOptions, openThreadPool } from './thread-pool.ts';
 
-function poolOf(entry: string, idleMs?: { oldest: number; others: number }, threads = 1) {
+function poolOf(entry: string, options: Partial<PoolOptions> = {}) {
   const pool = openThreadPool<Record<string, (input: null) => unknown>>({
     entry,
-    dataDir: '',
-    threads,
+    threads: 1,
     tasksPerThread: 1,
-    idleMs,
+    ...options,
   });
   onTestFinished(() => pool.close());
   return pool;
@@ -29,7 +28,7 @@ test('a thread that dies, or is ended for spinning, fails that task only', async
 test('an idle thread is given back, the oldest last', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
-  const pool = poolOf('threads/unruly-thread.fixture', { oldest: 1000, others: 10 }, 2);
+  const pool = poolOf('threads/unruly-thread.fixture', { idleMs: { oldest: 1000, others: 10 }, threads: 2 });
   const both = () => Promise.all([pool.run('threadId', null), pool.run('threadId', null)]);
   const [first, second] = await both();
   vi.advanceTimersByTime(9);
@@ -37,6 +36,14 @@ test('an idle thread is given back, the oldest last', async () => {
   vi.advanceTimersByTime(999);
   expect(await both()).toEqual([first, Number(second) + 1]);
   vi.advanceTimersByTime(1000);
+  expect(await pool.run('threadId', null)).not.toBe(first);
+});
+
+test('a thread that a task leaves swollen is given back at once, with its answer', async () => {
+  const pool = poolOf('threads/unruly-thread.fixture', { maxIdleBytes: 64e6 });
+  const first = await pool.run('threadId', null);
+  expect(await pool.run('threadId', null)).toBe(first);
+  expect(await pool.run('swell', null)).toBe(1e7);
   expect(await pool.run('threadId', null)).not.toBe(first);
 });
 

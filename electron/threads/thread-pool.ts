@@ -20,11 +20,13 @@ export interface ThreadPool<T extends Tasks> {
 export interface PoolOptions {
   /** The thread's entry under electron/, without its ending. */
   entry: string;
-  dataDir: string;
+  dataDir?: string;
   threads: number;
   tasksPerThread: number;
   /** A thread ends after this long without work: the oldest, which is asked first, and any other. By default they stay. */
   idleMs?: { oldest: number; others: number };
+  /** A thread that is left with a larger heap ends at once, since an idle one never collects its garbage. */
+  maxIdleBytes?: number;
   onDamage?(message: string): void;
 }
 
@@ -51,7 +53,7 @@ export function fixYoungGenerations(): void {
 
 /** Not piscina, which gives an abortable task a thread to itself, and strands its queue when its last thread dies. */
 export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPool<T> {
-  const { entry, dataDir, idleMs } = options;
+  const { entry, dataDir, idleMs, maxIdleBytes = Infinity } = options;
   // The build puts every entry in one folder.
   const file = new URL(
     import.meta.url.endsWith('.ts') ? `../${entry}.ts` : `./${basename(entry)}.js`,
@@ -59,6 +61,8 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
   );
   const limit = pLimit(options.threads * options.tasksPerThread);
   const threads = new Set<Thread>();
+  /** Until they have let go of their files. */
+  const ending = new Set<Promise<unknown>>();
   let lastId = 0;
   let closed = false;
 
@@ -82,10 +86,11 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
     return thread;
   }
 
-  async function end(thread: Thread): Promise<void> {
+  function end(thread: Thread): void {
     threads.delete(thread);
     clearTimeout(thread.idleTimer);
-    await thread.worker.terminate();
+    const ended: Promise<unknown> = thread.worker.terminate().then(() => ending.delete(ended));
+    ending.add(ended);
   }
 
   async function runNow(name: string, input: unknown, signal?: AbortSignal): Promise<TaskReply> {
@@ -97,21 +102,27 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
         ? start()
         : leastBusy;
     const id = ++lastId;
-    const abort = (): void => void end(thread);
+    const abort = (): void => end(thread);
     clearTimeout(thread.idleTimer);
     signal?.addEventListener('abort', abort);
+    let reply: TaskReply | undefined;
     try {
-      return await new Promise((resolve) => {
+      return (reply = await new Promise<TaskReply>((resolve) => {
         thread.tasks.set(id, resolve);
         thread.worker.postMessage({ id, name, input });
-      });
+      }));
     } finally {
       signal?.removeEventListener('abort', abort);
       thread.tasks.delete(id);
-      const [oldest] = threads;
-      if (idleMs !== undefined && thread.tasks.size === 0)
-        thread.idleTimer = setTimeout(abort, thread === oldest ? idleMs.oldest : idleMs.others).unref();
+      if (thread.tasks.size === 0) leaveIdle(thread, reply?.heapBytes);
     }
+  }
+
+  function leaveIdle(thread: Thread, heapBytes = 0): void {
+    const [oldest] = threads;
+    const waitMs = thread === oldest ? idleMs?.oldest : idleMs?.others;
+    if (heapBytes > maxIdleBytes) end(thread);
+    else if (waitMs !== undefined) thread.idleTimer = setTimeout(() => end(thread), waitMs).unref();
   }
 
   return {
@@ -121,11 +132,12 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
       return fromOutcome(reply) as never;
     },
     rest() {
-      for (const thread of threads) if (thread.tasks.size === 0) void end(thread);
+      for (const thread of threads) if (thread.tasks.size === 0) end(thread);
     },
     async close() {
       closed = true;
-      await Promise.all([...threads].map(end));
+      threads.forEach(end);
+      await Promise.all(ending);
     },
   };
 }

@@ -18,7 +18,8 @@ export interface Packed {
   format: BinaryFormat;
   fileBytes: number;
   digest: string;
-  level: number;
+  /** It begins a new stack. */
+  isFirst: boolean;
   packed: Uint8Array;
 }
 
@@ -120,19 +121,18 @@ export function addBuild(
     )
     .get(row);
   if (last?.digest === facts.digest) return { build: requireBuild(db, last.id), isNew: false };
-  const stack = db
-    .prepare<unknown[], number>(
-      `INSERT INTO layers VALUES (iif(:level > 0, ${TOP_STACK}, (SELECT coalesce(max(stack), 0) + 1 FROM layers)),
-         :level, :packed) RETURNING stack`,
-    )
-    .pluck()
+  const place = facts.isFirst
+    ? 'coalesce(max(stack), 0) + 1, 0, :packed FROM layers'
+    : `stack, max(level) + 1, :packed FROM layers WHERE stack = ${TOP_STACK}`;
+  const layer = db
+    .prepare<unknown[], object>(`INSERT INTO layers SELECT ${place} RETURNING stack, level`)
     .get(row);
   const { lastInsertRowid } = db
     .prepare(
       `INSERT INTO builds VALUES (NULL, :repo, :name, :commit, :ancestors, :committedAtMs, :subject, :recordedAtMs,
          :recordedBy, :format, :fileBytes, :digest, :stack, :level, 1)`,
     )
-    .run({ ...row, stack });
+    .run({ ...row, ...layer });
   return { build: requireBuild(db, Number(lastInsertRowid)), isNew: true };
 }
 
@@ -167,6 +167,24 @@ export function pruneBuilds(db: Database, repos: readonly string[], beforeMs: nu
     .run(beforeMs, JSON.stringify(repos), limit);
   if (changes > 0) db.exec('DELETE FROM layers WHERE stack NOT IN (SELECT stack FROM builds)');
   return changes;
+}
+
+/** A build that is the lowest of its stack, and still lies on the layers of pruned ones. */
+export function findBuildOverPruned(db: Database): number | undefined {
+  return db
+    .prepare<[], number>(
+      `SELECT id FROM (SELECT id, stack, min(level) AS lowest FROM builds GROUP BY stack) build
+       WHERE EXISTS (SELECT 1 FROM layers WHERE stack = build.stack AND level < lowest)`,
+    )
+    .pluck()
+    .get();
+}
+
+/** Puts one layer in place of all those that give this build's facts. The levels above stay as they are. */
+export function replaceLayers(db: Database, id: number, packed: Uint8Array): void {
+  const place = db.prepare<[number], object>('SELECT stack, level FROM builds WHERE id = ?').get(id);
+  db.prepare('DELETE FROM layers WHERE stack = :stack AND level <= :level').run(place);
+  db.prepare('INSERT INTO layers VALUES (:stack, :level, :packed)').run({ ...place, packed });
 }
 
 export function readSeenStamp(db: Database, repo: string, path: string): string | undefined {

@@ -3,7 +3,7 @@ import { ConsoleError } from '../../shared/errors.ts';
 import { readBinary } from '../binary/read-binary.ts';
 import { serveTasks } from '../threads/thread-tasks.ts';
 import type { Packed } from './build-rows.ts';
-import { unpackFacts } from './layers.ts';
+import { mergeLayers, unpackFacts } from './layers.ts';
 import { packBuild } from './pack-build.ts';
 
 /** Where a build's facts come from: a file on this machine, or what a client has packed. */
@@ -21,6 +21,7 @@ const tasks = {
   async pack({ source, stack }: { source: FactsSource; stack: Uint8Array[] }): Promise<Packed> {
     return packBuild('file' in source ? await readBinary(source.file) : checkUpload(source.upload), stack);
   },
+  mergeLayers,
 };
 
 export type BuildTasks = typeof tasks;

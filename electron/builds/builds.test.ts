@@ -8,9 +8,10 @@ import { digest } from '../facts/digest.ts';
 import { writeWasm } from '../demo/write-wasm.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
 import { startEngine } from '../engine/engine.ts';
-import { binariesFile, openBinaries } from './binaries-db.ts';
+import { binariesFile, openBinaries, readBinaries } from './binaries-db.ts';
+import { readLayers } from './build-rows.ts';
 import { factsOf } from './builds.fixture.ts';
-import { packFacts } from './layers.ts';
+import { packFacts, unpackFacts } from './layers.ts';
 import { receiveFacts, sendFacts } from './transfer-facts.ts';
 
 const sized = (bytes: number) => factsOf([{ name: 'app::main', bytes }]);
@@ -186,6 +187,9 @@ test('the latest build is a metric, and outlasts the retention that prunes the o
   onTestFinished(() => engine.stop());
   const { request } = engine.connect('operator');
   await expect.poll(async () => (await request('binaries.list', {})).builds).toMatchObject([{ id: 2 }]);
+  const layers = () => readBinaries(dataDir, (db) => readLayers(db, 2));
+  await expect.poll(layers).toHaveLength(1);
+  expect(unpackFacts(layers())).toEqual(sized(2));
   await expect.poll(() => log).toContain('serving metrics');
   const scraped = await fetch(`http://127.0.0.1:${/"port":(\d+)/.exec(log)![1]}/metrics`);
   expect(await scraped.text()).toContain('nornir_binary_bytes{member="a",binary="app"} 66\n');

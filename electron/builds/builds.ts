@@ -13,10 +13,13 @@ import { BinariesFile } from './binaries-file.ts';
 import {
   type Recording,
   addBuild,
+  findBuildOverPruned,
   listBuilds,
   pruneBuilds,
   readBuiltCommits,
+  readLayers,
   readTopStack,
+  replaceLayers,
   writeOnBranch,
 } from './build-rows.ts';
 import type { BuildTasks, FactsSource } from './build-thread.ts';
@@ -101,6 +104,23 @@ export function startBuilds({ clock, dataDir, workspace, emit, notices, fetch }:
     });
   }
 
+  async function prune(limit: number): Promise<number> {
+    const beforeMs = clock.now() - workspace().retention.binaries;
+    const pruned = file.useIfWhole((db) => pruneBuilds(db, repos(), beforeMs, limit)) ?? 0;
+    if (pruned > 0) announce();
+    for (;;) {
+      const found = file.useIfWhole((db) => {
+        const id = findBuildOverPruned(db);
+        return id === undefined ? null : { db, id, layers: readLayers(db, id) };
+      });
+      if (found === null) return pruned;
+      const merged = await thread.run('mergeLayers', found.layers);
+      file.use((db) => {
+        if (db === found.db) replaceLayers(db, found.id, merged);
+      });
+    }
+  }
+
   /** An id that the mirror holds needs no fetch. Any other ref means what it does at the source now. */
   async function locate(member: WorkspaceMember, ref: string, { operator, signal }: Caller): Promise<string> {
     const mirror = mirrorDir(dataDir, member.name);
@@ -140,13 +160,7 @@ export function startBuilds({ clock, dataDir, workspace, emit, notices, fetch }:
     },
     checkFile: () => file.check(),
     latest: () => file.useIfWhole((db) => listBuilds(db, repos(), { latest: true }).builds) ?? [],
-    prune: (limit) =>
-      inTurn(() => {
-        const beforeMs = clock.now() - workspace().retention.binaries;
-        const pruned = file.useIfWhole((db) => pruneBuilds(db, repos(), beforeMs, limit)) ?? 0;
-        if (pruned > 0) announce();
-        return pruned;
-      }),
+    prune: (limit) => inTurn(prune, limit),
     stop() {
       file.close();
       return thread.close();

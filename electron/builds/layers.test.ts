@@ -9,9 +9,17 @@ import { digest } from '../facts/digest.ts';
 import { temporaryFolder } from '../git/repository.fixture.ts';
 import type { Database } from '../sqlite/database.ts';
 import { openBinaries } from './binaries-db.ts';
-import { addBuild, listBuilds, pruneBuilds, readLayers, readTopStack } from './build-rows.ts';
+import {
+  addBuild,
+  findBuildOverPruned,
+  listBuilds,
+  pruneBuilds,
+  readLayers,
+  readTopStack,
+  replaceLayers,
+} from './build-rows.ts';
 import { factsOf } from './builds.fixture.ts';
-import { unpackFacts } from './layers.ts';
+import { mergeLayers, unpackFacts } from './layers.ts';
 import { packBuild } from './pack-build.ts';
 
 function add(db: Database, facts: BinaryFacts, at: number, name = 'app') {
@@ -21,6 +29,12 @@ function add(db: Database, facts: BinaryFacts, at: number, name = 'app') {
     { ...where, recordedAtMs: at, recordedBy: null },
     packBuild(facts, readTopStack(db, where)),
   );
+}
+
+function prune(db: Database, beforeMs: number) {
+  pruneBuilds(db, ['a'], beforeMs, 500);
+  for (let id; (id = findBuildOverPruned(db)) !== undefined;)
+    replaceLayers(db, id, mergeLayers(readLayers(db, id)));
 }
 
 const inOrder = (facts: BinaryFacts) => ({
@@ -45,7 +59,7 @@ test('every build that is kept reads back as it was, however the builds of two b
     const added = new Map<number, BinaryFacts>();
     for (const [at, { name, symbols, prunesLast }] of steps.entries()) {
       added.set(add(db, factsOf(symbols), at, name).build.id, factsOf(symbols));
-      if (prunesLast !== null) pruneBuilds(db, ['a'], at - prunesLast, 500);
+      if (prunesLast !== null) prune(db, at - prunesLast);
       for (const { id } of listBuilds(db, ['a']).builds)
         expect(inOrder(unpackFacts(readLayers(db, id)))).toEqual(inOrder(added.get(id)!));
     }
@@ -56,14 +70,30 @@ test('every build that is kept reads back as it was, however the builds of two b
   fc.assert(property, { seed: 18, numRuns: 40 });
 });
 
-test('under pruning, the stored layers stay within one full stack and the builds that are kept', () => {
+test('under pruning, only the layers of the builds that are kept stay, though each build brings a new name', () => {
   const db = openBinaries(':memory:');
-  const layers = Array.from({ length: 520 }, (_, at) => {
-    add(db, factsOf([{ name: 'app::run', bytes: 1 + at }]), at);
-    pruneBuilds(db, ['a'], at - 5, 500);
-    return db.prepare('SELECT count(*) FROM layers').pluck().get() as number;
+  const lasting = Array.from({ length: 10 }, (_, at) => ({ name: `app::f${at}`, bytes: 1 }));
+  const sizes = Array.from({ length: 120 }, (_, at) => {
+    add(db, factsOf([...lasting, { name: digest(String(at)), bytes: 1 + at }]), at);
+    prune(db, at - 5);
+    const [layers, bytes] = db
+      .prepare('SELECT count(*), sum(length(packed)) FROM layers')
+      .raw()
+      .get() as number[];
+    expect(layers).toBe(Math.min(at + 1, 6));
+    return bytes!;
   });
-  expect([Math.max(...layers), layers.at(-1)]).toEqual([505, 20]);
+  expect(Math.max(...sizes.slice(60))).toBeLessThanOrEqual(1.05 * Math.max(...sizes.slice(0, 60)));
+  db.close();
+});
+
+test('a build is read through 500 layers at most', () => {
+  const db = openBinaries(':memory:');
+  const ids = Array.from(
+    { length: 501 },
+    (_, at) => add(db, factsOf([{ name: 'f', bytes: 1 + at }]), at).build.id,
+  );
+  expect(ids.slice(-2).map((id) => readLayers(db, id).length)).toEqual([500, 1]);
   db.close();
 });
 

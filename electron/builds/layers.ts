@@ -6,7 +6,7 @@ import type { BinaryFacts, BinarySymbol } from '../../shared/contract/binary-fac
 // and one that is gone has no bytes and no copies.
 
 /** A build is read by going through every layer below it, so a stack ends at these bounds. */
-const MAX_LEVELS = 500;
+const MAX_LAYERS = 500;
 const MAX_SLOTS_A_SYMBOL = 2;
 
 /** Just under the longest string that V8 makes. */
@@ -15,8 +15,10 @@ const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTL
 
 const FIGURES = ['bytes', 'ownBytes', 'copies'] as const;
 
+type Whole = Omit<BinaryFacts, 'symbols'>;
+
 /** In columns, which compress better than rows. */
-interface Layer extends Omit<BinaryFacts, 'symbols'>, Record<(typeof FIGURES)[number], number[]> {
+interface Layer extends Whole, Record<(typeof FIGURES)[number], number[]> {
   /** Of the new slots. A generic is null where it is the name. */
   names: string[];
   generics: (string | null)[];
@@ -48,35 +50,56 @@ function addLayer(slots: BinarySymbol[], packed: Uint8Array): Layer {
   return layer;
 }
 
-function packLayer({ symbols, ...whole }: BinaryFacts, slots: readonly BinarySymbol[]): Buffer {
+function readStack(stack: readonly Uint8Array[]): { slots: BinarySymbol[]; top: Layer | undefined } {
+  const slots: BinarySymbol[] = [];
+  let top: Layer | undefined;
+  for (const packed of stack) top = addLayer(slots, packed);
+  return { slots, top };
+}
+
+const wholeOf = ({ format, fileBytes, note, sections }: Whole): Whole => ({
+  format,
+  fileBytes,
+  note,
+  sections,
+});
+
+/** `after` has what each of the slots `before` becomes, and then the new slots. */
+function packSlots(
+  whole: Whole,
+  before: readonly BinarySymbol[],
+  after: readonly (BinarySymbol | undefined)[],
+): Buffer {
   const columns = { names: [], generics: [], crates: [], steps: [], bytes: [], ownBytes: [], copies: [] };
-  const layer: Layer = { ...whole, ...columns };
+  const layer: Layer = { ...wholeOf(whole), ...columns };
   let lastSlot = 0;
-  const note = (slot: number, before?: BinarySymbol, after?: BinarySymbol): void => {
-    if (FIGURES.every((figure) => (before?.[figure] ?? 0) === (after?.[figure] ?? 0))) return;
+  for (const [slot, is] of after.entries()) {
+    const was = before[slot];
+    if (is && !was) {
+      layer.names.push(is.name);
+      layer.generics.push(is.generic === is.name ? null : is.generic);
+      layer.crates.push(is.crate);
+    }
+    if (FIGURES.every((figure) => (was?.[figure] ?? 0) === (is?.[figure] ?? 0))) continue;
     layer.steps.push(slot - lastSlot);
     lastSlot = slot;
-    for (const figure of FIGURES) layer[figure].push((after?.[figure] ?? 0) - (before?.[figure] ?? 0));
-  };
-
-  const unplaced = new Map(symbols.map((symbol) => [symbol.name, symbol]));
-  if (unplaced.size < symbols.length) throw new Error('Two symbols have one name.');
-  for (const [slot, before] of slots.entries()) {
-    const after = unplaced.get(before.name);
-    // Another release may give the same name another generic or crate.
-    const isSame = after?.generic === before.generic && after.crate === before.crate;
-    if (isSame) unplaced.delete(before.name);
-    note(slot, before, isSame ? after : undefined);
-  }
-  // Sorted, so that names which are alike stand together.
-  for (const name of [...unplaced.keys()].sort()) {
-    const symbol = unplaced.get(name) as BinarySymbol;
-    note(slots.length + layer.names.length, undefined, symbol);
-    layer.names.push(name);
-    layer.generics.push(symbol.generic === name ? null : symbol.generic);
-    layer.crates.push(symbol.crate);
+    for (const figure of FIGURES) layer[figure].push((is?.[figure] ?? 0) - (was?.[figure] ?? 0));
   }
   return brotliCompressSync(JSON.stringify(layer), BROTLI);
+}
+
+function packLayer(facts: BinaryFacts, slots: readonly BinarySymbol[]): Buffer {
+  const { symbols } = facts;
+  const unplaced = new Map(symbols.map((symbol) => [symbol.name, symbol]));
+  if (unplaced.size < symbols.length) throw new Error('Two symbols have one name.');
+  const placed = slots.map(({ name, generic, crate }) => {
+    const after = unplaced.get(name);
+    // Another release may give the same name another generic or crate.
+    return after?.generic === generic && after.crate === crate && unplaced.delete(name) ? after : undefined;
+  });
+  // Sorted, so that names which are alike stand together.
+  const added = [...unplaced.keys()].sort().map((name) => unplaced.get(name));
+  return packSlots(facts, slots, [...placed, ...added]);
 }
 
 /** A stack of one layer. It is also the form in which facts travel. */
@@ -84,24 +107,24 @@ export function packFacts(facts: BinaryFacts): Buffer {
   return packLayer(facts, []);
 }
 
-/** The layer for the top of `stack`, or at level 0 the first of a new stack. */
+/** The layer for the top of `stack`, or the first of a new stack. */
 export function packOnto(
   facts: BinaryFacts,
   stack: readonly Uint8Array[],
-): { level: number; packed: Buffer } {
-  const slots: BinarySymbol[] = [];
-  for (const packed of stack) addLayer(slots, packed);
-  const isFull = stack.length >= MAX_LEVELS || slots.length > MAX_SLOTS_A_SYMBOL * facts.symbols.length;
-  return isFull
-    ? { level: 0, packed: packFacts(facts) }
-    : { level: stack.length, packed: packLayer(facts, slots) };
+): { isFirst: boolean; packed: Buffer } {
+  const { slots } = readStack(stack);
+  const isFull = stack.length >= MAX_LAYERS || slots.length > MAX_SLOTS_A_SYMBOL * facts.symbols.length;
+  return { isFirst: isFull || stack.length === 0, packed: packLayer(facts, isFull ? [] : slots) };
+}
+
+/** One layer that can stand for the lowest of a stack, since every symbol keeps its slot. */
+export function mergeLayers(lowest: readonly Uint8Array[]): Buffer {
+  const { slots, top } = readStack(lowest);
+  return packSlots(top as Layer, [], slots);
 }
 
 /** The facts of the top layer. */
 export function unpackFacts(stack: readonly Uint8Array[]): BinaryFacts {
-  const slots: BinarySymbol[] = [];
-  let top: Layer | undefined;
-  for (const packed of stack) top = addLayer(slots, packed);
-  const { format, fileBytes, note, sections } = top as Layer;
-  return { format, fileBytes, note, sections, symbols: slots.filter(isPresent) };
+  const { slots, top } = readStack(stack);
+  return { ...wholeOf(top as Layer), symbols: slots.filter(isPresent) };
 }

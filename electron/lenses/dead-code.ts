@@ -3,8 +3,7 @@ import { type Earlier, byPath, defineLens } from '../facts/define-fold.ts';
 import { foldersAbove } from '../facts/folders.ts';
 import { isUnparsed } from '../facts/parse-problem.ts';
 import type { File } from '../facts/raw-tables.ts';
-import type { SourceFile } from '../feeds/calls/function-index.ts';
-import { type Calls, resolveCalls } from '../feeds/calls/resolve-calls.ts';
+import { type FunctionIndex, type SourceFile, indexFunctions } from '../feeds/calls/function-index.ts';
 import { memoize } from '../feeds/memoize.ts';
 import { FAMILY_OF } from '../languages/languages.ts';
 import { isNamedIn } from '../languages/test-path.ts';
@@ -22,17 +21,18 @@ export const deadCode = defineLens({
   key: byPath,
   order: ['lines DESC'],
   problem: { means: 'unused functions' },
-  fold(input, { fixtures }, { memory }: Earlier<unknown, Calls>) {
-    const calls = resolveCalls(input, memory);
+  fold(input, { fixtures }, { memory }: Earlier<unknown, FunctionIndex>) {
+    const index = indexFunctions(input.symbol_facts, memory);
     const mayBeCalledUnseen = reachOfUnread(input.files);
-    const suspects = [...calls.index.files.values()].flatMap((file) => {
+    const suspects = [...index.files.values()].flatMap((file) => {
       const own = file.isTest ? [] : privateIn(file);
       return own.length === 0 || mayBeCalledUnseen(file) || isNamedIn(fixtures, file.path) ? [] : own;
     });
     const entryPoints = findEntryPoints(suspects, input.manifest_deps);
     const rows = Array.from(
       findUnreached(
-        calls,
+        index,
+        input.call_edges,
         suspects.filter((each) => !entryPoints.has(each)),
       ),
       ({ file, symbol: { name, owner, line, endLine } }) => ({
@@ -43,7 +43,7 @@ export const deadCode = defineLens({
         lines: endLine - line + 1,
       }),
     );
-    return { rows, whyEmpty: 'No private function is certainly unused.', memory: calls };
+    return { rows, whyEmpty: 'No private function is certainly unused.', memory: index };
   },
 });
 

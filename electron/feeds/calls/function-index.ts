@@ -76,6 +76,7 @@ function nameIn(pattern: string): string {
 }
 
 const indexes = new WeakMap<RawTables['symbol_facts'], FunctionIndex>();
+const sortedOut = new WeakMap<readonly Callable[], Namesakes>();
 
 /** Several folds in a row ask for the index of the same rows. An `earlier` index of the member saves most of the work. */
 export function indexFunctions(symbols: RawTables['symbol_facts'], earlier?: FunctionIndex): FunctionIndex {
@@ -89,7 +90,8 @@ export class FunctionIndex {
   /** In order of path. A file whose symbols are as they were is the same object. */
   readonly files = new Map<string, SourceFile>();
   readonly functions: Callable[] = [];
-  private readonly names: Map<Family, Map<string, Namesakes>>;
+  /** The bearers of each name. A list is the same object while they are the same. */
+  private readonly names: Map<Family, Map<string, readonly Callable[]>>;
 
   constructor(symbols: RawTables['symbol_facts'], earlier?: FunctionIndex) {
     for (const row of symbols) {
@@ -105,10 +107,10 @@ export class FunctionIndex {
         bearersOf([...files].filter((file) => file.family === family));
       const newBearers = bearers(added);
       for (const name of new Set([...bearers(gone).keys(), ...newBearers.keys()])) {
-        const kept = [...new Set(names.get(name)?.all)].filter(({ file }) => !gone.has(file));
-        const all = [...kept, ...(newBearers.get(name) ?? [])];
+        const kept = names.get(name)?.filter(({ file }) => !gone.has(file)) ?? [];
+        const all = kept.concat(newBearers.get(name) ?? []);
         if (kept.length > 0) all.sort((a, b) => comparePaths(a.file.path, b.file.path) || a.place - b.place);
-        if (all.length > 0) names.set(name, namesakesOf(name, all));
+        if (all.length > 0) names.set(name, all);
         else names.delete(name);
       }
     }
@@ -122,7 +124,7 @@ export class FunctionIndex {
   /** Never leaves out a function that the name could mean, as far as the syntax tells. */
   resolve(file: SourceFile, edge: CallEdge): Meaning {
     const { name, scope, via, root } = edge;
-    const namesakes = this.names.get(file.family)?.get(name);
+    const namesakes = this.namesakes(file.family, name);
     if (!namesakes || via === 'alias') return NOTHING;
     const { all, free, methods, byType } = namesakes;
     const { overridesMethods, qualifier } = file.family.traits;
@@ -153,23 +155,22 @@ export class FunctionIndex {
    * Whatever a name could mean, however unlikely, and whether or not it is visible. With
    * `isAlias`, its scope may stand for any type.
    */
-  allThatMayBeMeant(
-    file: SourceFile,
-    edge: CallEdge,
-    meaning: Meaning,
-    isAlias: boolean,
-  ): readonly Callable[] {
+  allThatMayBeMeant(file: SourceFile, edge: CallEdge, isAlias: boolean): readonly Callable[] {
     const { name, scope, via, root } = edge;
-    const namesakes = this.names.get(file.family)?.get(name);
+    const namesakes = this.namesakes(file.family, name);
     if (!namesakes || via === 'alias') return [];
     const { all, free, methods, owned, byType } = namesakes;
     const { overridesMethods, qualifier, privacy, unboundName } = file.family.traits;
     if (via === 'text') return all;
-    const isCertain = meaning.pattern === undefined && meaning.functions.length > 0;
-    if (via === 'name') return isCertain || unboundName === 'nothing' ? meaning.functions : free;
+    const certain = (): readonly Callable[] | undefined => {
+      const { pattern, functions } = this.resolve(file, edge);
+      return pattern === undefined && functions.length > 0 ? functions : undefined;
+    };
+    if (via === 'name')
+      return unboundName === 'nothing' ? this.resolve(file, edge).functions : (certain() ?? free);
     // A module can be handed on as an object, whose members are its functions.
     if (qualifier === 'module or object' && privacy === 'member')
-      return via === 'path' && isCertain ? meaning.functions : all;
+      return via === 'path' ? (certain() ?? all) : all;
     const ofType = scope === undefined || overridesMethods ? undefined : byType.get(scope);
     if (!isAlias && root === 'std') return ofType ?? [];
     // The type that has the method may only share its name with one that passes the call on.
@@ -181,12 +182,21 @@ export class FunctionIndex {
   /** The functions behind a `Meaning`'s pattern. */
   matching(family: Family, pattern: string): readonly Callable[] {
     const name = nameIn(pattern);
-    const namesakes = this.names.get(family)?.get(name);
+    const namesakes = this.namesakes(family, name);
     if (!namesakes) return [];
     if (pattern === name) return namesakes.free;
     if (pattern.startsWith('.')) return namesakes.methods;
     if (pattern.startsWith('*')) return namesakes.all;
     return namesakes.byType.get(pattern.slice(0, -name.length - 2)) ?? [];
+  }
+
+  /** They are sorted out when first asked for, since a check asks for few. */
+  private namesakes(family: Family, name: string): Namesakes | undefined {
+    const bearers = this.names.get(family)?.get(name);
+    if (!bearers) return undefined;
+    let namesakes = sortedOut.get(bearers);
+    if (!namesakes) sortedOut.set(bearers, (namesakes = namesakesOf(name, bearers)));
+    return namesakes;
   }
 
   private filesNotIn(other: FunctionIndex | undefined): SourceFile[] {
@@ -224,7 +234,7 @@ function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
       else byType.set(type, [callable]);
     }
   }
-  const whole = trimmed(all);
+  const whole = all.length === bearers.length ? bearers : trimmed(all);
   const share = (list: readonly Callable[]): readonly Callable[] =>
     list.length === all.length ? whole : trimmed(list);
   return {

@@ -1,11 +1,15 @@
+import type { RawTables } from '../../facts/raw-tables.ts';
 import type { CallEdge } from '../../facts/source-facts.ts';
-import { type Callable, type Meaning, type SourceFile, inUnit } from '../../feeds/calls/function-index.ts';
-import type { Calls, FileCalls } from '../../feeds/calls/resolve-calls.ts';
+import {
+  type Callable,
+  type FunctionIndex,
+  type SourceFile,
+  inUnit,
+} from '../../feeds/calls/function-index.ts';
 import { canSee } from '../../feeds/calls/visibility.ts';
 import { memoize } from '../../feeds/memoize.ts';
 
-/** An edge of a file, by its place. */
-type Mention = [FileCalls, number];
+type Mention = [SourceFile, CallEdge];
 
 const aliasesIn = memoize((edges: readonly CallEdge[]) =>
   edges.filter(({ via }) => via === 'alias').map(({ scope }) => scope),
@@ -15,22 +19,27 @@ const aliasesIn = memoize((edges: readonly CallEdge[]) =>
  * Those of the `suspects` that no chain of mentions leads to from other code. All other code counts as alive, but for
  * what is written inside a suspect.
  */
-export function findUnreached({ index, byPath }: Calls, suspects: readonly Callable[]): Set<Callable> {
+export function findUnreached(
+  index: FunctionIndex,
+  calls: RawTables['call_edges'],
+  suspects: readonly Callable[],
+): Set<Callable> {
   const unreached = new Set(suspects);
   /** How many of them bear each name. Most edges are passed over by this alone. */
   const counts = new Map<string, number>();
   const count = ({ symbol: { name } }: Callable, by: number): unknown =>
     counts.set(name, (counts.get(name) ?? 0) + by);
   for (const each of suspects) count(each, 1);
-  const aliases = new Set(byPath.values().flatMap(({ edges }) => aliasesIn(edges)));
+  const aliases = new Set(
+    calls.flatMap(({ path, facts }) => (index.files.has(path) ? aliasesIn(facts) : [])),
+  );
   /** All mentions of a common name share one long list of its bearers, of which few stay unreached for long. */
   const left = new Map<readonly Callable[], readonly Callable[]>();
   const waiting = new Map<Callable, Mention[]>();
   const freed: Mention[][] = [];
 
-  function follow({ file, edges, meanings }: FileCalls, at: number): void {
-    const edge = edges[at] as CallEdge;
-    const all = index.allThatMayBeMeant(file, edge, meanings[at] as Meaning, aliases.has(edge.scope));
+  function follow(file: SourceFile, edge: CallEdge): void {
+    const all = index.allThatMayBeMeant(file, edge, aliases.has(edge.scope));
     const bearers = file.family.traits.privacy === 'unit' ? inUnit(all, file.unit) : (left.get(all) ?? all);
     let isShorter = false;
     for (const each of bearers) {
@@ -47,20 +56,21 @@ export function findUnreached({ index, byPath }: Calls, suspects: readonly Calla
       );
   }
 
-  for (const own of byPath.values()) {
-    const { file, edges } = own;
-    for (let at = 0; at < edges.length; at++) {
-      const { name, from } = edges[at] as CallEdge;
+  for (const { path, facts: edges } of calls) {
+    const file = index.files.get(path);
+    if (!file) continue;
+    for (const edge of edges) {
+      const { name, from } = edge;
       if (!counts.get(name)) continue;
       let holder = from < 0 ? undefined : file.functions[from];
       while (holder?.parent && !unreached.has(holder) && livesWithParent(holder)) holder = holder.parent;
-      if (!holder || !unreached.has(holder)) follow(own, at);
-      else if (!waiting.get(holder)?.push([own, at])) waiting.set(holder, [[own, at]]);
+      if (!holder || !unreached.has(holder)) follow(file, edge);
+      else if (!waiting.get(holder)?.push([file, edge])) waiting.set(holder, [[file, edge]]);
     }
   }
   // An array's loop also visits what is added during it.
   for (const mentions of freed)
-    for (const [own, at] of mentions) if (counts.get((own.edges[at] as CallEdge).name)) follow(own, at);
+    for (const [file, edge] of mentions) if (counts.get(edge.name)) follow(file, edge);
   return unreached;
 }
 

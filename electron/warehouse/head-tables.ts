@@ -1,17 +1,20 @@
 import { comparePaths } from '../facts/compare-paths.ts';
-import type { HeadTable, Language, OfFile, RawTables } from '../facts/raw-tables.ts';
+import type { HeadTable, OfFile, RawTables } from '../facts/raw-tables.ts';
 import type { Database } from '../sqlite/database.ts';
 import type { Publication } from './publication.ts';
-import { readChangedPaths, readManifestDeps, readStoredFiles, toFile } from './stored-files.ts';
 import {
-  type FactTable,
-  type ParseDigests,
-  decodeFacts,
-  readFacts,
-  readParseDigests,
-} from './stored-parses.ts';
+  readChangedPaths,
+  readManifestDeps,
+  readParsedFiles,
+  readStoredFiles,
+  toFile,
+} from './stored-files.ts';
+import { type FactTable, decodeFacts, readFacts } from './stored-parses.ts';
 
 type Rows = readonly { path: string }[];
+
+/** By path: the facts last decoded. */
+type Decoded = Map<string, { digest: string; bytes: number; row: OfFile<unknown> }>;
 
 // Rough: a decoded row takes about this much, and decoded facts twice their JSON.
 const ROW_BYTES = 250;
@@ -23,8 +26,7 @@ const ROW_BYTES = 250;
 export class HeadTables {
   readonly #db: Database;
   readonly #tables = new Map<HeadTable, { sequence: number; contentId: string | undefined; rows: Rows }>();
-  /** By table and path: the facts last decoded. */
-  readonly #facts = new Map<string, { digest: string; bytes: number; row: OfFile<unknown> }>();
+  readonly #decoded: Partial<Record<FactTable, Decoded>> = {};
   #factBytes = 0;
 
   constructor(db: Database) {
@@ -60,34 +62,22 @@ export class HeadTables {
 
   #load(table: HeadTable, repo: string, paths?: ReadonlySet<string>): Rows {
     if (table === 'manifest_deps') return readManifestDeps(this.#db, repo);
-    const files = readStoredFiles(this.#db, repo, paths);
-    if (table === 'files') return files.map(toFile);
-    const parsed = files.filter(({ parseKey }) => parseKey !== null);
-    for (const path of paths?.difference(new Set(parsed.map((file) => file.path))) ?? [])
-      this.#forget(`${table} ${path}`);
-    return parsed.map(({ path, language, parseKey }) =>
-      this.#factsOf(table, path, language as Language, parseKey as string),
-    );
-  }
-
-  #factsOf(table: FactTable, path: string, language: Language, parseKey: string): OfFile<unknown> {
-    const { id, [table]: digest } = readParseDigests(this.#db, parseKey) as ParseDigests;
-    const place = `${table} ${path}`;
-    const known = this.#facts.get(place);
-    if (known?.digest === digest && known.row.language === language) return known.row;
-    const stored = readFacts(this.#db, table, id);
-    const [row, bytes] = [
-      { path, language, facts: decodeFacts(stored) },
-      stored.length * (typeof stored === 'string' ? 2 : 1),
-    ];
-    this.#forget(place);
-    this.#facts.set(place, { digest, bytes, row });
-    this.#factBytes += bytes;
-    return row;
-  }
-
-  #forget(place: string): void {
-    this.#factBytes -= this.#facts.get(place)?.bytes ?? 0;
-    this.#facts.delete(place);
+    if (table === 'files') return readStoredFiles(this.#db, repo, paths).map(toFile);
+    const decoded: Decoded = (this.#decoded[table] ??= new Map());
+    const parsed = readParsedFiles(this.#db, table, repo, paths);
+    for (const path of paths?.difference(new Set(parsed.map((file) => file.path))) ?? []) {
+      this.#factBytes -= decoded.get(path)?.bytes ?? 0;
+      decoded.delete(path);
+    }
+    return parsed.map(({ path, language, parse, digest }) => {
+      const known = decoded.get(path);
+      if (known?.digest === digest && known.row.language === language) return known.row;
+      const stored = readFacts(this.#db, table, parse);
+      const bytes = stored.length * (typeof stored === 'string' ? 2 : 1);
+      const row = { path, language, facts: decodeFacts(stored) };
+      decoded.set(path, { digest, bytes, row });
+      this.#factBytes += bytes - (known?.bytes ?? 0);
+      return row;
+    });
   }
 }

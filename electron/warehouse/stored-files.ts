@@ -1,7 +1,8 @@
 import type { ManifestDep } from '../facts/manifest-dep.ts';
-import type { File } from '../facts/raw-tables.ts';
+import type { File, Language } from '../facts/raw-tables.ts';
 import type { Database } from '../sqlite/database.ts';
 import { statement } from '../sqlite/statement.ts';
+import type { FactTable } from './stored-parses.ts';
 
 export interface StoredFile extends File {
   /** Set on each file that was parsed. */
@@ -14,11 +15,34 @@ const COLUMNS = 'path, blob, bytes, lines, language, skipped, problem, parse_key
 
 /** In order of path: all of the member's files, or those among `paths`. */
 export function readStoredFiles(db: Database, repo: string, paths?: Iterable<string>): StoredFile[] {
-  const select = (only: string): string =>
-    `SELECT ${COLUMNS} FROM files WHERE repo = ? ${only} ORDER BY path`;
+  return selectFiles(db, `${COLUMNS} FROM files`, repo, paths);
+}
+
+/** A parsed file, with the id of its parse and the digest of its facts in one table. */
+export interface ParsedFile {
+  path: string;
+  language: Language;
+  parse: number;
+  digest: string;
+}
+
+/** Those of `readStoredFiles` that were parsed. */
+export function readParsedFiles(
+  db: Database,
+  table: FactTable,
+  repo: string,
+  paths?: Iterable<string>,
+): ParsedFile[] {
+  // A file whose parse is lost must fail its reader, and not go missing.
+  const from = '(SELECT * FROM files WHERE parse_key IS NOT NULL) LEFT JOIN parses ON key = parse_key';
+  return selectFiles(db, `path, language, id AS parse, ${table} AS digest FROM ${from}`, repo, paths);
+}
+
+function selectFiles<Row>(db: Database, what: string, repo: string, paths?: Iterable<string>): Row[] {
+  const select = (only: string): string => `SELECT ${what} WHERE repo = ? ${only} ORDER BY path`;
   return paths === undefined
-    ? statement<StoredFile>(db, select('')).all(repo)
-    : statement<StoredFile>(db, select('AND path IN (SELECT value FROM json_each(?))')).all(
+    ? statement<Row>(db, select('')).all(repo)
+    : statement<Row>(db, select('AND path IN (SELECT value FROM json_each(?))')).all(
         repo,
         JSON.stringify([...paths]),
       );

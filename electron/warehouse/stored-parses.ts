@@ -11,7 +11,7 @@ export type FactTable = (typeof FACT_TABLES)[number];
  * JSON, or for tokens all the hashes and then all the lines, 32 bits each. Any `tests` follow, and then their length,
  * which makes the number of words odd.
  */
-export type StoredFacts = string | Buffer;
+export type StoredFacts = string | Uint8Array;
 
 export interface EncodedParse {
   key: string;
@@ -33,7 +33,7 @@ export function encodeParse(key: string, parsed: ParsedSource): EncodedParse {
       symbol_facts: JSON.stringify(parsed.symbols),
       call_edges: JSON.stringify(parsed.calls),
       imports: JSON.stringify(parsed.imports),
-      tokens: Buffer.from(words.buffer),
+      tokens: new Uint8Array(words.buffer),
     },
   };
 }

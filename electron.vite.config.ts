@@ -48,6 +48,7 @@ export default defineConfig({
           cli: 'electron/cli/main.ts',
           'fold-thread': 'electron/folding/fold-thread.ts',
           'republish-thread': 'electron/republish/republish-thread.ts',
+          'parse-thread': 'electron/republish/parse-thread.ts',
           'build-thread': 'electron/builds/build-thread.ts',
           'change-thread': 'electron/changes/change-thread.ts',
           'query-thread': 'electron/queries/query-thread.ts',

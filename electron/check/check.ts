@@ -9,6 +9,7 @@ import { judgeDifference } from '../findings/judge.ts';
 import { type Repository, TreeReader } from '../findings/tree-reader.ts';
 import { readMessages } from '../git/read-messages.ts';
 import { GitError, runGit } from '../git/run-git.ts';
+import { openSpareThread } from '../republish/parser.ts';
 import { ruleSettings } from '../workspace/finding-settings.ts';
 import { openCheckout } from './checkout.ts';
 import { type Whose, findMember } from './find-member.ts';
@@ -41,15 +42,21 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
   const checkout = await openCheckout(folder);
   const membership = findMember(checkout, options);
   const { workspace, member } = membership;
-  const { tip, base, baseRef } = await findRange(checkout, options, member.branch);
+  const cacheFile = cacheFileOf(member);
+  await using opened = new AsyncDisposableStack();
+  const [{ tip, base, baseRef }, [{ gitDir, objects }, saved]] = await both(
+    findRange(checkout, options, member.branch),
+    both(
+      createScratchRepository(checkout).then((scratch) => opened.use(scratch)),
+      readCache(cacheFile),
+    ),
+  );
   const head = options.head === undefined ? null : tip;
-  await using repository = await createScratchRepository(checkout);
-  const { gitDir, objects } = repository;
+  const repository = { gitDir, objects, spareThread: opened.use(openSpareThread()) };
 
   using data = new WorkspaceData(membership, options.data);
   const terms = termsOf(workspace ?? { findings: ruleSettings.parse({}), lenses: {} }, member);
-  const cacheFile = cacheFileOf(member);
-  using reader = new TreeReader(terms, data.warehouse, await readCache(cacheFile));
+  using reader = new TreeReader(terms, data.warehouse, saved);
   const hasBase = reader.commit === base;
   // Git looks through the working tree on another core, while this thread reads the base.
   const [target, before] = await both(

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { both } from '../../shared/both.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { GitError, runGitAsUser } from '../git/run-git.ts';
 
@@ -24,7 +25,10 @@ const QUESTIONS = [
 ];
 
 export async function openCheckout(folder: string): Promise<Checkout> {
-  const answers = await runGitAsUser(folder, ['rev-parse', ...QUESTIONS]).catch((error: unknown) => {
+  const [answers, remotes] = await both(
+    runGitAsUser(folder, ['rev-parse', ...QUESTIONS]),
+    runGitAsUser(folder, ['remote', '--verbose']),
+  ).catch((error: unknown) => {
     if (!(error instanceof GitError && error.message.includes('not a git repository'))) throw error;
     throw new ConsoleError('usage', `${folder} is in no git repository. Run this inside the one to check.`);
   });
@@ -32,7 +36,6 @@ export async function openCheckout(folder: string): Promise<Checkout> {
   const [commonDir = '', objects = '', indexFile = '', root = ''] = paths.map((path) =>
     resolve(folder, path),
   );
-  const remotes = await runGitAsUser(folder, ['remote', '--verbose']);
   return {
     folder,
     root: inWorkTree === 'true' ? root : null,

@@ -1,10 +1,10 @@
 import { digest } from '../facts/digest.ts';
 import type { HeadTable } from '../facts/raw-tables.ts';
-import type { ObjectReader } from '../git/read-blobs.ts';
 import { buildFiles } from '../republish/build-files.ts';
 import { compareFiles } from '../republish/compare-files.ts';
 import { fileContentIds } from '../republish/content-ids.ts';
 import { ALL_REUSABLE } from '../republish/fingerprint.ts';
+import type { Source } from '../republish/source.ts';
 import { type Database, openDatabase } from '../sqlite/database.ts';
 import { HeadTables } from '../warehouse/head-tables.ts';
 import {
@@ -32,9 +32,8 @@ const ALL = -1;
 const OWN_BYTES = 2 * 2 ** 20;
 
 /** Where a member's commits are read from. */
-export interface Repository {
+export interface Repository extends Pick<Source, 'objects' | 'spareThread'> {
   gitDir: string;
-  objects: ObjectReader;
 }
 
 /**
@@ -79,12 +78,12 @@ export class TreeReader implements Disposable {
   }
 
   /** A tree stays whole when the next is read. Null is the empty one before the first commit. */
-  async read({ gitDir, objects }: Repository, commit: string | null): Promise<Tree> {
+  async read({ gitDir, objects, spareThread }: Repository, commit: string | null): Promise<Tree> {
     if (this.#last?.commit === commit) return this.#last;
     const { repo, exclude } = this.terms;
     const db = this.#db;
     const before = this.#publication;
-    const source = { repo, mirrorDir: gitDir, head: commit, objects };
+    const source = { repo, mirrorDir: gitDir, head: commit, objects, spareThread };
     const differing = await compareFiles(db, source, before?.head ?? null);
     if (this.#lender) {
       const fresh = differing.tree

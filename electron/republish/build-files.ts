@@ -1,26 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../shared/errors.ts';
 import type { ManifestDep } from '../facts/manifest-dep.ts';
 import { matchGlobs } from '../facts/match-globs.ts';
 import type { Language } from '../facts/raw-tables.ts';
 import { readLinguistAttributes, type Linguist } from '../git/read-attributes.ts';
 import type { TreeEntry } from '../git/read-tree.ts';
-import { extract } from '../languages/extract.ts';
-import { FAMILY_OF, languageOf } from '../languages/languages.ts';
+import { languageOf } from '../languages/languages.ts';
 import { asUtf8, isManifest, readManifests } from '../languages/manifests.ts';
 import type { Database } from '../sqlite/database.ts';
-import { statement } from '../sqlite/statement.ts';
 import { type StoredFile, readAttributeFiles } from '../warehouse/stored-files.ts';
-import { type EncodedParse, encodeParse, pinParses, writeParses } from '../warehouse/stored-parses.ts';
+import { pinParses } from '../warehouse/stored-parses.ts';
 import { type Comparison, isAttributeFile } from './compare-files.ts';
 import type { Reusable } from './fingerprint.ts';
+import { createParser, parseKeyOf } from './parser.ts';
 import { inspectContent, skipByEntry, MAX_FILE_BYTES } from './skip-rules.ts';
 import type { Source } from './source.ts';
-import { AS_TEST, findMisjudged, isParsedAsTest, markAsTest } from './test-modules.ts';
-
-// Parses are stored as they come, so memory stays bounded and a killed republish keeps its work.
-const BATCH_SOURCE_BYTES = 2 ** 20;
+import { findMisjudged, isParsedAsTest } from './test-modules.ts';
 
 export interface BuiltFiles {
   /** A stored row that still holds is given back as the same object. */
@@ -34,7 +29,7 @@ export interface BuiltFiles {
 /** The rows of the compared files, with their parses stored. Only those whose stored row is out of date are read. */
 export async function buildFiles(
   db: Database,
-  { repo, mirrorDir, objects }: Source,
+  { repo, mirrorDir, objects, spareThread }: Source,
   exclude: readonly string[],
   compared: Comparison,
   { sameSkipping, sameReaders }: Reusable,
@@ -88,7 +83,7 @@ export async function buildFiles(
     language && !skipped ? parseKeyOf(blob, language, isParsedAsTest(stored.get(path))) : [],
   );
   if (toPin.length > 0) pinParses(db, repo, toPin);
-  const parser = createParser(db);
+  const parser = createParser(db, spareThread);
   const manifests: { path: string; text: string }[] = [];
   const unread = toRead.values();
   for await (const { bytes, content: saved } of objects.read(
@@ -103,16 +98,12 @@ export async function buildFiles(
     else if (file.skipped === null)
       Object.assign(file, inspectContent(file.path, content, linguistOf(file.path)));
     if (content === null || file.skipped !== null) continue;
-    if (file.language !== null)
-      Object.assign(
-        file,
-        await parser.parse(file, file.language, content, isParsedAsTest(stored.get(file.path))),
-      );
-    if (isManifest(file.path)) manifests.push({ path: file.path, text: decoder.decode(content) });
+    if (file.language !== null) await parser.add(file, content, isParsedAsTest(stored.get(file.path)));
+    if (isManifest(file.path)) manifests.push({ path: file.path, text: new TextDecoder().decode(content) });
     // Other members share this thread, and git's log is waiting to be read.
     await setImmediate();
   }
-  parser.flush();
+  await parser.finish();
 
   const read = redoManifests ? readManifests(manifests) : null;
   for (const { path, problem } of read?.problems ?? []) Object.assign(rows.get(path) ?? {}, { problem });
@@ -138,15 +129,11 @@ export async function buildFiles(
   )) {
     const file = pending.next().value as StoredFile;
     if (!files.has(file.path)) widened.set(file.path, file);
-    const parse = await parser.parse(
-      file,
-      file.language as Language,
-      content as Buffer,
-      !isParsedAsTest(file),
-    );
-    files.set(file.path, { ...file, ...parse });
+    const anew = { ...file };
+    files.set(file.path, anew);
+    await parser.add(anew, content as Buffer, !isParsedAsTest(file));
   }
-  parser.flush();
+  await parser.finish();
   return { files, stored: widened, deps: read?.deps ?? null };
 }
 
@@ -165,51 +152,4 @@ function isStored(entry: TreeEntry, row: StoredFile | undefined): boolean {
       row.parseKey === null ||
       row.parseKey === parseKeyOf(row.blob, language, isParsedAsTest(row)))
   );
-}
-
-function parseKeyOf(blob: string, language: Language, asTest: boolean): string {
-  return `${blob}:${language}:${FAMILY_OF[language].extractorVersion}${asTest ? AS_TEST : ''}`;
-}
-
-const decoder = new TextDecoder();
-
-interface Parser {
-  /** Parses the file unless its blob has been parsed before, by any member. */
-  parse(
-    file: StoredFile,
-    language: Language,
-    content: Buffer,
-    asTest: boolean,
-  ): Promise<Pick<StoredFile, 'parseKey' | 'problem'>>;
-  flush(): void;
-}
-
-function createParser(db: Database): Parser {
-  const findStored = statement<Pick<EncodedParse, 'problem'>>(db, 'SELECT problem FROM parses WHERE key = ?');
-  const batch = new Map<string, EncodedParse>();
-  let batchBytes = 0;
-
-  function flush(): void {
-    writeParses(db, [...batch.values()]);
-    batch.clear();
-    batchBytes = 0;
-  }
-
-  return {
-    flush,
-    async parse({ path, blob }, language, content, asTest) {
-      const parseKey = parseKeyOf(blob, language, asTest);
-      const known = batch.get(parseKey) ?? findStored.get(parseKey);
-      if (known) return { parseKey, problem: known.problem };
-
-      const parsed = await extract(language, decoder.decode(content)).catch((cause: unknown) => {
-        throw new Error(`${path} could not be parsed: ${messageOf(cause)}`, { cause });
-      });
-      const encoded = encodeParse(parseKey, asTest ? markAsTest(parsed) : parsed);
-      batch.set(parseKey, encoded);
-      batchBytes += content.length;
-      if (batchBytes >= BATCH_SOURCE_BYTES) flush();
-      return { parseKey, problem: encoded.problem };
-    },
-  };
 }

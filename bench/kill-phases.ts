@@ -25,11 +25,17 @@ export interface Phase {
   isUnfinished?(dataDir: string): boolean;
 }
 
-function jobPhase(name: string, kinds: string, lastsMs: number, how: 'anywhere' | 'forwards'): Phase {
+function jobPhase(
+  name: string,
+  kinds: string,
+  lastsMs: number,
+  how: 'anywhere' | 'forwards',
+  verb = 'sync',
+): Phase {
   return {
     name,
     lastsMs,
-    prepare: (scene) => scene.move(how).then(() => [name === 'Repopulate' ? 'repopulate' : 'sync']),
+    prepare: (scene) => scene.move(how).then(() => [verb]),
     hasBegun: (dataDir) =>
       count(
         controlFile(dataDir),
@@ -75,7 +81,7 @@ export const PHASES: readonly Phase[] = [
   jobPhase('a republish', "'workspace_republish'", 500, 'anywhere'),
   jobPhase('a fold', "'feed', 'lens'", 200, 'anywhere'),
   jobPhase('an incremental fold', "'feed', 'lens'", 200, 'forwards'),
-  jobPhase('Repopulate', "'repopulate'", 200, 'anywhere'),
+  jobPhase('Repopulate', "'repopulate'", 200, 'anywhere', 'repopulate'),
   {
     name: 'the working-out of changes',
     lastsMs: 1500,

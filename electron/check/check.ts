@@ -42,27 +42,27 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
   const checkout = await openCheckout(folder);
   const membership = findMember(checkout, options);
   const { workspace, member } = membership;
+  await using scratch = await createScratchRepository(checkout);
+  await using spareThread = openSpareThread();
+  const { gitDir, objects } = scratch;
+  const repository = { gitDir, objects, spareThread };
   const cacheFile = cacheFileOf(member);
-  await using opened = new AsyncDisposableStack();
-  const [{ tip, base, baseRef }, [{ gitDir, objects }, saved]] = await both(
+  // The gits run first, since starting one takes the longer, the more memory this process has written to.
+  const [{ tip, base, baseRef }, [workingTree, saved]] = await both(
     findRange(checkout, options, member.branch),
     both(
-      createScratchRepository(checkout).then((scratch) => opened.use(scratch)),
+      options.head === undefined ? writeWorkingTree(checkout, gitDir) : Promise.resolve(null),
       readCache(cacheFile),
     ),
   );
-  const head = options.head === undefined ? null : tip;
-  const repository = { gitDir, objects, spareThread: opened.use(openSpareThread()) };
+  const head = workingTree ? null : tip;
+  const target = workingTree ?? { tree: tip, unread: [] };
 
   using data = new WorkspaceData(membership, options.data);
   const terms = termsOf(workspace ?? { findings: ruleSettings.parse({}), lenses: {} }, member);
   using reader = new TreeReader(terms, data.warehouse, saved);
   const hasBase = reader.commit === base;
-  // Git looks through the working tree on another core, while this thread reads the base.
-  const [target, before] = await both(
-    head === null ? writeWorkingTree(checkout, gitDir) : Promise.resolve({ tree: head, unread: [] }),
-    reader.read(repository, base),
-  );
+  const before = await reader.read(repository, base);
   const after = await reader.read(repository, target.tree);
 
   const nowMs = Date.now();

@@ -3,4 +3,7 @@
 import { checkVerb } from './check.ts';
 import { runProgram } from './program.ts';
 
+// Once all is written, Node would still take its heap apart.
+process.once('beforeExit', () => process.exit());
+
 void runProgram([checkVerb]);

@@ -40,8 +40,12 @@ export function encodeParse(key: string, parsed: ParsedSource): EncodedParse {
 
 export function decodeFacts(stored: StoredFacts): unknown {
   if (typeof stored === 'string') return JSON.parse(stored);
-  // Copied, because a view needs its bytes aligned.
-  const words = new Uint32Array(new Uint8Array(stored).buffer);
+  // Each blob that SQLite gives has a buffer of its own, so its bytes are aligned.
+  const words = new Uint32Array(
+    stored.buffer,
+    stored.byteOffset,
+    stored.length / Uint32Array.BYTES_PER_ELEMENT,
+  );
   const end = words.length % 2 === 0 ? words.length : words.length - 1 - (words.at(-1) as number);
   return {
     hashes: words.subarray(0, end / 2),

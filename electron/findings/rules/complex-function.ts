@@ -50,6 +50,10 @@ export const complexFunctions = memoize((tree: Tree): Map<Func, Spot<Undo>> => {
 
 export const complexFunction: Rule<Undo> = {
   name: 'complex_function',
+  isConcerned: ({ before, after }) =>
+    [...before.functions, ...after.functions].some(
+      ({ symbol }) => symbol.ccn > after.tree.terms.rules.complex_function.max_ccn,
+    ),
   standing: (tree) => [...complexFunctions(tree).values()],
   judge(difference) {
     const { before, after } = difference;

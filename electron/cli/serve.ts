@@ -21,8 +21,8 @@ export const serveVerb: Verb = (program) =>
     .action(async (options: CommonOptions & { metrics?: Address }) => {
       outlastHangupAsService();
       const { startEngine } = await import('../engine/engine.ts');
-      const { fixYoungGenerations } = await import('../threads/thread-pool.ts');
-      fixYoungGenerations();
+      const { limitHeapGrowth } = await import('../threads/thread-pool.ts');
+      limitHeapGrowth();
       const engine = await startEngine({
         workspaceFile: locateWorkspaceFile(options),
         dataDir: options.data,

@@ -45,8 +45,10 @@ const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb
 /**
  * For a process that runs for long, before its first thread starts. Under steady load the main thread's young generation
  * would grow to 128 MB, and its limit cannot be set after the start. So none grows, and each thread's begins at its limit.
+ * An old generation is collected when it has grown by 30%, where V8 would let the fold thread's nearly double.
  */
-export function fixYoungGenerations(): void {
+export function limitHeapGrowth(): void {
+  setFlagsFromString('--heap-growing-percent=30');
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString(`--min-semi-space-size=${RESOURCE_LIMITS.maxYoungGenerationSizeMb / 2}`);
 }

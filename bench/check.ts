@@ -43,8 +43,9 @@ async function measureMember(stage: Stage, member: StagedMember, runs: number): 
   const rounds: { cold: Cost; warm: Cost; fallowMs: number }[] = [];
   while (rounds.length < runs) {
     const env = { NORNIR_CACHE: await stage.newFolder() };
-    const ours = (): Cost => afterEdit([process.execPath, '--import', REPORT_PEAK, COMMAND, 'check'], env);
-    rounds.push({ cold: ours(), warm: ours(), fallowMs: fallow() });
+    const ours = (...options: string[]): Cost =>
+      afterEdit([process.execPath, ...options, COMMAND, 'check'], env);
+    rounds.push({ cold: ours('--import', REPORT_PEAK), warm: ours(), fallowMs: fallow() });
   }
   const rerun = await quickRerun(stage, member, runs);
   const [warmMs, fallowMs] = [

@@ -21,6 +21,7 @@ async function buildWhole(entry: string, target: string): Promise<void> {
       target,
       outDir: 'out/main',
       emptyOutDir: false,
+      minify: true,
       rolldownOptions: {
         output: { format: 'cjs', entryFileNames: `${entry}.cjs`, codeSplitting: false },
       },

@@ -24,14 +24,21 @@ export async function writeWorkingTree(
   });
   const git = (args: string[], input?: string): Promise<string> =>
     runGitAsUser(folder, [...options, ...args], { env, input });
-  const list = async (...args: string[]): Promise<string[]> =>
-    (await git(['ls-files', '-z', ...args, '--', ':/'])).split('\0').slice(0, -1);
 
   copyIndex(indexFile, env.GIT_INDEX_FILE);
-  const [[conflict], untracked] = await Promise.all([
-    list('--unmerged', '--full-name'),
-    list('--others', '--exclude-standard'),
+  const listed = await git([
+    'ls-files',
+    '-z',
+    '-t',
+    '--unmerged',
+    '--others',
+    '--exclude-standard',
+    '--',
+    ':/',
   ]);
+  const tagged = (tag: string): string[] =>
+    listed.split('\0').flatMap((entry) => (entry.startsWith(tag) ? entry.slice(tag.length) : []));
+  const [[conflict], untracked] = [tagged('M '), tagged('? ')];
   if (conflict !== undefined) {
     throw new ConsoleError(
       'usage',

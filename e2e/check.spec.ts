@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { branchy } from '../electron/findings/code.fixture.ts';
+import { BULK, branchy } from '../electron/findings/code.fixture.ts';
 import { createRepository, temporaryFolder } from '../electron/git/repository.fixture.ts';
 
 const COMMAND = join(import.meta.dirname, '../scripts/nornir-console.js');
 
-test('the built check, which is a bundle of its own, finds its grammars and its parsers of manifests', () => {
+test('the built check, which is a bundle of its own, finds its second thread, its grammars and its parsers of manifests', () => {
   const repo = createRepository();
   const requiring = (version: string) => `[package]\nname = "a"\n[dependencies]\nbytes = "${version}"\n`;
   repo.commit('Begin', { 'Cargo.toml': requiring('1.5'), 'src/route.ts': branchy('route', 9) });
@@ -17,6 +17,7 @@ test('the built check, which is a bundle of its own, finds its grammars and its 
 
   repo.write({
     'Cargo.toml': requiring('1.4'),
+    'src/bulk.ts': BULK,
     'src/route.ts': branchy('route', 31),
     'vite.config.ts': 'export default { resolve: { alias: { "@": "/src" } } };\n',
     'pnpm-workspace.yaml': 'packages: [a]\n',

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { writeWasm } from '../../electron/demo/write-wasm.ts';
-import { branchy } from '../../electron/findings/code.fixture.ts';
+import { BULK, branchy } from '../../electron/findings/code.fixture.ts';
 import { createRepository } from '../../electron/git/repository.fixture.ts';
 import { LENSES } from '../../electron/lenses/counts.fixture.ts';
 import { expect, test, writeWorkspace } from '../console.fixture.ts';
@@ -36,7 +36,11 @@ function runAsUser(folder: string, program: string, ...args: string[]): string {
 async function expectToWork(folder: string, command: string): Promise<void> {
   const repo = createRepository(join(folder, 'app'));
   repo.commit('Start', { 'README.md': 'An app.\n' });
-  repo.commit('Use every language', { ...EVERY_LANGUAGE, 'src/route.ts': branchy('route', 31) });
+  repo.commit('Use every language', {
+    ...EVERY_LANGUAGE,
+    'src/bulk.ts': BULK,
+    'src/route.ts': branchy('route', 31),
+  });
   const wasm = join(folder, 'app.wasm');
   writeFileSync(wasm, writeWasm([{ name: '_ZN5shape4areaIiEET_S1_', terms: [1, 2, 3] }]));
   const demangled = expect.objectContaining({ name: expect.stringContaining('shape::area<int>') });

@@ -9,6 +9,9 @@ export function branchy(name: string, ccn: number, exported = true): string {
   return `${exported ? 'export ' : ''}function ${name}(${name}Input: number): number {\n  let total = 0;\n${branches.join('')}  return total;\n}\n`;
 }
 
+/** So much source that a check hands the file after it to its second thread. */
+export const BULK = '// Nothing but a comment.\n'.repeat(12_000);
+
 /** A function of complexity 1, long enough for a copy of its body to be a finding. */
 export function straight(name: string, seed: string): string {
   const steps = Array.from({ length: 12 }, (_, at) => `  sum = sum * ${at + 2} + ${seed}.length - ${at};\n`);

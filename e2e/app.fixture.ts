@@ -142,12 +142,33 @@ export class App {
       if (message.type() === 'error') this.errors.push(message.text());
     });
     this.page = await this.electron.firstWindow({ timeout: TIMEOUT_MS });
-    await this.electron.evaluate(installStubs, {
+    await this.inMain(installStubs, {
       channel: REQUEST_CHANNEL,
       realNotifications: this.options.realNotifications,
     });
     // This asks at each animation frame, so a window that is never drawn fails here.
     await this.page.waitForFunction(() => 'nornir' in window && document.readyState === 'complete');
+  }
+
+  /**
+   * Runs `work` in the main process, on a turn of its own. Use it in place of `electron.evaluate`, which interrupts a
+   * busy engine, and then fails if the promise of its result is garbage collected before the engine yields.
+   */
+  inMain<Result, Arg = undefined>(
+    work: (electron: typeof Electron.CrossProcessExports, arg: Arg) => Result | Promise<Result>,
+    arg?: Arg,
+  ): Promise<Result> {
+    return this.electron.evaluate(
+      (electron, { source, arg }) => {
+        const result = new Promise((resolve) => setImmediate(resolve)).then(() =>
+          (0, eval)(`(${source})`)(electron, arg),
+        );
+        // The inspector holds it only weakly.
+        ((globalThis as { results?: unknown[] }).results ??= []).push(result);
+        return result;
+      },
+      { source: String(work), arg: arg as unknown },
+    );
   }
 
   /** Sends a request as the page does, through the preload. */
@@ -161,7 +182,7 @@ export class App {
 
   /** The method of each request that the page has sent, oldest first. */
   requests(): Promise<string[]> {
-    return this.electron.evaluate(() => stubs.requests);
+    return this.inMain(() => stubs.requests);
   }
 
   /** Goes to a place as the menu or a notification does. Once it resolves, the last place is off the page. */
@@ -174,7 +195,7 @@ export class App {
         );
       }),
     }));
-    await this.electron.evaluate(
+    await this.inMain(
       ({ BrowserWindow }, { channel, payload }) =>
         BrowserWindow.getAllWindows()[0]!.webContents.send(channel, { name: 'desktop.navigate', payload }),
       { channel: EVENT_CHANNEL, payload: place },
@@ -184,36 +205,33 @@ export class App {
 
   /** Clicks an item of the native menu. Ids are the panes', the commands' and the themes' names. */
   async clickMenu(id: string): Promise<void> {
-    await this.electron.evaluate(
-      ({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click(),
-      id,
-    );
+    await this.inMain(({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click(), id);
   }
 
   /** Sets what the next open or save dialog answers. */
   async answerDialog(...paths: string[]): Promise<void> {
-    await this.electron.evaluate((_, paths) => void stubs.answers.push(paths), paths);
+    await this.inMain((_, paths) => void stubs.answers.push(paths), paths);
   }
 
   opened(): Promise<string[]> {
-    return this.electron.evaluate(() => stubs.opened);
+    return this.inMain(() => stubs.opened);
   }
 
   notifications(): Promise<{ title: string; body: string }[]> {
-    return this.electron.evaluate(() => stubs.notifications.map(({ title, body }) => ({ title, body })));
+    return this.inMain(() => stubs.notifications.map(({ title, body }) => ({ title, body })));
   }
 
   async failNotifications(error: string | undefined): Promise<void> {
-    await this.electron.evaluate((_, error) => void (stubs.notificationError = error), error);
+    await this.inMain((_, error) => void (stubs.notificationError = error), error);
   }
 
   async clickNotification(index: number): Promise<void> {
-    await this.electron.evaluate((_, index) => void stubs.notifications.at(index)!.emit('click'), index);
+    await this.inMain((_, index) => void stubs.notifications.at(index)!.emit('click'), index);
   }
 
   /** Gives the page this size. */
   async resize(width: number, height: number): Promise<void> {
-    await this.electron.evaluate(
+    await this.inMain(
       ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setContentSize(size.width, size.height),
       { width, height },
     );

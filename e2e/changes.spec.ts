@@ -58,9 +58,7 @@ test('a push leads to its finding and its line, and an acceptance survives a res
   await test.step('it is copied, and opened on the forge and in the editor', async () => {
     const { page } = app;
     await button(card(), 'Copy as Markdown').click();
-    await expect
-      .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
-      .toContain(`\`${SUBJECT}\``);
+    await expect.poll(() => app.inMain(({ clipboard }) => clipboard.readText())).toContain(`\`${SUBJECT}\``);
 
     await button(card(), 'git.example.org').click();
     await page.getByRole('combobox', { name: 'Forge' }).selectOption('Forgejo');

@@ -9,7 +9,7 @@ import { createTeam } from './team.fixture.ts';
 
 const status = async (app: App) => JSON.parse((await app.cli('status', '--json')).stdout);
 const isVisible = (app: App) =>
-  app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.isVisible());
+  app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.isVisible());
 const caughtUp = (head: string) => ({ members: [{ publishedHead: head }, {}], lenses: { current: LENSES } });
 
 test('the first run opens the demo; later ones the last workspace, size and theme', async ({
@@ -66,12 +66,12 @@ test('the chain runs on with the window closed, and a second launch shows it', a
   const { workspaceFile, alpha } = createTeam(folder);
   const app = await launch({ workspaceFile });
   await expectAllCurrent(app.page);
-  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close());
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close());
   await expect.poll(() => isVisible(app)).toBe(false);
   const head = alpha.commit('While closed', { 'src/more.rs': 'pub fn more() {}\n' });
   await expect.poll(() => status(app)).toMatchObject(caughtUp(head));
 
-  const program = await app.electron.evaluate(() => process.execPath);
+  const program = await app.inMain(() => process.execPath);
   await promisify(execFile)(program, [...appArguments(app.options), '--no-sandbox']);
   await expect.poll(() => isVisible(app)).toBe(true);
   expect(await app.request('desktop.session', {})).toMatchObject({ state: 'connected', serial: 1 });
@@ -84,7 +84,7 @@ test('a crashed page is loaded again while the chain runs on', async ({ folder, 
   const { workspaceFile, alpha } = createTeam(folder);
   const app = await launch({ workspaceFile });
   await expectAllCurrent(app.page);
-  await app.electron.evaluate(({ BrowserWindow }) => {
+  await app.inMain(({ BrowserWindow }) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]!;
     const loaded = new Promise<void>((resolve) => webContents.once('did-finish-load', () => resolve()));
     process.kill(webContents.getOSProcessId(), 'SIGKILL');
@@ -95,7 +95,7 @@ test('a crashed page is loaded again while the chain runs on', async ({ folder, 
 
   // Playwright gives up a page that has crashed, so the main process reads it.
   const inPage = (code: string) =>
-    app.electron.evaluate(
+    app.inMain(
       ({ BrowserWindow }, code) => BrowserWindow.getAllWindows()[0]!.webContents.executeJavaScript(code),
       code,
     );
@@ -107,7 +107,7 @@ test('a crashed page is loaded again while the chain runs on', async ({ folder, 
 
 test('the native menu and the list of shortcuts name the same keys', async ({ folder, launch }) => {
   const app = await launch({ workspaceFile: createTeam(folder).workspaceFile });
-  const accelerators = await app.electron.evaluate(({ Menu }) =>
+  const accelerators = await app.inMain(({ Menu }) =>
     Menu.getApplicationMenu()!
       .items.flatMap(({ submenu }) => submenu?.items ?? [])
       .flatMap(({ id, accelerator }) => (id && accelerator ? [accelerator] : [])),

@@ -11,12 +11,12 @@ test('the page has the contract and nothing else', async ({ folder, launch }) =>
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const elsewhere = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const app = await launch({ workspaceFile: createTeam(folder).workspaceFile });
-  const { page, electron } = app;
+  const { page } = app;
   await expectAllCurrent(page);
   expect(app.errors).toEqual([]);
 
   await test.step('it is sandboxed, isolated and served from its own protocol', async () => {
-    const preferences = await electron.evaluate(({ BrowserWindow }) =>
+    const preferences = await app.inMain(({ BrowserWindow }) =>
       BrowserWindow.getAllWindows()[0]!.webContents.getLastWebPreferences(),
     );
     expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
@@ -34,7 +34,7 @@ test('the page has the contract and nothing else', async ({ folder, launch }) =>
   });
 
   await test.step('another window is refused, although it has the preload and the address', async () => {
-    const outcome = await electron.evaluate(
+    const outcome = await app.inMain(
       async ({ app, BrowserWindow }, preload) => {
         const other = new BrowserWindow({
           show: false,
@@ -52,8 +52,7 @@ test('the page has the contract and nothing else', async ({ folder, launch }) =>
   });
 
   await test.step('the protocol serves only the page', async () => {
-    const status = (url: string) =>
-      electron.evaluate(async ({ net }, url) => (await net.fetch(url)).status, url);
+    const status = (url: string) => app.inMain(async ({ net }, url) => (await net.fetch(url)).status, url);
     expect(await status('nornir://console/index.html')).toBe(200);
     for (const path of ['console/../main/cli.js', 'console/..%2fmain%2fcli.js', 'other/index.html'])
       expect(await status(`nornir://${path}`), path).toBe(404);
@@ -76,14 +75,14 @@ test('the page has the contract and nothing else', async ({ folder, launch }) =>
       return results;
     }, elsewhere);
     expect(results).toEqual({ ran: false, fetched: false, permission: 'denied', opened: false });
-    const stayed = await electron.evaluate(({ BrowserWindow }, url) => {
+    const stayed = await app.inMain(({ BrowserWindow }, url) => {
       const { webContents } = BrowserWindow.getAllWindows()[0]!;
       void webContents.executeJavaScript(`location.href = ${JSON.stringify(url)}`);
       return new Promise((resolve) =>
         webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented)),
       );
     }, elsewhere);
-    const windows = await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length);
+    const windows = await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows().length);
     expect([stayed, windows, visits]).toEqual([true, 1, []]);
   });
 

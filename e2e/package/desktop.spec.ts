@@ -18,7 +18,7 @@ function createMember(folder: string) {
 
 async function closeWindow(app: App, desktop: Desktop): Promise<void> {
   await expect.poll(() => desktop.windowsOf(CONSOLE)).toHaveLength(1);
-  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close());
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close());
   await expect.poll(() => desktop.windowsOf(CONSOLE)).toEqual([]);
 }
 

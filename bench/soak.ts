@@ -37,15 +37,15 @@ const UNUSED_PARSES =
 const BYTES = 'SELECT page_count * page_size FROM pragma_page_count, pragma_page_size';
 const WAITING_CHANGES = 'SELECT count(*) FROM changes WHERE sequence IS NULL';
 
-function gaugesOf({ electron }: App, dataDir: string): Gauge[] {
-  const pid = electron.process().pid ?? 0;
+function gaugesOf(opened: App, dataDir: string): Gauge[] {
+  const pid = opened.electron.process().pid ?? 0;
   const size = (name: string, wanted: RegExp): Gauge => [name, showMb, () => bytesUnder(dataDir, wanted)];
   return [
     [
       'memory of all its processes',
       showMb,
       () =>
-        electron.evaluate(({ app }) =>
+        opened.inMain(({ app }) =>
           app.getAppMetrics().reduce((sum, { memory }) => sum + memory.workingSetSize * 1024, 0),
         ),
     ],

@@ -40,7 +40,7 @@ export async function check(folder: string, options: CheckOptions): Promise<Chec
 
 async function compare(folder: string, options: CheckOptions): Promise<CheckResult> {
   const checkout = await openCheckout(folder);
-  const membership = findMember(checkout, options);
+  const membership = await findMember(checkout, options);
   const { workspace, member } = membership;
   await using scratch = await createScratchRepository(checkout);
   await using spareThread = openSpareThread();

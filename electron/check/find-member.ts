@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { ConsoleError } from '../../shared/errors.ts';
 import { DEFAULT_PEOPLE } from '../facts/authors.ts';
 import { FOLDS } from '../lenses/folds.ts';
-import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
+import { findWorkspaceFile } from '../workspace/find-workspace-file.ts';
 import { type Workspace, type WorkspaceMember, requireMember } from '../workspace/workspace.ts';
 import type { Checkout } from './checkout.ts';
 
@@ -22,11 +22,13 @@ export interface Membership {
   notes: string[];
 }
 
-export function findMember(checkout: Checkout, { workspace: asked, repo }: Whose): Membership {
+export async function findMember(checkout: Checkout, { workspace: asked, repo }: Whose): Promise<Membership> {
   const { folder, root, commonDir, remotes } = checkout;
   const file = asked ?? findWorkspaceFile(folder);
   if (file === null) return { workspace: null, member: loneMember(checkout, repo), notes: [] };
 
+  // Its schema takes a while to make, and most checks have no workspace.
+  const { readWorkspaceFile } = await import('../workspace/workspace-file.ts');
   const workspace = readWorkspaceFile(file, FOLDS);
   if (repo !== undefined) requireMember(workspace, repo);
   // Its own folder says more than a remote, which may be the one that it was forked from.

@@ -1,10 +1,9 @@
-import { rmSync } from 'node:fs';
-import { copyFile, mkdtemp, writeFile } from 'node:fs/promises';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFile, mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Repository } from '../findings/tree-reader.ts';
 import { ObjectReader } from '../git/read-blobs.ts';
-import { runGit } from '../git/run-git.ts';
 import type { Checkout } from './checkout.ts';
 
 /**
@@ -21,8 +20,14 @@ export async function createScratchRepository(checkout: Checkout): Promise<Repos
   process.on('exit', remove);
   made.defer(remove);
 
-  await runGit(gitDir, ['init', '--bare', '--template=', `--object-format=${checkout.objectFormat}`]);
-  await writeFile(join(gitDir, 'objects/info/alternates'), `${checkout.objectDirs.join('\n')}\n`);
+  // The least that gitrepository-layout(5) asks for. Every other git of a check would wait for `git init`.
+  for (const folder of ['objects/info', 'refs']) mkdirSync(join(gitDir, folder), { recursive: true });
+  const files = {
+    HEAD: 'ref: refs/heads/main',
+    config: `[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = ${checkout.objectFormat}`,
+    'objects/info/alternates': checkout.objectDirs.join('\n'),
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(gitDir, name), `${text}\n`);
   if (checkout.isShallow) await copyFile(join(checkout.commonDir, 'shallow'), join(gitDir, 'shallow'));
   const objects = made.use(new ObjectReader(gitDir));
   const kept = made.move();

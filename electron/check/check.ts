@@ -7,6 +7,7 @@ import { allowByComments, allowByTrailers, allowancesInMessage } from '../findin
 import { countFiles, differenceOf } from '../findings/difference.ts';
 import { judgeDifference } from '../findings/judge.ts';
 import { type Repository, TreeReader } from '../findings/tree-reader.ts';
+import type { Tree } from '../findings/tree.ts';
 import { readMessages } from '../git/read-messages.ts';
 import { GitError, runGit } from '../git/run-git.ts';
 import { openSpareThread } from '../republish/parser.ts';
@@ -14,7 +15,7 @@ import { ruleSettings } from '../workspace/finding-settings.ts';
 import { openCheckout } from './checkout.ts';
 import { type Whose, findMember } from './find-member.ts';
 import { cacheFileOf, readCache, writeCache } from './parse-cache.ts';
-import { type Refs, findRange } from './range.ts';
+import { type Range, type Refs, findRange } from './range.ts';
 import { createScratchRepository } from './scratch-repository.ts';
 import { writeWorkingTree } from './working-tree.ts';
 import { WorkspaceData } from './workspace-data.ts';
@@ -47,22 +48,24 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
   const { gitDir, objects } = scratch;
   const repository = { gitDir, objects, spareThread };
   const cacheFile = cacheFileOf(member);
-  // The gits run first, since starting one takes the longer, the more memory this process has written to.
-  const [{ tip, base, baseRef }, [workingTree, saved]] = await both(
-    findRange(checkout, options, member.branch),
-    both(
-      options.head === undefined ? writeWorkingTree(checkout, gitDir) : Promise.resolve(null),
-      readCache(cacheFile),
-    ),
+  using data = new WorkspaceData(membership, options.data);
+  const terms = termsOf(workspace ?? { findings: ruleSettings.parse({}), lenses: {} }, member);
+  using opened = new DisposableStack();
+
+  async function readBase(): Promise<Range & { reader: TreeReader; hasBase: boolean; before: Tree }> {
+    const [range, saved] = await both(findRange(checkout, options, member.branch), readCache(cacheFile));
+    const reader = opened.use(new TreeReader(terms, data.warehouse, saved));
+    const hasBase = reader.commit === range.base;
+    return { ...range, reader, hasBase, before: await reader.read(repository, range.base) };
+  }
+
+  // Git looks through the working tree on another core, while this thread reads the base.
+  const [{ tip, base, baseRef, reader, hasBase, before }, workingTree] = await both(
+    readBase(),
+    options.head === undefined ? writeWorkingTree(checkout, gitDir) : Promise.resolve(null),
   );
   const head = workingTree ? null : tip;
   const target = workingTree ?? { tree: tip, unread: [] };
-
-  using data = new WorkspaceData(membership, options.data);
-  const terms = termsOf(workspace ?? { findings: ruleSettings.parse({}), lenses: {} }, member);
-  using reader = new TreeReader(terms, data.warehouse, saved);
-  const hasBase = reader.commit === base;
-  const before = await reader.read(repository, base);
   const after = await reader.read(repository, target.tree);
 
   const nowMs = Date.now();

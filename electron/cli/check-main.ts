@@ -4,8 +4,11 @@ import { setFlagsFromString } from 'node:v8';
 import { checkVerb } from './check.ts';
 import { runProgram } from './program.ts';
 
-// V8 would begin to optimise the parser during the first file, and a warm check ends before that pays.
+// V8 is tuned for a process that lives long. A warm check ends before optimised code or a tidy heap would pay.
 setFlagsFromString('--wasm-tiering-budget=100000000');
+setFlagsFromString('--invocation-count-for-turbofan=50000');
+setFlagsFromString('--semi-space-growth-factor=16');
+setFlagsFromString('--no-incremental-marking');
 // Once all is written, Node would still take its heap apart.
 process.once('beforeExit', () => process.exit());
 

@@ -5,7 +5,7 @@ import { isProductCode } from '../electron/feeds/product-code.ts';
 import { editsOf } from './edits.ts';
 import { type Figure, limitFigure, median, ratioFigure, showMb, showMs } from './figures.ts';
 import { COMMAND, type Cost, REPORT_PEAK, costOf, run } from './programs.ts';
-import { quickRerun } from './push.ts';
+import { prepareQuickRerun } from './quick-rerun.ts';
 import { type Stage, type StagedMember, requireMembers } from './stage.ts';
 
 const MEMORY_TARGET_BYTES = 500e6;
@@ -40,14 +40,21 @@ async function measureMember(stage: Stage, member: StagedMember, runs: number): 
   // It has a cache too.
   fallow();
 
-  const rounds: { cold: Cost; warm: Cost; fallowMs: number }[] = [];
+  // The baselines take their turn in each round, since a shared machine's speed drifts.
+  const quick = await prepareQuickRerun(stage, member);
+  const rounds: { cold: Cost; warm: Cost; rerunMs: number; fallowMs: number }[] = [];
   while (rounds.length < runs) {
     const env = { NORNIR_CACHE: await stage.newFolder() };
     const ours = (...options: string[]): Cost =>
       afterEdit([process.execPath, ...options, COMMAND, 'check'], env);
-    rounds.push({ cold: ours('--import', REPORT_PEAK), warm: ours(), fallowMs: fallow() });
+    rounds.push({
+      cold: ours('--import', REPORT_PEAK),
+      warm: ours(),
+      rerunMs: await quick.timeMs(),
+      fallowMs: fallow(),
+    });
   }
-  const rerun = await quickRerun(stage, member, runs);
+  const rerun: [string, number] = [quick.name, median(rounds.map(({ rerunMs }) => rerunMs))];
   const [warmMs, fallowMs] = [
     median(rounds.map(({ warm }) => warm.ms)),
     median(rounds.map((round) => round.fallowMs)),

@@ -15,6 +15,9 @@ export const COMMAND = join(import.meta.dirname, '../scripts/nornir-console.js')
 // Loaded before the program, to say at its exit how much memory it held at most.
 export const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
+/** With these certificates every Node starts by reading them, which would skew a ratio. */
+const TIMED_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 export interface Folders {
   workspaceFile: string;
   dataDir: string;
@@ -27,7 +30,7 @@ export async function run(
   { cwd = '.', accepted = [0] } = {},
 ): Promise<void> {
   // Its output goes nowhere, since reading it would slow a baseline.
-  const child = spawn(program, args, { cwd, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(program, args, { cwd, env: TIMED_ENV, stdio: ['ignore', 'ignore', 'pipe'] });
   const [said] = await Promise.all([text(child.stderr), once(child, 'close')]);
   if (!accepted.includes(child.exitCode ?? -1)) throw new Error(`${program} ${args.join(' ')}: ${said}`);
 }
@@ -45,8 +48,7 @@ export function costOf(
   const startedAt = performance.now();
   const { status, stderr } = spawnSync(program, args, {
     cwd,
-    // With these certificates every Node starts by reading them, which would skew a ratio.
-    env: { ...process.env, ...env, NODE_EXTRA_CA_CERTS: undefined },
+    env: { ...TIMED_ENV, ...env },
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
   });

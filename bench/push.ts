@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isHealthy } from '../shared/describe.ts';
 import { untilChange } from './changes.ts';
@@ -6,6 +5,7 @@ import { EDITS, type Edit } from './edits.ts';
 import { type Figure, mean, median, ratioFigure, repeat, timeMs } from './figures.ts';
 import { cpuMs } from './processes.ts';
 import { type Served, isCurrentAt, run, serve } from './programs.ts';
+import { prepareQuickRerun } from './quick-rerun.ts';
 import { type Stage, type StagedMember, requireMembers } from './stage.ts';
 
 const PUSHES_A_RUN = 7;
@@ -34,25 +34,6 @@ export async function costOfPush(server: Served, { name }: StagedMember, head: s
   const changeMs = performance.now() - startedAt;
   await sleep(AFTERMATH_MS);
   return { ...current, changeMs, changeCpuMs: cpuMs(pid) - cpuBefore };
-}
-
-/** The least that somebody without us runs after a push. Without jscpd on PATH it is git alone, which is harder to beat. */
-export async function quickRerun(
-  stage: Stage,
-  { dir }: StagedMember,
-  runs: number,
-): Promise<[string, number]> {
-  const cwd = await stage.newFolder();
-  await run('git', ['clone', '--quiet', dir, cwd]);
-  const hasJscpd = spawnSync('jscpd', ['--version']).status === 0;
-  const times = await repeat(runs, () =>
-    timeMs(async () => {
-      await run('git', ['log', '-1', '--numstat'], { cwd });
-      for (const flag of hasJscpd ? ['--silent', '--complexity'] : [])
-        await run('jscpd', [flag, '.'], { cwd });
-    }),
-  );
-  return [hasJscpd ? 'the quick rerun' : 'git log alone', median(times)];
 }
 
 /** `names` go from the smallest member up. By default they are the smallest and the largest. */
@@ -86,7 +67,8 @@ export async function measurePush(stage: Stage, runs: number, names?: string[]):
   const of = (member: StagedMember, edit: Edit): typeof pushes =>
     pushes.filter((push) => push.member === member && push.edit === edit);
   for (const [place, member] of larger.entries()) {
-    const rerun = await quickRerun(stage, member, runs);
+    const quick = await prepareQuickRerun(stage, member);
+    const rerun: [string, number] = [quick.name, median(await repeat(runs, quick.timeMs))];
     for (const edit of EDITS) {
       const timeOf = (time: 'ms' | 'floorMs' | 'changeMs'): number =>
         median(of(member, edit).map((each) => each[time]));

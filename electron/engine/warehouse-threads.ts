@@ -81,7 +81,11 @@ export class WarehouseThreads implements Derived, ChangeWork {
   }
 
   async workOutChanges(task: ChangeTask, signal: AbortSignal): Promise<Left> {
-    return (await this.#pools).changes.run('work', task, signal);
+    const { changes, republish } = await this.#pools;
+    const left = await changes.run('work', task, signal);
+    // Filling in the past takes minutes and a parser of its own, so no other is kept warm beside it.
+    if (left === 'past') republish.rest();
+    return left;
   }
 
   restChanges(): void {

@@ -1,6 +1,7 @@
 import { type RowOf, byPath, defineFeed, type Earlier } from '../facts/define-fold.ts';
-import type { Callable, Meaning } from './calls/function-index.ts';
+import type { Callable, Meaning, SourceFile } from './calls/function-index.ts';
 import { type Calls, type FileCalls, resolveCalls } from './calls/resolve-calls.ts';
+import { memoize } from './memoize.ts';
 
 const columns = {
   path: 'path',
@@ -38,6 +39,20 @@ export const callGraph = defineFeed({
   },
 });
 
+const labelsIn = memoize(({ path, functions }: SourceFile): string[] => {
+  const labels = new Set<string>();
+  for (const { symbol, place } of functions) {
+    const label = `${symbol.name} (${path}:${symbol.line})`;
+    labels.add(labels.has(label) ? `${label} #${place}` : label);
+  }
+  return [...labels];
+});
+
+/** How a row names a function that it calls. */
+export function labelOf({ file, place }: Callable): string {
+  return labelsIn(file)[place] as string;
+}
+
 /** A common name such as `new` is redefined by many pushes, and stays as ambiguous as it was. */
 function readsTheSame(now: FileCalls, before: FileCalls | undefined): boolean {
   if (now === before) return true;
@@ -45,7 +60,7 @@ function readsTheSame(now: FileCalls, before: FileCalls | undefined): boolean {
     a.pattern === b.pattern &&
     (a.pattern !== undefined ||
       (a.functions.length === b.functions.length &&
-        a.functions.every(({ label }, at) => label === b.functions[at]?.label)));
+        a.functions.every((each, at) => labelOf(each) === labelOf(b.functions[at] as Callable))));
   return (
     now.file === before?.file &&
     now.edges === before.edges &&
@@ -63,10 +78,10 @@ function rowsOf({ file, edges, meanings }: FileCalls): CallGraphRow[] {
   edges.forEach(({ from }, at) => {
     const { functions, pattern } = meanings[at] as Meaning;
     if (pattern !== undefined) namedBy(from).ambiguous.add(pattern);
-    else for (const { label } of functions) namedBy(from).calls.add(label);
+    else for (const each of functions) namedBy(from).calls.add(labelOf(each));
   });
   for (const each of file.functions)
-    if (isHandedOn(each)) namedBy(each.symbol.parent ?? -1).calls.add(each.label);
+    if (isHandedOn(each)) namedBy(each.symbol.parent ?? -1).calls.add(labelOf(each));
 
   return callers.flatMap((named, place) => {
     const symbol = file.functions[place - 1]?.symbol;

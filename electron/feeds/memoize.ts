@@ -12,8 +12,19 @@ export function memoize<Argument extends object, Answer>(
   };
 }
 
+/** A `Map` or a `WeakMap`. */
+interface Answers<Key, Answer> {
+  has(key: Key): boolean;
+  get(key: Key): Answer | undefined;
+  set(key: Key, answer: Answer): unknown;
+}
+
 /** The answer that is kept under this key, which is worked out if there is none yet. */
-export function remembered<Key, Answer>(answers: Map<Key, Answer>, key: Key, answer: () => Answer): Answer {
+export function remembered<Key, Answer>(
+  answers: Answers<Key, Answer>,
+  key: Key,
+  answer: () => Answer,
+): Answer {
   if (!answers.has(key)) answers.set(key, answer());
   return answers.get(key) as Answer;
 }

@@ -4,7 +4,7 @@ import type { CallEdge, SymbolFact, Visibility } from '../../facts/source-facts.
 import type { Family } from '../../languages/base/family.ts';
 import { FAMILIES, FAMILY_OF } from '../../languages/languages.ts';
 import { isTestPath } from '../../languages/test-path.ts';
-import { memoize } from '../memoize.ts';
+import { memoize, remembered } from '../memoize.ts';
 import { lookUpBy, trimmed } from './lookup.ts';
 import { canSee } from './visibility.ts';
 
@@ -33,8 +33,6 @@ export interface Callable {
   parent: Callable | undefined;
   /** With a `visibility`: the folder whose files see it. */
   seenUnder: string | undefined;
-  /** How `call_graph` names it. */
-  label: string;
 }
 
 /**
@@ -80,9 +78,7 @@ const sortedOut = new WeakMap<readonly Callable[], Namesakes>();
 
 /** Several folds in a row ask for the index of the same rows. An `earlier` index of the member saves most of the work. */
 export function indexFunctions(symbols: RawTables['symbol_facts'], earlier?: FunctionIndex): FunctionIndex {
-  const index = indexes.get(symbols) ?? new FunctionIndex(symbols, earlier);
-  indexes.set(symbols, index);
-  return index;
+  return remembered(indexes, symbols, () => new FunctionIndex(symbols, earlier));
 }
 
 /** A member's functions, and what a name means in each of its files. It never changes, and shares what it can with `earlier`. */
@@ -105,14 +101,14 @@ export class FunctionIndex {
     for (const [family, names] of this.names) {
       const bearers = (files: Iterable<SourceFile>): Map<string, Callable[]> =>
         bearersOf([...files].filter((file) => file.family === family));
-      const newBearers = bearers(added);
-      for (const name of new Set([...bearers(gone).keys(), ...newBearers.keys()])) {
+      for (const name of bearers(gone).keys()) {
         const kept = names.get(name)?.filter(({ file }) => !gone.has(file)) ?? [];
-        const all = kept.concat(newBearers.get(name) ?? []);
-        if (kept.length > 0) all.sort((a, b) => comparePaths(a.file.path, b.file.path) || a.place - b.place);
-        if (all.length > 0) names.set(name, all);
+        if (kept.length > 0) names.set(name, trimmed(kept));
         else names.delete(name);
       }
+      bearers(added).forEach((more, name) =>
+        names.set(name, names.get(name)?.concat(more).sort(inOrder) ?? trimmed(more)),
+      );
     }
   }
 
@@ -193,10 +189,7 @@ export class FunctionIndex {
   /** They are sorted out when first asked for, since a check asks for few. */
   private namesakes(family: Family, name: string): Namesakes | undefined {
     const bearers = this.names.get(family)?.get(name);
-    if (!bearers) return undefined;
-    let namesakes = sortedOut.get(bearers);
-    if (!namesakes) sortedOut.set(bearers, (namesakes = namesakesOf(name, bearers)));
-    return namesakes;
+    return bearers && remembered(sortedOut, bearers, () => namesakesOf(name, bearers));
   }
 
   private filesNotIn(other: FunctionIndex | undefined): SourceFile[] {
@@ -204,15 +197,21 @@ export class FunctionIndex {
   }
 }
 
+function inOrder(a: Callable, b: Callable): number {
+  return comparePaths(a.file.path, b.file.path) || a.place - b.place;
+}
+
 /** By each name that calls them. */
 function bearersOf(files: readonly SourceFile[]): Map<string, Callable[]> {
   const bearers = new Map<string, Callable[]>();
   const list = (name: string, callable: Callable): unknown =>
     bearers.get(name)?.push(callable) ?? bearers.set(name, [callable]);
-  for (const callable of files.flatMap(({ functions }) => functions)) {
-    const { name, alias = name } = callable.symbol;
-    list(name, callable);
-    if (alias !== name) list(alias, callable);
+  for (const { functions } of files) {
+    for (const callable of functions) {
+      const { name, alias = name } = callable.symbol;
+      list(name, callable);
+      if (alias !== name) list(alias, callable);
+    }
   }
   return bearers;
 }
@@ -249,17 +248,13 @@ function namesakesOf(called: string, bearers: readonly Callable[]): Namesakes {
 
 const sourceFileOf = memoize(({ path, language, facts }: OfFile<readonly SymbolFact[]>): SourceFile => {
   const file = describeFile(path, language);
-  const labels = new Set<string>();
   const folders: Partial<Record<Visibility, string>> = {};
   for (const [place, symbol] of facts.entries()) {
-    let label = `${symbol.name} (${path}:${symbol.line})`;
-    if (labels.has(label)) label += ` #${place}`;
-    labels.add(label);
     const parent = symbol.parent === undefined ? undefined : file.functions[symbol.parent];
     const seenUnder =
       symbol.visibility &&
       (folders[symbol.visibility] ??= file.family.traits.seenUnder?.(path, symbol.visibility));
-    file.functions.push({ file, place, symbol, parent, seenUnder, label });
+    file.functions.push({ file, place, symbol, parent, seenUnder });
   }
   return file;
 });

@@ -1,4 +1,4 @@
-import type { CallGraphRow } from '../../feeds/call-graph.ts';
+import { type CallGraphRow, labelOf } from '../../feeds/call-graph.ts';
 import type { Callable, FunctionIndex, SourceFile } from '../../feeds/calls/function-index.ts';
 import { trimmed } from '../../feeds/calls/lookup.ts';
 import { memoize } from '../../feeds/memoize.ts';
@@ -32,7 +32,7 @@ export function reachedByTests(
 ): ReadonlySet<Place> {
   const files = [...index.files.values()];
   const byLabel = new Map<string, Callable>();
-  for (const each of index.functions) byLabel.set(each.label, each);
+  for (const each of index.functions) byLabel.set(labelOf(each), each);
   const byPath = Map.groupBy(calls, ({ path }) => path);
   const callsIn = new Map(files.map((file) => [file, rowsByPlace(file, byPath.get(file.path) ?? [])]));
   const byFolder = Map.groupBy(files, ({ folder }) => folder);

@@ -1,5 +1,6 @@
-import { type Change, MAX_OF_A_CHANGE, type Totals } from '../../shared/contract/changes.ts';
+import type { Change, Totals } from '../../shared/contract/changes.ts';
 import type { Finding } from '../../shared/contract/findings.ts';
+import { MAX_OF_A_CHANGE } from '../../shared/findings.ts';
 import type { Carried } from '../findings/judge.ts';
 import type { Database } from '../sqlite/database.ts';
 import { statement } from '../sqlite/statement.ts';

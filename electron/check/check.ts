@@ -1,6 +1,7 @@
 import { both } from '../../shared/both.ts';
-import { type CheckResult, failsCheck } from '../../shared/contract/check.ts';
+import type { CheckResult } from '../../shared/contract/check.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
+import { failsCheck } from '../../shared/findings.ts';
 import { SECOND_MS } from '../../shared/time.ts';
 import { termsOf } from '../changes/terms.ts';
 import { allowByComments, allowByTrailers, allowancesInMessage } from '../findings/allowances.ts';

@@ -1,6 +1,7 @@
 import type { CheckResult } from '../../shared/contract/check.ts';
-import { type Finding, ruleName } from '../../shared/contract/findings.ts';
+import type { Finding } from '../../shared/contract/findings.ts';
 import { RULE_TITLES } from '../../shared/finding-markdown.ts';
+import { RULE_NAMES } from '../../shared/findings.ts';
 import { VERSION } from '../../shared/version.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -33,7 +34,7 @@ function resultOf(finding: Finding): object {
     : [];
   return {
     ruleId: rule,
-    ruleIndex: ruleName.options.indexOf(rule),
+    ruleIndex: RULE_NAMES.indexOf(rule),
     level: gates && !acceptance ? 'error' : 'note',
     message: messageOf(message),
     locations: [locationOf(finding)],
@@ -46,7 +47,7 @@ function resultOf(finding: Finding): object {
 
 /** A log of SARIF 2.1.0. Fixed findings are left out, since a viewer shows each result as a problem. */
 export function toSarif({ introduced, unread, notes }: CheckResult): object {
-  const rules = ruleName.options.map((id) => ({ id, shortDescription: { text: RULE_TITLES[id] } }));
+  const rules = RULE_NAMES.map((id) => ({ id, shortDescription: { text: RULE_TITLES[id] } }));
   const toolExecutionNotifications = [
     ...unread.map(({ path, reason }) => ({
       level: 'warning',

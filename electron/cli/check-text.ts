@@ -1,6 +1,7 @@
-import { type CheckResult, failsCheck } from '../../shared/contract/check.ts';
+import type { CheckResult } from '../../shared/contract/check.ts';
 import type { Finding } from '../../shared/contract/findings.ts';
 import { formatCount, plural, shortCommit } from '../../shared/describe.ts';
+import { failsCheck } from '../../shared/findings.ts';
 import { describeFinding } from './finding-text.ts';
 import { printable } from './terminal.ts';
 

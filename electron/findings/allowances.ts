@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { type Acceptance, type Finding, MAX_REASON_LENGTH } from '../../shared/contract/findings.ts';
+import type { Acceptance, Finding } from '../../shared/contract/findings.ts';
+import { MAX_REASON_LENGTH } from '../../shared/findings.ts';
 import type { ObjectReader } from '../git/read-blobs.ts';
 import { MAX_FILE_BYTES } from '../republish/skip-rules.ts';
 import type { Tree } from './tree.ts';

@@ -3,8 +3,7 @@ import { nothing, time } from './define.ts';
 import { finding, progress, ruleName } from './findings.ts';
 
 export const MAX_CHANGES_LISTED = 10_000;
-/** Of one change: the findings that it introduced, those that it fixed, and its unread files. */
-export const MAX_OF_A_CHANGE = 200;
+export { MAX_OF_A_CHANGE } from '../findings.ts';
 
 export const authorKind = z.enum(['person', 'bot', 'agent']);
 export type AuthorKind = z.infer<typeof authorKind>;

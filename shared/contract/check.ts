@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { unreadSource } from './changes.ts';
-import { type Finding, finding } from './findings.ts';
+import { finding } from './findings.ts';
 
 /** What a head introduces and fixes since its merge base. */
 export const checkResult = z.object({
@@ -26,6 +26,4 @@ export const checkResult = z.object({
 });
 export type CheckResult = z.infer<typeof checkResult>;
 
-export function failsCheck({ gates, accepted }: Finding): boolean {
-  return gates && !accepted;
-}
+export { failsCheck } from '../findings.ts';

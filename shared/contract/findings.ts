@@ -1,20 +1,11 @@
 import { z } from 'zod';
+import { MAX_REASON_LENGTH, RULE_NAMES } from '../findings.ts';
 import { nothing, time } from './define.ts';
 
+export { MAX_REASON_LENGTH };
 export const MAX_FINDINGS_LISTED = 100_000;
-export const MAX_REASON_LENGTH = 1000;
 
-export const ruleName = z.enum([
-  'complex_function',
-  'duplicate_block',
-  'import_cycle',
-  'dead_function',
-  'version_skew',
-  'dependency_downgrade',
-  'tests_removed',
-  'untested_function',
-  'binary_growth',
-]);
+export const ruleName = z.enum(RULE_NAMES);
 export type RuleName = z.infer<typeof ruleName>;
 
 const acceptance = z.object({

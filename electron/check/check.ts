@@ -11,6 +11,7 @@ import { type Repository, TreeReader } from '../findings/tree-reader.ts';
 import type { Tree } from '../findings/tree.ts';
 import { readMessages } from '../git/read-messages.ts';
 import { GitError, runGit } from '../git/run-git.ts';
+import { putOffOptimisingGrammars } from '../languages/base/compile-grammar.ts';
 import { openSpareThread } from '../republish/parser.ts';
 import { ruleSettings } from '../workspace/finding-settings.ts';
 import { openCheckout } from './checkout.ts';
@@ -55,6 +56,7 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
 
   async function readBase(): Promise<Range & { reader: TreeReader; hasBase: boolean; before: Tree }> {
     const [range, saved] = await both(findRange(checkout, options, member.branch), readCache(cacheFile));
+    if (saved) putOffOptimisingGrammars();
     const reader = opened.use(new TreeReader(terms, data.warehouse, saved));
     const hasBase = reader.commit === range.base;
     return { ...range, reader, hasBase, before: await reader.read(repository, range.base) };

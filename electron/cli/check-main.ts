@@ -5,7 +5,6 @@ import { checkVerb } from './check.ts';
 import { runProgram } from './program.ts';
 
 // V8 is tuned for a process that lives long. A warm check ends before optimised code or a tidy heap would pay.
-setFlagsFromString('--wasm-tiering-budget=100000000');
 setFlagsFromString('--invocation-count-for-turbofan=50000');
 setFlagsFromString('--semi-space-growth-factor=16');
 setFlagsFromString('--no-incremental-marking');

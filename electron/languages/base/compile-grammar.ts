@@ -18,3 +18,11 @@ export function compileGrammar(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Modu
     for (const flag of flags) setFlagsFromString(`--${flag}`);
   }
 }
+
+/**
+ * For a process that will parse only a few files, before it loads a grammar. V8 would spend a quarter of a second on
+ * optimising the parser, finish too late to help, and hold up the exit. Where there is much to parse, this costs a tenth.
+ */
+export function putOffOptimisingGrammars(): void {
+  setFlagsFromString('--wasm-tiering-budget=2000000000');
+}

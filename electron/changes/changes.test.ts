@@ -1,6 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import type { Worker } from 'node:worker_threads';
+import { expect, onTestFinished, test } from 'vitest';
 import type { Result } from '../../shared/contract.ts';
 import type { Change } from '../../shared/contract/changes.ts';
 import { createWorkspace } from '../engine/engine.fixture.ts';
@@ -235,3 +236,17 @@ test('the verbs work with no engine, and an acceptance outlasts a kill, a move a
   await cli('findings', 'reopen', id);
   expect(await open()).toMatchObject([{ id, accepted: false }]);
 }, 90_000);
+
+test('no parser is kept warm while the past is filled in', async () => {
+  const parsers: Worker[] = [];
+  const note = (thread: Worker) => thread.threadName === 'republish/republish-thread' && parsers.push(thread);
+  process.on('worker', note);
+  onTestFinished(() => void process.off('worker', note));
+  const running = () => parsers.filter(({ threadId }) => threadId !== -1).length;
+
+  const { request, drain } = await begin(createWorkspace(['a']));
+  await request('chain.sync', {});
+  expect(running()).toBe(1);
+  await drain();
+  await expect.poll(running).toBe(0);
+});

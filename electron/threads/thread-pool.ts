@@ -70,6 +70,7 @@ export function openThreadPool<T extends Tasks>(options: PoolOptions): ThreadPoo
 
   function start(): Thread {
     const worker = new Worker(file, {
+      name: entry,
       workerData: { dataDir },
       execArgv: [],
       resourceLimits: RESOURCE_LIMITS,

@@ -90,6 +90,19 @@ test('a linked worktree and a clone give the same finding, also with SHA-256 and
   expect(await check(unborn.dir, {})).toMatchObject({ base: null, introduced: [{ path: 'src/new.rs' }] });
 });
 
+test('the default base is found whatever the branches and tags are called', async () => {
+  const repo = createProject();
+  repo.git('switch', '--create', 'fix-broken-link');
+  repo.commit('Work', { 'src/new.rs': dead('fresh') });
+  repo.git('tag', 'main');
+  expect(await check(repo.dir, {})).toMatchObject({ baseRef: 'main', passed: false });
+
+  repo.git('remote', 'add', 'origin', repo.url);
+  repo.git('update-ref', 'refs/remotes/origin/main', 'HEAD^');
+  repo.git('branch', 'origin/main');
+  expect(await check(repo.dir, {})).toMatchObject({ baseRef: 'origin/main', passed: false });
+});
+
 test('what cannot be looked at is refused with a remedy', async () => {
   const refused = (folder: string, options: CheckOptions, remedy: string) =>
     expect(check(folder, options)).rejects.toMatchObject({

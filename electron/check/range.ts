@@ -54,29 +54,35 @@ async function findDefaultBase(
   const upstream = await ask(checkout, [
     'rev-parse',
     '--verify',
-    '--abbrev-ref',
+    '--symbolic-full-name',
     '--end-of-options',
     `${head ?? ''}@{upstream}`,
   ]);
   const defaults = branch === null ? ['HEAD', 'main', 'master'] : [branch];
   // In a working tree HEAD is whatever is checked out. In a bare repository it may name a branch that was never pushed.
+  // They go by their whole names, or a tag "main" or a local branch "origin/main" would be taken instead.
+  const local = defaults.map((name) => (name === 'HEAD' ? name : `refs/heads/${name}`));
   const candidates =
     root === null
-      ? defaults
+      ? local
       : [
           ...(upstream ? [upstream] : []),
-          ...(remote ? defaults.map((name) => `${remote}/${name}`) : []),
-          ...defaults.filter((name) => name !== 'HEAD'),
+          ...(remote ? defaults.map((name) => `refs/remotes/${remote}/${name}`) : []),
+          ...local.filter((ref) => ref !== 'HEAD'),
         ];
   for (const ref of candidates) {
     const commit = await findCommit(checkout, ref);
-    if (commit !== null) return [ref, commit];
+    if (commit !== null) return [shortName(ref), commit];
   }
   throw new ConsoleError(
     'usage',
-    `There is no upstream or default branch to compare with; it looked for ${candidates.join(', ')}. ` +
+    `There is no upstream or default branch to compare with; it looked for ${candidates.map(shortName).join(', ')}. ` +
       'Fetch one, or name a commit with --base: HEAD checks what is not yet committed.',
   );
+}
+
+function shortName(ref: string): string {
+  return ref.replace(/^refs\/(heads|remotes)\//, '');
 }
 
 async function requireCommit(checkout: Checkout, flag: string, ref: string): Promise<string> {
@@ -98,7 +104,9 @@ async function ask({ folder }: Checkout, args: string[]): Promise<string | null>
   try {
     return (await runGitAsUser(folder, args)).trim();
   } catch (error) {
-    if (error instanceof GitError && error.status !== null && !error.suggestsDamage) return null;
-    throw error;
+    if (!(error instanceof GitError) || error.status === null) throw error;
+    // Git quotes the names that it was given, and a branch may well be called "fix-broken-link".
+    if (new GitError(error.message.replace(/'.*'/g, '')).suggestsDamage) throw error;
+    return null;
   }
 }

@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { both } from '../../shared/both.ts';
 import { ConsoleError } from '../../shared/errors.ts';
@@ -6,6 +7,8 @@ import { GitError, runGitAsUser } from '../git/run-git.ts';
 /** A repository of the user's, as git sees it from one folder. Its paths are absolute. */
 export interface Checkout {
   folder: string;
+  /** What each git that runs there must have otherwise than this process. */
+  env: NodeJS.ProcessEnv;
   /** Null in a bare repository. */
   root: string | null;
   /** What its linked worktrees share. */
@@ -24,10 +27,27 @@ const QUESTIONS = [
   ...['--git-path', 'objects', '--git-path', 'index', '--show-cdup'],
 ];
 
+/**
+ * With GIT_DIR alone, git takes the current folder for the root of the working tree. A linked worktree's hooks get it,
+ * and may go into a subfolder. So it is dropped where git finds the same repository without it.
+ */
+async function environmentFor(folder: string): Promise<NodeJS.ProcessEnv> {
+  const { GIT_DIR, GIT_WORK_TREE } = process.env;
+  if (GIT_DIR === undefined || GIT_WORK_TREE !== undefined) return {};
+  const env = { GIT_DIR: undefined };
+  try {
+    const found = (await runGitAsUser(folder, ['rev-parse', '--absolute-git-dir'], { env })).trim();
+    return (await realpath(found)) === (await realpath(resolve(folder, GIT_DIR))) ? env : {};
+  } catch {
+    return {};
+  }
+}
+
 export async function openCheckout(folder: string): Promise<Checkout> {
+  const env = await environmentFor(folder);
   const [answers, remotes] = await both(
-    runGitAsUser(folder, ['rev-parse', ...QUESTIONS]),
-    runGitAsUser(folder, ['remote', '--verbose']),
+    runGitAsUser(folder, ['rev-parse', ...QUESTIONS], { env }),
+    runGitAsUser(folder, ['remote', '--verbose'], { env }),
   ).catch((error: unknown) => {
     if (!(error instanceof GitError && error.message.includes('not a git repository'))) throw error;
     throw new ConsoleError('usage', `${folder} is in no git repository. Run this inside the one to check.`);
@@ -38,6 +58,7 @@ export async function openCheckout(folder: string): Promise<Checkout> {
   );
   return {
     folder,
+    env,
     root: inWorkTree === 'true' ? root : null,
     commonDir,
     objectDirs: [...new Set([join(commonDir, 'objects'), objects])],

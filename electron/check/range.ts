@@ -100,9 +100,9 @@ function findCommit(checkout: Checkout, ref: string): Promise<string | null> {
 }
 
 /** Null if git has no answer. */
-async function ask({ folder }: Checkout, args: string[]): Promise<string | null> {
+async function ask({ folder, env }: Checkout, args: string[]): Promise<string | null> {
   try {
-    return (await runGitAsUser(folder, args)).trim();
+    return (await runGitAsUser(folder, args, { env })).trim();
   } catch (error) {
     if (!(error instanceof GitError) || error.status === null) throw error;
     // Git quotes the names that it was given, and a branch may well be called "fix-broken-link".

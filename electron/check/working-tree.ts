@@ -10,10 +10,15 @@ import type { Checkout } from './checkout.ts';
 
 /** Writes what `git add --all` would commit into the repository at `gitDir`, through a copy of the index. */
 export async function writeWorkingTree(
-  { folder, root, indexFile }: Checkout,
+  checkout: Checkout,
   gitDir: string,
 ): Promise<{ tree: string; unread: UnreadSource[] }> {
-  const env = { GIT_INDEX_FILE: join(gitDir, 'index'), GIT_OBJECT_DIRECTORY: join(gitDir, 'objects') };
+  const { folder, root, indexFile } = checkout;
+  const env = {
+    ...checkout.env,
+    GIT_INDEX_FILE: join(gitDir, 'index'),
+    GIT_OBJECT_DIRECTORY: join(gitDir, 'objects'),
+  };
   const options = asOptions({
     // These two would write in the user's repository.
     'core.splitIndex': 'false',

@@ -46,6 +46,19 @@ test('the documented hook refuses a push and shows the finding, until a trailer 
   expect([passed.status, server.git('rev-parse', 'main')]).toEqual([0, repo.head()]);
 });
 
+test("a linked worktree's pre-commit hook sees the whole tree from a subfolder", () => {
+  const repo = createProject();
+  const [linked, hooks] = [temporaryFolder(), temporaryFolder()];
+  repo.git('worktree', 'add', '--detach', linked);
+  writeFileSync(join(hooks, 'pre-commit'), '#!/bin/sh\ncd src && nornir-console check\n', { mode: 0o755 });
+  writeFileSync(join(linked, 'new.rs'), dead('fresh'));
+  const settings = `-c core.hooksPath='${hooks}' -c user.name=A -c user.email=a@example.org`;
+  expect(shell(linked, `git add . && git ${settings} commit --message Work`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^new.rs:1: fresh is private.*\nFailed: 1 new finding. 1 file changed/),
+  });
+});
+
 test("the documented CI step annotates a pull request's detached merge, and exits 2 in a shallow clone", () => {
   const repo = createProject();
   repo.git('switch', '--create', 'topic');

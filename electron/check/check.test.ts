@@ -103,6 +103,15 @@ test('the default base is found whatever the branches and tags are called', asyn
   expect(await check(repo.dir, {})).toMatchObject({ baseRef: 'origin/main', passed: false });
 });
 
+test('a trailer counts in a branch whose merge is not yet committed', async () => {
+  const repo = createProject();
+  repo.git('switch', '--create', 'topic');
+  repo.commit('Work\n\nNornir-Allow: dead_function for the next step', { 'src/new.rs': dead('fresh') });
+  repo.git('switch', 'main');
+  repo.git('merge', '--no-ff', '--no-commit', 'topic');
+  expect(await check(repo.dir, {})).toMatchObject({ passed: true, introduced: [{ accepted: true }] });
+});
+
 test('what cannot be looked at is refused with a remedy', async () => {
   const refused = (folder: string, options: CheckOptions, remedy: string) =>
     expect(check(folder, options)).rejects.toMatchObject({

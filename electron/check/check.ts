@@ -63,7 +63,7 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
   }
 
   // Git looks through the working tree on another core, while this thread reads the base.
-  const [{ tip, base, baseRef, reader, hasBase, before }, workingTree] = await both(
+  const [{ tip, merging, base, baseRef, reader, hasBase, before }, workingTree] = await both(
     readBase(),
     options.head === undefined ? writeWorkingTree(checkout, gitDir) : Promise.resolve(null),
   );
@@ -78,8 +78,9 @@ async function compare(folder: string, options: CheckOptions): Promise<CheckResu
     data.othersAt(head === null ? nowMs : await readCommitTimeMs(gitDir, head)),
   );
   const judged = await judgeDifference(difference, data.carriedBy(base));
-  const messages = tip !== null && judged.introduced.length > 0 ? await readMessages(gitDir, base, tip) : [];
-  const trailers = messages.flatMap(({ message }) => allowancesInMessage(message));
+  const tips = tip !== null && judged.introduced.length > 0 ? [tip, ...merging] : [];
+  const messages = await Promise.all(tips.map((each) => readMessages(gitDir, base, each)));
+  const trailers = messages.flat().flatMap(({ message }) => allowancesInMessage(message));
   const allowed = await allowByComments(allowByTrailers(judged.introduced, trailers), after, objects);
   const files = countFiles(difference);
   const cacheNotes = hasBase && files <= FEW_FILES ? [] : await keep(reader, repository, base, cacheFile);

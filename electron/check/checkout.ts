@@ -16,6 +16,8 @@ export interface Checkout {
   /** Its own objects and, in a pre-receive hook, those in quarantine. */
   objectDirs: string[];
   indexFile: string;
+  /** It exists during a merge, and lists the commits that are being merged. */
+  mergeHeadFile: string;
   objectFormat: string;
   isShallow: boolean;
   /** Their addresses, by name. */
@@ -24,7 +26,8 @@ export interface Checkout {
 
 const QUESTIONS = [
   ...['--is-inside-work-tree', '--is-shallow-repository', '--show-object-format', '--git-common-dir'],
-  ...['--git-path', 'objects', '--git-path', 'index', '--show-cdup'],
+  ...['objects', 'index', 'MERGE_HEAD'].flatMap((path) => ['--git-path', path]),
+  '--show-cdup',
 ];
 
 /**
@@ -53,7 +56,7 @@ export async function openCheckout(folder: string): Promise<Checkout> {
     throw new ConsoleError('usage', `${folder} is in no git repository. Run this inside the one to check.`);
   });
   const [inWorkTree, isShallow, objectFormat = '', ...paths] = answers.split('\n');
-  const [commonDir = '', objects = '', indexFile = '', root = ''] = paths.map((path) =>
+  const [commonDir = '', objects = '', indexFile = '', mergeHeadFile = '', root = ''] = paths.map((path) =>
     resolve(folder, path),
   );
   return {
@@ -63,6 +66,7 @@ export async function openCheckout(folder: string): Promise<Checkout> {
     commonDir,
     objectDirs: [...new Set([join(commonDir, 'objects'), objects])],
     indexFile,
+    mergeHeadFile,
     objectFormat,
     isShallow: isShallow === 'true',
     remotes: new Map(

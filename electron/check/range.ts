@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { ConsoleError } from '../../shared/errors.ts';
 import { GitError, runGitAsUser } from '../git/run-git.ts';
 import type { Checkout } from './checkout.ts';
@@ -17,6 +18,8 @@ export interface Refs {
 export interface Range {
   /** The head, or the commit that the working tree is on. It and the merge base are null before the first commit. */
   tip: string | null;
+  /** What a merge that is not yet committed brings into the working tree. */
+  merging: string[];
   base: string | null;
   baseRef: string | null;
 }
@@ -29,19 +32,23 @@ export async function findRange(checkout: Checkout, refs: Refs, branch: string |
     throw new ConsoleError('usage', 'There is no working tree here. Name a commit with --head.');
   const tip =
     head === undefined ? await findCommit(checkout, 'HEAD') : await requireCommit(checkout, '--head', head);
-  if (tip === null && asked === undefined) return { tip, base: null, baseRef: null };
+  const merging = head === undefined ? readMerging(checkout) : [];
+  if (tip === null && asked === undefined) return { tip, merging, base: null, baseRef: null };
 
   const [baseRef, other] =
     asked === undefined
       ? await findDefaultBase(checkout, head, branch)
       : [asked, await requireCommit(checkout, '--base', asked)];
-  if (other === tip) return { tip, base: tip, baseRef };
-  // What a merge that is not yet committed brings in from the base is not the working tree's doing.
-  const merged = head === undefined ? await findCommit(checkout, 'MERGE_HEAD') : null;
-  const base = tip && (await ask(checkout, ['merge-base', other, tip, ...(merged ? [merged] : [])]));
-  if (base) return { tip, base, baseRef };
+  if (other === tip) return { tip, merging, base: tip, baseRef };
+  // What a merge brings in from the base is not the working tree's doing.
+  const base = tip && (await ask(checkout, ['merge-base', other, tip, ...merging]));
+  if (base) return { tip, merging, base, baseRef };
   const remedy = checkout.isShallow ? DEEPEN : 'Name another with --base.';
   throw new ConsoleError('usage', `${baseRef} and ${head ?? 'HEAD'} have no commit in common. ${remedy}`);
+}
+
+function readMerging({ mergeHeadFile }: Checkout): string[] {
+  return existsSync(mergeHeadFile) ? (readFileSync(mergeHeadFile, 'utf8').match(/^[\da-f]+/gm) ?? []) : [];
 }
 
 async function findDefaultBase(

@@ -34,6 +34,7 @@ test('a working tree counts with its commits and its staged, edited and untracke
     'src/ignored.rs': dead('ignored'),
     'src/allowed.rs': `// nornir-allow: dead_function for the next step\n${dead('allowed')}`,
     'src/huge.rs': '\n'.repeat(MAX_FILE_BYTES + 1),
+    'package.json': '\n'.repeat(MAX_FILE_BYTES + 1),
     'src/broken.rs': 'pub fn ((( {\n',
   });
   createRepository(join(repo.dir, 'nested')).write({ 'inner.rs': dead('inner') });
@@ -53,7 +54,7 @@ test('a working tree counts with its commits and its staged, edited and untracke
     base: repo.git('merge-base', 'main', 'topic'),
     baseRef: 'main',
     fixed: [{ path: 'src/old.rs' }],
-    unread: [{ path: 'src/broken.rs' }, { path: 'src/huge.rs' }],
+    unread: [{ path: 'src/broken.rs' }, { path: 'package.json' }, { path: 'src/huge.rs' }],
   });
   expect(result.introduced.filter(({ accepted }) => accepted)).toMatchObject([{ path: 'src/allowed.rs' }]);
   expect(contentsOf(repo.dir)).toEqual(before);
@@ -73,6 +74,16 @@ test('an edit is seen that kept the size and the time of a file as new as the in
   utimesSync(join(repo.dir, '.git/index'), 1e9, 1e9);
   save(`    ${dead('quick')}`);
   expect(pathsOf(await check(repo.dir, {}))).toEqual(['src/lib.rs']);
+});
+
+test("outside a sparse checkout's patterns, a new or edited file counts and an absent one is not deleted", async () => {
+  const repo = createProject();
+  repo.git('sparse-checkout', 'set', '--cone', '--sparse-index', 'docs');
+  repo.write({ 'src/lib.rs': dead('edited'), 'src/new.rs': dead('fresh') });
+  const before = contentsOf(repo.dir);
+  const result = await check(repo.dir, {});
+  expect([pathsOf(result), result.files]).toEqual([['src/lib.rs', 'src/new.rs'], 2]);
+  expect(contentsOf(repo.dir)).toEqual(before);
 });
 
 test('a linked worktree and a clone give the same finding, also with SHA-256 and before the first commit', async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { both } from '../../shared/both.ts';
@@ -20,13 +21,15 @@ export interface Checkout {
   mergeHeadFile: string;
   objectFormat: string;
   isShallow: boolean;
+  /** Whether it has, or had, a sparse checkout. */
+  isSparse: boolean;
   /** Their addresses, by name. */
   remotes: Map<string, string>;
 }
 
 const QUESTIONS = [
   ...['--is-inside-work-tree', '--is-shallow-repository', '--show-object-format', '--git-common-dir'],
-  ...['objects', 'index', 'MERGE_HEAD'].flatMap((path) => ['--git-path', path]),
+  ...['objects', 'index', 'MERGE_HEAD', 'info/sparse-checkout'].flatMap((path) => ['--git-path', path]),
   '--show-cdup',
 ];
 
@@ -56,9 +59,8 @@ export async function openCheckout(folder: string): Promise<Checkout> {
     throw new ConsoleError('usage', `${folder} is in no git repository. Run this inside the one to check.`);
   });
   const [inWorkTree, isShallow, objectFormat = '', ...paths] = answers.split('\n');
-  const [commonDir = '', objects = '', indexFile = '', mergeHeadFile = '', root = ''] = paths.map((path) =>
-    resolve(folder, path),
-  );
+  const [commonDir = '', objects = '', indexFile = '', mergeHeadFile = '', sparseFile = '', root = ''] =
+    paths.map((path) => resolve(folder, path));
   return {
     folder,
     env,
@@ -69,6 +71,7 @@ export async function openCheckout(folder: string): Promise<Checkout> {
     mergeHeadFile,
     objectFormat,
     isShallow: isShallow === 'true',
+    isSparse: existsSync(sparseFile),
     remotes: new Map(
       Array.from(remotes.matchAll(/^(.+)\t(.+) \(fetch\)/gm), ([, name = '', address = '']) => [
         name,

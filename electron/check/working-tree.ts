@@ -4,7 +4,7 @@ import type { UnreadSource } from '../../shared/contract/changes.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { asOptions } from '../git/environment.ts';
 import { GitError, runGitAsUser } from '../git/run-git.ts';
-import { languageOf } from '../languages/languages.ts';
+import { kindOf } from '../languages/census.ts';
 import { MAX_FILE_BYTES } from '../republish/skip-rules.ts';
 import type { Checkout } from './checkout.ts';
 
@@ -13,7 +13,7 @@ export async function writeWorkingTree(
   checkout: Checkout,
   gitDir: string,
 ): Promise<{ tree: string; unread: UnreadSource[] }> {
-  const { folder, root, indexFile } = checkout;
+  const { folder, root, indexFile, isSparse } = checkout;
   const env = {
     ...checkout.env,
     GIT_INDEX_FILE: join(gitDir, 'index'),
@@ -23,9 +23,8 @@ export async function writeWorkingTree(
     // These two would write in the user's repository.
     'core.splitIndex': 'false',
     'lfs.storage': join(gitDir, 'lfs'),
-    // These two would refuse some files.
+    // It would refuse some files.
     'core.safecrlf': 'false',
-    'core.sparseCheckout': 'false',
   });
   const git = (args: string[], input?: string): Promise<string> =>
     runGitAsUser(folder, [...options, ...args], { env, input });
@@ -59,7 +58,9 @@ export async function writeWorkingTree(
       (lstatSync(join(folder, path), { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES,
   );
   const pathspecs = [':/', ...leftOut.map((path) => `:(exclude,literal)${path}`)].join('\0');
-  await git(['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], pathspecs).catch(
+  // Files outside a sparse checkout's patterns count too. Git before 2.34 does not know the option.
+  const sparse = isSparse ? ['--sparse'] : [];
+  await git(['add', '--all', ...sparse, '--pathspec-from-file=-', '--pathspec-file-nul'], pathspecs).catch(
     (error: unknown) => {
       if (!(error instanceof GitError)) throw error;
       throw new ConsoleError(
@@ -71,7 +72,7 @@ export async function writeWorkingTree(
   return {
     tree: (await git(['write-tree'])).trim(),
     unread: leftOut
-      .filter((path) => languageOf(path) !== null)
+      .filter((path) => !path.endsWith('/') && kindOf(path) !== 'other')
       .map((path) => ({
         path: relative(root ?? folder, resolve(folder, path)).replaceAll(sep, '/'),
         reason: 'too large to be read',

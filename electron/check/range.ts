@@ -5,8 +5,9 @@ import type { Checkout } from './checkout.ts';
 
 /** What git, and the hosts that wrap it, give as the old commit of a new branch. */
 const NO_COMMIT = /^(0{40}|0{64})$/;
+// A clone with --depth also fetches one branch alone, so --unshallow would not bring the base.
 const DEEPEN =
-  'This clone is shallow: run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`.';
+  'This clone is shallow: run `git fetch --unshallow origin "+refs/heads/*:refs/remotes/origin/*"`, or in GitHub Actions check out with `fetch-depth: 0`.';
 
 export interface Refs {
   /** By default the upstream, or else the default branch. */
@@ -84,7 +85,9 @@ async function findDefaultBase(
   throw new ConsoleError(
     'usage',
     `There is no upstream or default branch to compare with; it looked for ${candidates.map(shortName).join(', ')}. ` +
-      'Fetch one, or name a commit with --base: HEAD checks what is not yet committed.',
+      (root === null && branch === null
+        ? 'Name it in that repository with `git symbolic-ref HEAD refs/heads/BRANCH`, or give --base.'
+        : 'Fetch one, or name a commit with --base: HEAD checks what is not yet committed.'),
   );
 }
 

@@ -27,7 +27,12 @@ test('the documented hook refuses a push and shows the finding, until a trailer 
   const server = createRepository(temporaryFolder(), '--bare', '--initial-branch=never-pushed');
   cpSync(join(EXAMPLES, 'pre-receive'), join(server.dir, 'hooks/pre-receive'));
   const push = (refs: string) => shell(repo.dir, `git push '${server.dir}' ${refs}`);
-  expect(push('main main:topic').status).toBe(0);
+  expect(push('main:topic').status).toBe(0);
+  expect(push('main:other')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('git symbolic-ref'),
+  });
+  expect(push('main').status).toBe(0);
   const first = repo.head();
 
   repo.commit('Prepare', { 'src/new.rs': dead('fresh') });
@@ -59,7 +64,7 @@ test("a linked worktree's pre-commit hook sees the whole tree from a subfolder",
   });
 });
 
-test("the documented CI step annotates a pull request's detached merge, and exits 2 in a shallow clone", () => {
+test("the documented CI step annotates a pull request's detached merge, and says how to mend a shallow clone", () => {
   const repo = createProject();
   repo.git('switch', '--create', 'topic');
   repo.commit('Prepare', { 'src/new.rs': dead('fresh') });
@@ -68,19 +73,19 @@ test("the documented CI step annotates a pull request's detached merge, and exit
   repo.git('switch', '--create', 'pull');
   repo.merge('topic');
   const { run } = parse(readFileSync(join(EXAMPLES, 'check.yml'), 'utf8')).jobs.check.steps.at(-1);
-  const step = (...options: string[]) =>
-    shell(cloneOf(repo, ...options), `git switch --quiet --detach && ${run}`, { GITHUB_BASE_REF: 'main' });
+  const step = (clone: string) =>
+    shell(clone, `git switch --quiet --detach && ${run}`, { GITHUB_BASE_REF: 'main' });
 
-  const { status, stdout } = step();
+  const { status, stdout } = step(cloneOf(repo));
   expect([status, stdout.match(/^::.*/gm)]).toEqual([
     1,
     ['::error file=src/new.rs,line=1,title=dead_function::fresh is private, and no live code names it'],
   ]);
-  expect(step('--depth=1')).toMatchObject({
-    status: 2,
-    stdout: '',
-    stderr: expect.stringContaining('fetch-depth: 0'),
-  });
+  const shallow = cloneOf(repo, '--depth=1');
+  const refused = step(shallow);
+  expect(refused).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('fetch-depth: 0') });
+  shell(shallow, /`(git .*?)`/.exec(refused.stderr)![1]!);
+  expect(step(shallow)).toMatchObject({ status, stdout });
 });
 
 test("a repository's text stays text in every format", async () => {

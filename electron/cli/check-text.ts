@@ -12,6 +12,11 @@ function inert(line: string): string {
     .replace(/##(?=(vso)?\[)/gi, '#\\u0023');
 }
 
+/** For JSON, in which the escapes mean what they stand for, and for an error that may quote a file's name. */
+export function inertLines(text: string): string {
+  return text.split('\n').map(inert).join('\n');
+}
+
 function summaryOf(result: CheckResult): string[] {
   const { base, baseRef, head, passed, files, introduced, fixed, unread } = result;
   const what = head === null ? 'the working tree' : shortCommit(head);

@@ -119,3 +119,21 @@ test("a repository's text stays text in every format", async () => {
     ],
   });
 });
+
+test("a file's name forges nothing in JSON or in an error", () => {
+  const repo = createProject();
+  const path = 'a\n::error::##[error]\u009b2J.rs';
+  const forgery = /^::|##\[|\u009b/m;
+  repo.git('branch', 'topic');
+  repo.commit('Ours', { [path]: dead('ours') });
+  const { stdout } = shell(repo.dir, 'nornir-console check --base topic --json');
+  expect(stdout).not.toMatch(forgery);
+  expect(JSON.parse(stdout)).toMatchObject({ introduced: [{ path }] });
+
+  repo.git('switch', 'topic');
+  repo.commit('Theirs', { [path]: dead('theirs') });
+  expect(() => repo.git('merge', 'main')).toThrow();
+  const { status, stderr } = shell(repo.dir, 'nornir-console check');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('is in conflict')]);
+  expect(stderr).not.toMatch(forgery);
+});

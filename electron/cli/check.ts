@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { Option } from 'commander';
-import { toFailure } from '../../shared/errors.ts';
+import { ConsoleError, toFailure } from '../../shared/errors.ts';
 import type { CheckOptions } from '../check/check.ts';
 import { type CommonOptions, type Verb, localVerb } from './local-verb.ts';
 import { STOP_SIGNALS } from './signals.ts';
@@ -28,19 +28,22 @@ export const checkVerb: Verb = (program) =>
       // An exit removes the temporary repository, and a signal's default does not.
       for (const signal of STOP_SIGNALS)
         process.on(signal, () => process.exit(128 + constants.signals[signal]));
-      const [{ check }, { describeCheck, annotateCheck }, { toSarif }] = await Promise.all([
+      const [{ check }, { describeCheck, annotateCheck, inertLines }, { toSarif }] = await Promise.all([
         import('../check/check.ts'),
         import('./check-text.ts'),
         import('../check/sarif.ts'),
       ]);
-      const result = await check(process.cwd(), options).catch((error: unknown) => {
+      const result = await check(process.cwd(), options).catch((cause: unknown) => {
+        const { code, message } = toFailure(cause);
+        const error = new ConsoleError(code, inertLines(message), { cause });
         if (options.format === 'json') printJson({ error: toFailure(error) });
         throw error;
       });
+      const printAsJson = (value: object): void => print(inertLines(JSON.stringify(value, null, 2)));
       const write = {
         text: () => print(describeCheck(result)),
-        json: () => printJson(result),
-        sarif: () => printJson(toSarif(result)),
+        json: () => printAsJson(result),
+        sarif: () => printAsJson(toSarif(result)),
         github: () => print(annotateCheck(result)),
       };
       write[options.json ? 'json' : options.format]();

@@ -92,6 +92,11 @@ test('a client lists and calls every tool, with an engine, through --host and wi
     ...fresh,
     rows: [{ dependency: 'base', published: '2.0.0' }],
   });
+  for (const path of ['.', 'tests', 'tests/', 'src/lib.rs'])
+    expect(await ask('lens_rows', { lens: 'import_cycles', path })).toMatchObject({ total: 0 });
+  await expect(ask('lens_rows', { lens: 'complexity', path: 'src/*.rs' })).rejects.toThrow(
+    'no file or folder',
+  );
   const record = (bytes: number, commit: string, name = 'libbase.so') =>
     sendFacts({ request }, factsOf([{ name: 'base::answer', bytes }]), {
       repo: 'base',

@@ -1,12 +1,22 @@
 import { z } from 'zod';
 import { MAX_FILTER_LENGTH, row } from '../../../shared/contract/lenses.ts';
 import { describeCoverage } from '../../../shared/describe-coverage.ts';
+import { ConsoleError } from '../../../shared/errors.ts';
 import { listNotCurrent } from '../../../shared/not-current.ts';
 import { FOLDS } from '../../lenses/folds.ts';
 import { currency, currencyOf } from '../currency.ts';
-import { defineTool, limitInput, memberInput, pathInput } from '../define-tool.ts';
+import { type Reader, defineTool, limitInput, memberInput, pathInput } from '../define-tool.ts';
 
 const LENSES = FOLDS.filter(({ kind }) => kind === 'lens');
+
+async function hasPath(engine: Reader, repos: readonly string[], path: string): Promise<boolean> {
+  const folder = path.replace(/\/?$/, '/').replace(/^\.\/$/, '');
+  for (const repo of repos) {
+    const [listed] = await engine.request('coderoom.folders', { folders: [{ repo, path: folder }] });
+    if (listed?.total || (await engine.request('coderoom.file', { repo, path }))) return true;
+  }
+  return false;
+}
 
 export const lensRowsTool = defineTool({
   name: 'lens_rows',
@@ -40,6 +50,13 @@ export const lensRowsTool = defineTool({
         filter,
         limit,
       });
+      // No rows for a mistyped path, or a glob, would read as "none found".
+      const repos = repo === undefined ? ledger.members.map((member) => member.name) : [repo];
+      if (total === 0 && path !== undefined && !(await hasPath(engine, repos, path)))
+        throw new ConsoleError(
+          'usage',
+          `What was read of ${repo ?? 'the members'} has no file or folder "${path}". Write it from the root of the repository, with no wildcard.`,
+        );
       const cells = ledger.cells.filter((cell) => cell.name === name && cell.repo === (repo ?? cell.repo));
       return {
         ...currencyOf(ledger, listNotCurrent(cells, ledger), repo),

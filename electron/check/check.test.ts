@@ -88,7 +88,8 @@ test("outside a sparse checkout's patterns, a new or edited file counts and an a
 
 test('a linked worktree and a clone give the same finding, also with SHA-256 and before the first commit', async () => {
   const repo = createProject(join(temporaryFolder(), 'engine'), '--object-format=sha256');
-  const [linked, clone] = [temporaryFolder(), cloneOf(repo)];
+  const [linked, clone] = [temporaryFolder(), temporaryFolder()];
+  repo.git('clone', '--quiet', '--template=', '.', clone);
   repo.git('worktree', 'add', '--detach', linked);
   for (const dir of [linked, clone]) writeFileSync(join(dir, 'src/new.rs'), dead('fresh'));
   const { introduced } = await check(linked, {});

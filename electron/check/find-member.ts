@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, normalize, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ConsoleError } from '../../shared/errors.ts';
 import { DEFAULT_PEOPLE } from '../facts/authors.ts';
@@ -56,7 +56,9 @@ export async function findMember(checkout: Checkout, { workspace: asked, repo }:
 
 /** Named as in its origin's address, so that its findings have the same ids in every clone. */
 function loneMember({ remotes, commonDir }: Checkout, repo?: string): WorkspaceMember {
-  const name = repo || basename(withoutEnding(remotes.get('origin') ?? commonDir).replaceAll(':', '/'));
+  // `git clone .` leaves an address that ends in a dot.
+  const address = normalize(remotes.get('origin') ?? commonDir);
+  const name = repo || basename(withoutEnding(address).replaceAll(':', '/'));
   return { name, git: null, path: null, branch: null, exclude: [], people: DEFAULT_PEOPLE, shown: { name } };
 }
 

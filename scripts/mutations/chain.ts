@@ -156,9 +156,16 @@ export const chainMutations: Mutation[] = [
   },
   {
     rule: 'A new epoch rewrites the rows',
+    file: 'electron/folding/fold-cell.ts',
+    tests: 'electron/folding/fold-cell.test.ts',
+    test: 'Repopulate rebuilds',
+    find: 'stamp?.basis.epoch === task.epoch &&',
+    replace: 'stamp &&',
+  },
+  {
+    rule: 'A new epoch of a feed wakes its readers',
     ...REPOPULATE,
     file: 'electron/folding/stamps.ts',
-    test: 'keeps nothing derived',
     find: ' && stamp.basis.epoch === epoch',
     replace: '',
   },

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ledger } from '../../shared/contract/ledger.ts';
-import { createWorkspace } from '../engine/engine.fixture.ts';
+import { CLI, createWorkspace } from '../engine/engine.fixture.ts';
 import { ALL_CURRENT, CELLS, LENSES } from '../lenses/counts.fixture.ts';
 
 const json = ({ stdout }: { stdout: string }) => JSON.parse(stdout);
@@ -85,6 +85,25 @@ test.each([
     status: 2,
     stdout: '',
     stderr: expect.stringMatching(message),
+  });
+});
+
+test('JSON carries no control character to a terminal, and means the same', async () => {
+  const { stdout } = await createWorkspace(['a']).cli('pause', '--reason', 'a\u009b2J\u202eb', '--json');
+  expect(stdout).toMatch(/^[\n -~]+$/);
+  expect(JSON.stringify(json({ stdout }))).toContain('a\u009b2J\u202eb');
+});
+
+test.runIf(existsSync('/dev/full'))('output that cannot be written is a failure, with its cause', () => {
+  const full = openSync('/dev/full', 'w');
+  const ended = spawnSync(process.execPath, [CLI, '--help'], {
+    stdio: ['ignore', full, 'pipe'],
+    encoding: 'utf8',
+  });
+  closeSync(full);
+  expect(ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^nornir-console: The output could not be written: ENOSPC.*\n$/),
   });
 });
 

@@ -29,12 +29,14 @@ export async function runProgram(verbs: readonly Verb[]): Promise<void> {
   // Set last, so that the verbs do not inherit it.
   program.showHelpAfterError('Write a verb, and then its options. `nornir-console --help` lists the verbs.');
 
-  // A reader such as `head` may leave before the output ends, and a terminal may be closed.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
-    });
-  }
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    // A reader such as `head` may leave before the output ends, and a terminal may be closed.
+    if (code === 'EPIPE' || code === 'EIO') return;
+    warn(`nornir-console: The output could not be written: ${message}`);
+    process.exit(EXIT_STATUS.failed);
+  });
+  // There is nowhere to tell of this.
+  process.stderr.on('error', () => undefined);
 
   await program.parseAsync(process.argv).catch(fail);
 }

@@ -26,7 +26,8 @@ export function hasPrintedJson(): boolean {
 
 export function printJson(value: unknown): void {
   printedJson = true;
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  // JSON leaves some control characters as they are. Their escapes mean the same to its reader.
+  print(JSON.stringify(value, null, 2));
 }
 
 /** With `--json` the value, and otherwise the text. */

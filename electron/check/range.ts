@@ -114,9 +114,7 @@ async function ask({ folder, env }: Checkout, args: string[]): Promise<string | 
   try {
     return (await runGitAsUser(folder, args, { env })).trim();
   } catch (error) {
-    if (!(error instanceof GitError) || error.status === null) throw error;
-    // Git quotes the names that it was given, and a branch may well be called "fix-broken-link".
-    if (new GitError(error.message.replace(/'.*'/g, '')).suggestsDamage) throw error;
-    return null;
+    if (error instanceof GitError && error.status !== null && !error.suggestsDamage) return null;
+    throw error;
   }
 }

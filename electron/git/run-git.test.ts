@@ -7,7 +7,7 @@ import { PassThrough } from 'node:stream';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openThreadPool } from '../threads/thread-pool.ts';
 import { createRepository } from './repository.fixture.ts';
-import { SILENT_MINUTES, runGit, runGitOnSource, streamGit } from './run-git.ts';
+import { GitError, SILENT_MINUTES, runGit, runGitOnSource, streamGit } from './run-git.ts';
 
 const SILENCE_MS = (SILENT_MINUTES + 1) * 60_000;
 
@@ -117,3 +117,11 @@ test.runIf(process.platform === 'linux')(
     expect(Number(said)).toBeGreaterThanOrEqual(10);
   },
 );
+
+test.each([
+  ["fatal: no upstream configured for branch 'fix-broken-link'", false],
+  ["fatal: not a git repository: '/data/git/a'", true],
+  ["error: couldn't go on: object 'a' is corrupt, as is 'b'", true],
+])('a name that git quotes is no sign of damage: %s', (message, isDamage) => {
+  expect(new GitError(message).suggestsDamage).toBe(isDamage);
+});

@@ -42,7 +42,8 @@ export class GitError extends Error {
 
   /** Whether it reads as if a repository's own files were at fault. A source or a bad line can say the same. */
   get suggestsDamage(): boolean {
-    return DAMAGE.test(this.message);
+    // Git quotes the names that it was given, and a branch may well be called "fix-broken-link".
+    return DAMAGE.test(this.message.replace(/\B'.*?'\B/g, ''));
   }
 }
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
 import { createRepository } from '../electron/git/repository.fixture.ts';
 import {
   expect,
@@ -12,6 +13,45 @@ import { rowsOf, selectedLine } from './window.fixture.ts';
 
 const branchy = (name: string, branches: number): string =>
   `def ${name}(x):\n${Array.from({ length: branches }, (_, at) => `    if x == ${at}:\n        return "${name}"\n`).join('')}    pass\n`;
+
+/**
+ * Types over a field's text, and then presses keys or clicks the first match. It is all one task of the page, so no
+ * timer fires and no answer arrives in between, however slow the machine is.
+ */
+function typeAtOnce(
+  field: Locator,
+  text: string,
+  ...then: ('ArrowDown' | 'Enter' | 'click')[]
+): Promise<void> {
+  return field.evaluate(
+    async (input: HTMLInputElement, { text, then }) => {
+      input.focus();
+      input.select();
+      document.execCommand('insertText', false, text);
+      for (const key of then) {
+        // React draws in a microtask.
+        await Promise.resolve();
+        if (key === 'click')
+          document.querySelector<HTMLElement>('[aria-label=Matches] [role=option]')!.click();
+        else document.activeElement!.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+      }
+    },
+    { text, then },
+  );
+}
+
+/** Keeps an element's scroll events from the page, as a late frame does, until the result is called. */
+async function holdScrollEvents(scroller: Locator): Promise<() => Promise<void>> {
+  const held = await scroller.evaluateHandle((element) => {
+    const hold = (event: Event): void => event.stopPropagation();
+    addEventListener('scroll', hold, true);
+    return () => {
+      removeEventListener('scroll', hold, true);
+      element.dispatchEvent(new Event('scroll'));
+    };
+  });
+  return () => held.evaluate((release) => release());
+}
 
 test('the table keeps its place, and a picture lists the rows that it counts', async ({ folder, launch }) => {
   const repository = createRepository(join(folder, 'app'));
@@ -47,7 +87,12 @@ test('the table keeps its place, and a picture lists the rows that it counts', a
 
   await test.step('Back finds the row that was opened, and the keys go on from it', async () => {
     await expect(rows.nth(5)).toBeVisible();
+    const release = await holdScrollEvents(grid);
     await grid.press('End');
+    await grid.press('Enter');
+    await release();
+    await expect(selectedLine(page)).toContainText('def test_all(');
+    await page.keyboard.press('Alt+ArrowLeft');
     await expect(rows.last()).toContainText('test_all');
     await grid.press('ArrowUp');
     await grid.press('Enter');
@@ -63,10 +108,12 @@ test('the table keeps its place, and a picture lists the rows that it counts', a
   });
 
   await test.step('after a new filter, Down and Enter open its first row, however quickly they come', async () => {
-    await filter.fill('plain_1');
-    await page.keyboard.press('ArrowDown');
-    await page.keyboard.press('Enter');
-    await expect(selectedLine(page)).toContainText('def plain_1()');
+    // The table does not learn that it is back at the top, so the first answer is for its last page.
+    const release = await holdScrollEvents(grid);
+    await typeAtOnce(filter, 'plain_', 'ArrowDown', 'Enter');
+    await expect(page.getByText('700 matching rows').or(selectedLine(page))).toBeVisible();
+    await release();
+    await expect(selectedLine(page)).toContainText('def plain_0()');
     await page.keyboard.press('Alt+ArrowLeft');
     await filter.fill('net/mod.py:1');
     await expect(rows).toHaveText([/route/]);
@@ -123,6 +170,17 @@ test('the table keeps its place, and a picture lists the rows that it counts', a
     await expect(rows).toHaveText([/Go on/]);
     await page.getByRole('radio', { name: 'All time' }).click();
     await expect(rows).toHaveCount(2);
+  });
+
+  await test.step("the Coderoom's search opens what is typed, before it has the matches for that", async () => {
+    await app.navigate({ pane: 'coderoom' });
+    const search = page.getByRole('searchbox', { name: 'Search files and functions' });
+    await search.fill('many.py');
+    await expect(page.getByRole('listbox', { name: 'Matches' }).getByRole('option')).toHaveText([/many\.py/]);
+    await typeAtOnce(search, 'many.py:5', 'click');
+    await expect(selectedLine(page)).toContainText('def plain_2()');
+    await typeAtOnce(search, 'one.py:1', 'Enter');
+    await expect(selectedLine(page)).toContainText('ONE = 1');
   });
 });
 

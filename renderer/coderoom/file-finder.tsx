@@ -1,5 +1,5 @@
 import { File, SearchX, SquareFunction } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { create } from 'zustand';
 import type { Result } from '../../shared/contract.ts';
 import { MAX_FILTER_LENGTH } from '../../shared/contract/lenses.ts';
@@ -61,11 +61,26 @@ export function FileFinder(): ReactNode {
   const openMatch = ({ repo, path, line = splitPathAndLine(text.trim())?.line }: Match): void =>
     navigate({ pane: 'coderoom', repo, path, line });
 
-  function onKeyDown({ key }: KeyboardEvent): void {
+  function openFirst(): void {
     const first = search.data?.[kindToShow(search.data, chosen)].items[0];
+    if (first !== undefined) openMatch(first);
+  }
+
+  /** The text that Enter was pressed for, before its matches had come. */
+  const awaited = useRef<string>(null);
+  const openAwaited = useEffectEvent(() => {
+    if (awaited.current === text) openFirst();
+    awaited.current = null;
+  });
+  const isAnswered = !search.loading && query === text.trim();
+  useEffect(() => {
+    if (isAnswered) openAwaited();
+  }, [isAnswered]);
+
+  function onKeyDown({ key }: KeyboardEvent): void {
     if (key === 'ArrowDown') list.current?.focus();
-    else if (key === 'Enter' && first !== undefined && !search.loading && query === text.trim())
-      openMatch(first);
+    else if (key === 'Enter' && isAnswered) openFirst();
+    else if (key === 'Enter') awaited.current = text;
   }
 
   function results(found: Result<'coderoom.search'>): ReactNode {

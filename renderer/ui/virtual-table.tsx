@@ -172,7 +172,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>): ReactNode {
     if (next !== undefined) {
       setCursor(next);
       virtualizer.scrollToIndex(next);
-    } else if (event.key === 'Enter' && isOutdated) awaited.current = { rowsKey };
+    } else if (event.key === 'Enter' && !hasCursorRow) awaited.current = { rowsKey };
     else if (event.key === 'Enter' && row !== undefined) onOpen?.(row);
     else return;
     event.preventDefault();

@@ -96,8 +96,8 @@ export function DependenciesPane(): ReactNode {
                 <GraphPicture graph={graph} selected={repo} showsAll={shown === 'all'} />
                 {shown === 'order' && (
                   <p className="muted">
-                    A stage is built after those above it. Pick a member to see all its edges: those for
-                    development, and those that other edges imply, are left out.
+                    A stage is built after those above it. Edges for development, and those that others imply,
+                    are left out unless they are skewed. Pick a member to see all its edges.
                   </p>
                 )}
               </div>

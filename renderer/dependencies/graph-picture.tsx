@@ -57,8 +57,10 @@ export function GraphPicture({ graph, selected, showsAll }: GraphPictureProps): 
   const routes = useMemo(() => {
     const all = [...centres.values()];
     const centreOf = (repo: string): Point => centres.get(repo) as Point;
-    return new Map(graph.edges.map((edge) => [edge, routeEdge(centreOf(edge.from), centreOf(edge.to), all)]));
-  }, [graph, centres]);
+    return new Map(
+      graph.edges.map((edge) => [edge, routeEdge(centreOf(edge.from), centreOf(edge.to), all, width)]),
+    );
+  }, [graph, centres, width]);
   const drawn = useMemo(() => (showsAll ? graph.edges : tellingEdges(graph)), [graph, showsAll]);
   const focus = pointed ?? selected;
   const lit = new Set(graph.edges.filter(({ from, to }) => from === focus || to === focus));

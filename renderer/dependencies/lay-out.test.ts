@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { MemberGraph } from '../../shared/contract/impact.ts';
 import { NODE, layOut, tellingEdges } from './lay-out.ts';
-import { passesOf } from './route-edge.ts';
+import { passesOf, routeEdge } from './route-edge.ts';
 
 function graphOf(stages: string[][], edges: string[]): MemberGraph {
   return {
@@ -31,7 +31,7 @@ test('wraps a wide stage, so that no box leaves the picture or covers another, a
   );
   expect([...centres.keys()]).toEqual(['base', ...many]);
   const boxes = [...centres.values()];
-  expect(passesOf(boxes[40]!, boxes[0]!, boxes)).toHaveLength(19);
+  expect(passesOf(boxes[40]!, boxes[0]!, boxes, 486)).toHaveLength(19);
   for (const box of boxes) {
     expect(box.x + NODE.width / 2).toBeLessThanOrEqual(486);
     expect(box.y + NODE.height / 2).toBeLessThanOrEqual(height);
@@ -41,6 +41,23 @@ test('wraps a wide stage, so that no box leaves the picture or covers another, a
     expect(covered).toEqual([box]);
     const isBehind = (pass: typeof box) =>
       boxes.some(({ x, y }) => y === pass.y && Math.abs(x - pass.x) < NODE.width / 2);
-    expect(passesOf(box, boxes[0]!, boxes).filter(isBehind)).toEqual([]);
+    expect(passesOf(box, boxes[0]!, boxes, 486).filter(isBehind)).toEqual([]);
   }
+});
+
+test('edges to different members pass a column side by side, within the picture, and their marks stand apart', () => {
+  const graph = graphOf([['a'], ['b'], ['c'], ['d'], ['e']], ['b a', 'c b', 'd c', 'e d']);
+  const gapsOf = (xs: number[]): number[] => xs.slice(1).map((x, at) => xs[at]! - x);
+  const drawn = (width: number): { lanes: number[]; marks: number[] } => {
+    const boxes = [...layOut(graph, width).centres.values()];
+    const targets = boxes.slice(0, 3);
+    return {
+      lanes: targets.map((to) => passesOf(boxes[4]!, to, boxes, width)[0]!.x),
+      marks: targets.map((to) => routeEdge(boxes[4]!, to, boxes, width).mark.x),
+    };
+  };
+  expect(gapsOf(drawn(900).lanes)).toEqual([20, 20]);
+  expect(Math.min(...gapsOf(drawn(900).marks))).toBeGreaterThan(16);
+  expect(Math.min(...gapsOf(drawn(300).lanes))).toBeGreaterThan(5);
+  expect(Math.max(...drawn(300).lanes)).toBeLessThan(300);
 });

@@ -40,7 +40,7 @@ function Calls({ items, ofFiles }: Pick<CallListProps, 'items' | 'ofFiles'>): Re
         const where = `${nameOf(path)}:${line}`;
         const remarks = remarksOn({ ...use, certain: true });
         return (
-          <li key={keyOf([repo, path, line])} title={`${path}:${line}`}>
+          <li key={keyOf([repo, path, line])} title={`${use.function ?? ''} ${path}:${line}`.trim()}>
             <div className="inline">
               <Link className="truncate" to={{ pane: 'coderoom', repo, path, line }}>
                 {ofFiles ? where : (use.function ?? 'top level')}
@@ -76,6 +76,7 @@ function Calls({ items, ofFiles }: Pick<CallListProps, 'items' | 'ofFiles'>): Re
 
 export function CallList({ title, items, total, none, byMember, ofFiles }: CallListProps): ReactNode {
   const groups = Map.groupBy(items, ({ repo }) => repo);
+  const isCut = total > items.length;
   return (
     <Section title={title} actions={<span className={styles.aside}>{countOf(items, total)}</span>}>
       {total === 0 && <p className={styles.caveat}>{none}</p>}
@@ -91,9 +92,14 @@ export function CallList({ title, items, total, none, byMember, ofFiles }: CallL
                   role="img"
                   aria-label="requires another version"
                   aria-hidden={false}
-                />
+                >
+                  <title>It requires another version than the one mirrored</title>
+                </EqualNot>
               )}
-              <span className={styles.aside}>{countOf(own, own.length)}</span>
+              <span className={styles.aside}>
+                {countOf(own, own.length)}
+                {isCut && ' listed'}
+              </span>
             </summary>
             <Calls items={own} ofFiles={ofFiles} />
           </details>
@@ -101,7 +107,7 @@ export function CallList({ title, items, total, none, byMember, ofFiles }: CallL
       ) : (
         <Calls items={items} ofFiles={ofFiles} />
       )}
-      {total > items.length && (
+      {isCut && (
         <p className={styles.caveat}>
           The first {formatCount(items.length)} of {formatCount(total)} are listed.
         </p>

@@ -50,7 +50,7 @@ function Calls({ repo, path, of }: { repo: string; path: string; of: SourceFunct
             <p className={styles.note}>Calls are not read in this language.</p>
           ) : (
             <Scroll label={`Calls of ${of.name}`}>
-              <OwnCalls title="Callers" repo={repo} calls={callers} />
+              <OwnCalls title="Callers in this member" repo={repo} calls={callers} />
               <AcrossMembers repo={repo} path={path} line={of.line}>
                 <OwnCalls title="Callees" repo={repo} calls={callees} />
               </AcrossMembers>

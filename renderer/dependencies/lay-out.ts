@@ -2,7 +2,7 @@ import type { Edge, MemberGraph } from '../../shared/contract/impact.ts';
 
 export const NODE = { width: 124, height: 30 };
 /** Room at the left for the stages' labels. */
-const LABEL_WIDTH = 64;
+export const LABEL_WIDTH = 64;
 const LEAST_STEP = NODE.width + 20;
 const MOST_STEP = NODE.width + 110;
 const LINE_HEIGHT = 44;

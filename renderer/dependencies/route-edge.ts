@@ -1,4 +1,4 @@
-import { NODE, type Point } from './lay-out.ts';
+import { LABEL_WIDTH, NODE, type Point } from './lay-out.ts';
 
 /** How far an edge keeps from a box that it passes. */
 const CLEARANCE = 10;
@@ -30,7 +30,7 @@ export function passesOf(from: Point, to: Point, centres: readonly Point[], widt
     const box = boxes.find((each) => Math.abs(each.x - x) < REACH);
     if (box) {
       const side = (x - box.x || from.x - x) < 0 ? -1 : 1;
-      const limits = [CLEARANCE, width - CLEARANCE, ...boxes.map((each) => each.x - side * REACH)];
+      const limits = [LABEL_WIDTH, width - CLEARANCE, ...boxes.map((each) => each.x - side * REACH)];
       const room =
         Math.min(...limits.map((limit) => side * (limit - box.x)).filter((gap) => gap > 0)) - REACH;
       x = box.x + side * (REACH + lane * Math.max(0, Math.min(LANE_WIDTH, room / lines.length)));

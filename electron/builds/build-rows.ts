@@ -3,7 +3,7 @@ import type { BinaryFormat } from '../../shared/contract/binary-facts.ts';
 import { ConsoleError } from '../../shared/errors.ts';
 import { toIso } from '../../shared/time.ts';
 import type { Database } from '../sqlite/database.ts';
-import type { LocatedCommit } from './locate-commit.ts';
+import type { CountedCommit, LocatedCommit } from './locate-commit.ts';
 
 /** What is recorded, where, and by whom. */
 export interface Recording extends LocatedCommit {
@@ -77,9 +77,15 @@ export function requireBuild(db: Database, id: number): Build {
   );
 }
 
-/** Changes whenever a build is added, pruned or taken off its branch. */
+/** Changes whenever a build is added, pruned, recounted, or taken off its branch or put back. */
 export function stateOf(db: Database): unknown {
-  return db.prepare('SELECT count(*), max(id), max(recorded_at), total(on_branch) FROM builds').raw().get();
+  return db
+    .prepare(
+      `SELECT count(*), max(id), max(recorded_at), total(ancestors),
+         group_concat(id) FILTER (WHERE NOT on_branch) FROM builds`,
+    )
+    .raw()
+    .get();
 }
 
 /** Builds with one digest have the same facts. */
@@ -136,11 +142,20 @@ export function addBuild(
   return { build: requireBuild(db, Number(lastInsertRowid)), isNew: true };
 }
 
-export function readBuiltCommits(db: Database, repo: string): string[] {
+/** The last to be recorded comes first. */
+export function readBuiltCommits(db: Database, repo: string): CountedCommit[] {
   return db
-    .prepare<[string], string>('SELECT DISTINCT commit_id FROM builds WHERE repo = ?')
-    .pluck()
+    .prepare<[string], CountedCommit>(
+      'SELECT commit_id AS "commit", ancestors FROM builds WHERE repo = ? GROUP BY commit_id ORDER BY max(id) DESC',
+    )
     .all(repo);
+}
+
+export function writeAncestors(db: Database, repo: string, commits: CountedCommit[]): void {
+  const update = db.prepare(
+    'UPDATE builds SET ancestors = :ancestors WHERE repo = :repo AND commit_id = :commit',
+  );
+  for (const counted of commits) update.run({ repo, ...counted });
 }
 
 /** Notes which commits the branch holds, so that a build is not compared with one that was force-pushed away. */

@@ -70,6 +70,25 @@ test('a build is recorded at any ref of the branch, once, and a bad one stores n
   expect((await add(150)).build.previous).toMatchObject({ id: 2 });
 });
 
+test('builds stay in order when a shallow source is cut elsewhere, or deepened', async () => {
+  const { repos, start } = createWorkspace(['a']);
+  const cut = join(repos.a.git('rev-parse', '--absolute-git-dir'), 'shallow');
+  const [, second, third] = ['First', 'Second', 'Third'].map((subject) => repos.a.commit(subject));
+  writeFileSync(cut, `${second}\n`);
+  const engine = await start('verb');
+  const add = (commit?: string) => sendFacts(engine, sized(1), { ...APP, commit });
+  await add();
+
+  repos.a.commit('Fourth');
+  writeFileSync(cut, `${third}\n`);
+  expect((await add()).build.previous).toMatchObject({ commit: third });
+
+  rmSync(cut);
+  await add('HEAD~3');
+  const { builds } = await engine.request('binaries.list', {});
+  expect(builds.map(({ subject }) => subject)).toEqual(['Fourth', 'Third', 'First']);
+});
+
 test('facts that are larger than a request travel in pieces', async () => {
   const engine = await createWorkspace(['a']).start('verb');
   const noise = (at: number) => Array.from({ length: 60 }, (_, part) => digest(`${at} ${part}`)).join('');

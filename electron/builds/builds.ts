@@ -20,10 +20,11 @@ import {
   readLayers,
   readTopStack,
   replaceLayers,
+  writeAncestors,
   writeOnBranch,
 } from './build-rows.ts';
 import type { BuildTasks, FactsSource } from './build-thread.ts';
-import { describeCommit, findOnBranch, resolveRef, sortByBranch } from './locate-commit.ts';
+import { describeCommit, findOnBranch, recount, resolveRef, sortByBranch } from './locate-commit.ts';
 import { Uploads } from './uploads.ts';
 import { type FileWatcher, watchBinaries } from './watch-binaries.ts';
 
@@ -86,9 +87,15 @@ export function startBuilds({ clock, dataDir, workspace, emit, notices, fetch }:
     return inTurn(async () => {
       const mirror = mirrorDir(dataDir, what.repo);
       const located = await describeCommit(mirror, what.commit);
-      const built = await sortByBranch(
+      const built = file.use((db) => readBuiltCommits(db, what.repo));
+      const sorted = await sortByBranch(
         mirror,
-        file.use((db) => readBuiltCommits(db, what.repo)),
+        built.map(({ commit }) => commit),
+      );
+      const held = new Set(sorted.held);
+      const recounted = await recount(
+        mirror,
+        built.filter(({ commit }) => held.has(commit)),
       );
       const [packedFor, stack] = file.use((db) => [db, readTopStack(db, what)] as const);
       const packed = await thread.run('pack', { source, stack });
@@ -96,7 +103,8 @@ export function startBuilds({ clock, dataDir, workspace, emit, notices, fetch }:
       const added = file.use((db) => {
         if (db !== packedFor)
           throw new ConsoleError('failed', `${db.name} was replaced just now. Try again.`);
-        writeOnBranch(db, what.repo, built);
+        writeOnBranch(db, what.repo, sorted);
+        writeAncestors(db, what.repo, recounted);
         return addBuild(db, { ...what, ...located, recordedAtMs: clock.now() }, packed);
       });
       announce();

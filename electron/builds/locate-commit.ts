@@ -3,9 +3,12 @@ import { GitError, runGit, runGitOnSource } from '../git/run-git.ts';
 import { type FetchLimits, withSource } from '../workspace/source.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 
-export interface LocatedCommit {
+export interface CountedCommit {
   commit: string;
   ancestors: number;
+}
+
+export interface LocatedCommit extends CountedCommit {
   committedAtMs: number;
   subject: string;
 }
@@ -23,9 +26,24 @@ async function ask(mirror: string, ...args: string[]): Promise<string | null> {
   }
 }
 
+async function countAncestors(mirror: string, commit: string): Promise<number> {
+  return Number(await ask(mirror, 'rev-list', '--count', commit, '--')) - 1;
+}
+
+/** New counts for these commits, or none if the first one's still holds. They move with a shallow mirror's boundary. */
+export async function recount(mirror: string, commits: CountedCommit[]): Promise<CountedCommit[]> {
+  const counted: CountedCommit[] = [];
+  for (const { commit, ancestors: before } of commits) {
+    const ancestors = await countAncestors(mirror, commit);
+    if (counted.length === 0 && ancestors === before) break;
+    counted.push({ commit, ancestors });
+  }
+  return counted;
+}
+
 /** `commit` is a whole id. */
 export async function describeCommit(mirror: string, commit: string): Promise<LocatedCommit> {
-  const ancestors = Number(await ask(mirror, 'rev-list', '--count', commit, '--')) - 1;
+  const ancestors = await countAncestors(mirror, commit);
   const logged = (await ask(mirror, 'log', '-1', '--format=%ct%n%s', commit, '--')) ?? '';
   const [seconds, subject = ''] = logged.split('\n');
   const committedAtMs = Math.min(Math.max(0, Number(seconds) * 1000 || 0), LATEST_MS);

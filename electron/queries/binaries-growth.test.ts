@@ -60,3 +60,32 @@ test('a build past the budget is a finding of its change, with one alert, until 
     expect.stringContaining('+150 B is app::show'),
   ]);
 });
+
+test('a force-push that takes away the fix opens the finding again, and so does one that brings the growth back', async () => {
+  const { repos, start } = createWorkspace(['a']);
+  const { request } = await start();
+  const record = (bytes: number) =>
+    sendFacts({ request }, factsOf([{ name: 'app::show', bytes }]), { repo: 'a', name: 'app' });
+  const open = async () => {
+    await request('chain.sync', {});
+    return (await request('findings.list', { rule: 'binary_growth' })).findings.map(
+      ({ builds }) => builds?.id,
+    );
+  };
+  await record(1000);
+  const grown = repos.a.commit('Grow');
+  await record(2000);
+  repos.a.commit('Shrink');
+  await record(1000);
+  expect(await open()).toEqual([]);
+  repos.a.git('reset', '--hard', grown);
+  expect(await open()).toEqual([2]);
+
+  repos.a.git('reset', '--hard', 'HEAD^');
+  repos.a.commit('Instead');
+  await record(1000);
+  expect(await open()).toEqual([]);
+  repos.a.git('reset', '--hard', grown);
+  expect(await record(2000)).toMatchObject({ isNew: false });
+  expect(await open()).toEqual([2]);
+});

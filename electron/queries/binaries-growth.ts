@@ -7,6 +7,7 @@ import { readBinaries } from '../builds/binaries-db.ts';
 import { listBuilds, stateOf } from '../builds/build-rows.ts';
 import { withAcceptance } from '../changes/acceptances.ts';
 import { firstIdOf, toFinding } from '../findings/finding-id.ts';
+import { readPublication } from '../warehouse/publication.ts';
 import { findCommit } from '../warehouse/stored-history.ts';
 import type { QueryContext } from './query-context.ts';
 
@@ -39,12 +40,19 @@ function judge(builds: Build[], budget: GrowthBudget): Growth[] {
 
 let last: { key: string; growth: Growth[] } | undefined;
 
-function judgeAll({ dataDir, workspace: { members, growthBudget } }: QueryContext): Growth[] {
+function judgeAll({ dataDir, warehouse, workspace: { members, growthBudget } }: QueryContext): Growth[] {
   if (growthBudget === undefined) return [];
   return readBinaries(dataDir, (db) => {
-    const key = JSON.stringify([dataDir, stateOf(db), members, growthBudget]);
+    const histories = members.map((repo) => {
+      const publication = readPublication(warehouse, repo);
+      return [repo, publication?.head, publication?.fingerprint];
+    });
+    const key = JSON.stringify([dataDir, stateOf(db), histories, growthBudget]);
     if (last?.key === key) return last.growth;
-    const builds = listBuilds(db, members).builds.filter(({ isSuperseded }) => !isSuperseded);
+    // binaries.db learns of a force-push only at the next recording.
+    const builds = listBuilds(db, members).builds.filter(
+      ({ repo, commit, isSuperseded }) => !isSuperseded && findCommit(warehouse, repo, commit) !== undefined,
+    );
     const binaries = Map.groupBy(builds.reverse(), ({ repo, name }) => `${repo}/${name}`);
     last = { key, growth: [...binaries.values()].flatMap((ofOne) => judge(ofOne, growthBudget)) };
     return last.growth;
@@ -55,7 +63,7 @@ const ofQuery = new WeakMap<QueryContext, Judged>();
 
 /** Every step past the budget at a commit that is still on its branch. binaries.db is opened once a query. */
 export function readGrowth(context: QueryContext): Judged {
-  const { warehouse, control, nowMs } = context;
+  const { control, nowMs } = context;
   let judged = ofQuery.get(context);
   if (judged !== undefined) return judged;
   try {
@@ -63,9 +71,10 @@ export function readGrowth(context: QueryContext): Judged {
   } catch (error) {
     judged = { growth: [], problem: messageOf(error) };
   }
-  judged.growth = judged.growth
-    .filter(({ build }) => findCommit(warehouse, build.repo, build.commit) !== undefined)
-    .map((step) => ({ ...step, finding: withAcceptance(control, step.finding, nowMs) }));
+  judged.growth = judged.growth.map((step) => ({
+    ...step,
+    finding: withAcceptance(control, step.finding, nowMs),
+  }));
   ofQuery.set(context, judged);
   return judged;
 }

@@ -14,9 +14,10 @@ async function readFile(file: string): Promise<BinaryFacts> {
   return readBinary(file);
 }
 
-/** The facts of a file or, for a number that names no file, of that recorded build. */
+/** The facts of a file or, for `#42` or a number that names no file, of that recorded build. */
 export async function loadFacts(fileOrId: string, options: CommonOptions): Promise<BinaryFacts> {
-  if (!/^#?[1-9]\d{0,14}$/.test(fileOrId) || existsSync(fileOrId)) return readFile(fileOrId);
+  const isId = /^#?[1-9]\d{0,14}$/.test(fileOrId) && (fileOrId.startsWith('#') || !existsSync(fileOrId));
+  if (!isId) return readFile(fileOrId);
   const { receiveFacts } = await import('../builds/transfer-facts.ts');
   return withEngine(options, 'read', (engine) => receiveFacts(engine, wholeNumber(fileOrId)));
 }

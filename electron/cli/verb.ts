@@ -11,6 +11,7 @@ import { connectOverSsh } from '../transport/ssh.ts';
 import { findWorkspaceFile, readWorkspaceFile } from '../workspace/workspace-file.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CommonOptions, localVerb } from './local-verb.ts';
+import { describeOtherFile } from './other-file.ts';
 import { STOP_SIGNALS } from './signals.ts';
 import { warn } from './terminal.ts';
 
@@ -40,10 +41,12 @@ export function warnOfWait(occupant: Occupant): void {
 /** What a verb does where no engine runs: read the files, host one without or with its chain, or give up. */
 export type Fallback = 'read' | 'record' | 'drain' | 'refuse';
 
+/** `onOtherFile` is told, before `use`, if a running engine will answer for another workspace file than was asked. */
 export async function withEngine<T>(
   options: CommonOptions,
   fallback: Fallback,
   use: (connection: Connection, link: Pick<Link, 'engine' | 'shortLived' | 'clockOffsetMs'>) => Promise<T>,
+  onOtherFile: (problem: string) => void = warn,
 ): Promise<T> {
   const link = await openLink(options, fallback);
   if (link.warning !== null) warn(link.warning);
@@ -52,6 +55,11 @@ export async function withEngine<T>(
     void link.close().finally(() => process.exit(128 + constants.signals[signal]));
   if (link.engine === 'own') for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
+    const problem =
+      link.engine === 'attached'
+        ? await describeOtherFile(link.connection, locateWorkspaceFile(options))
+        : null;
+    if (problem !== null) onOtherFile(problem);
     return await use(link.connection, link);
   } finally {
     await link.close();

@@ -55,3 +55,12 @@ test('skipped does not say "none" of a member that was never published, or canno
   expect((await cli('skipped', '--repo', 'a')).stdout).toBe('No file was skipped or read in part.\n');
   expect(await cli('skipped', 'nonsense')).toMatchObject({ status: 2 });
 });
+
+test('skipped does not say "none" of a member whose new exclude is not yet in force', async () => {
+  const { write, start, cli } = createWorkspace(['a', 'b']);
+  const { engine, request } = await start('sync');
+  await request('chain.sync', {});
+  await engine.stop();
+  write(['a', 'b'], 'exclude = ["src/**"]\n');
+  expect((await cli('skipped')).stdout).toBe('Not known yet for the latest head of b.\n');
+});

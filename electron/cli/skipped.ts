@@ -19,14 +19,13 @@ export const skippedVerb: Verb = (program) =>
       withEngine(options, 'read', async (engine) => {
         const { repo, limit } = options;
         // Read before the files, which can then only be newer than it says.
-        const { members } = await engine.request('ledger.get', {});
+        const { members, cells } = await engine.request('ledger.get', {});
         const { total, files } = await engine.request('lenses.unread', { name, repo, limit });
+        // A push that is not yet fetched, a new source and a new `exclude` move neither head, but leave no cell current.
+        const confirmed = new Set(cells.filter(({ state }) => state === 'current').map((cell) => cell.repo));
         const notPublished = members
           .filter((member) => member.name === (repo ?? member.name))
-          .filter(
-            ({ head, publishedHead, checkedAt, error }) =>
-              head !== publishedHead || checkedAt === null || error !== null,
-          )
+          .filter((member) => !confirmed.has(member.name) || member.error !== null)
           .map((member) => member.name);
         const rows = files.map((file) => [file.repo, file.path, file.state, file.reason]);
         report(options, { notPublished, total, files }, () =>

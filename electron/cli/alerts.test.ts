@@ -114,3 +114,12 @@ test('work that verbs scheduled with no engine is done by the next one', async (
   await expect.poll(done).toEqual(['repopulate', 'resume']);
   expect(await request('jobs.list', { kind: 'repopulate' })).toHaveLength(1);
 });
+
+test('a test says that the edit which adds a webhook is not in force', async () => {
+  const { write, start, cli } = createWorkspace([]);
+  await start();
+  write([], SETTINGS);
+  expect((await cli('alerts test')).stderr).toMatch(
+    /^error: .*HOOK_URL is not set.* in it\. The last good version of the file stays in force/,
+  );
+});

@@ -79,7 +79,12 @@ async function list(options: CommonOptions & { firing?: boolean; limit: number }
 }
 
 async function test(options: CommonOptions): Promise<void> {
-  const alert = await withEngine(options, 'record', (engine) => engine.request('alerts.test', {}));
+  const alert = await withEngine(options, 'record', async (engine) => {
+    // An edit that the engine refused may be the one with the webhook that this test is meant for.
+    const { notices } = await engine.request('ledger.get', {});
+    for (const { level, text } of notices) warn(`${level}: ${text}`);
+    return engine.request('alerts.test', {});
+  });
   reportDeliveries(options, alert, alert.deliveries);
 }
 

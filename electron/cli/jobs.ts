@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import type { Connection } from '../../shared/contract.ts';
 import {
   type Job,
   type JobKind,
@@ -7,10 +8,12 @@ import {
   jobStatus,
   MAX_JOBS_LISTED,
 } from '../../shared/contract/jobs.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { formatDuration } from '../../shared/time.ts';
+import { requireMember } from '../workspace/workspace.ts';
 import { limitOption } from './arguments.ts';
 import { table } from './table.ts';
-import { report } from './terminal.ts';
+import { report, warn } from './terminal.ts';
 import { type CommonOptions, type Verb, engineVerb, withEngine } from './verb.ts';
 
 interface Options extends CommonOptions {
@@ -36,6 +39,16 @@ function rowOf({
   return [id, took, status, key, queuedAt, operator ?? cause, reason ?? ''];
 }
 
+/** Not refused, since the jobs of a member that was removed are kept. */
+async function warnOfStranger(engine: Connection, repo: string): Promise<void> {
+  const { workspace, members } = await engine.request('ledger.get', {});
+  try {
+    requireMember({ name: workspace, members: members.map(({ name }) => name) }, repo);
+  } catch (error) {
+    warn(messageOf(error));
+  }
+}
+
 export const jobsVerb: Verb = (program) =>
   engineVerb(program, 'jobs', 'list job rows, newest first; queued ones in the order they will run')
     .addOption(new Option('--status <status>', 'only those').choices(jobStatus.options))
@@ -44,9 +57,11 @@ export const jobsVerb: Verb = (program) =>
     .addOption(limitOption(1000, MAX_JOBS_LISTED))
     .action(async (options: Options) => {
       const { status, kind, repo, limit } = options;
-      const jobs = await withEngine(options, 'read', (engine) =>
-        engine.request('jobs.list', { status, kind, repo, limit }),
-      );
+      const jobs = await withEngine(options, 'read', async (engine) => {
+        const found = await engine.request('jobs.list', { status, kind, repo, limit });
+        if (found.length === 0 && repo !== undefined) await warnOfStranger(engine, repo);
+        return found;
+      });
       report(options, jobs, () =>
         jobs.length === 0
           ? `There are no ${(status ?? kind ?? repo) === undefined ? 'jobs yet' : 'such jobs'}.`

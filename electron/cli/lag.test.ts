@@ -10,6 +10,10 @@ test('lag follows a push from one short-lived engine to the next, and counts no 
   };
   await visit('sync', 'chain.sync');
   repos.a.commit('More', { 'more.py': 'def more(): pass\n' });
+  expect(await cli('lag')).toMatchObject({
+    stdout: 'No push was seen in the last hour.\n',
+    stderr: expect.stringContaining('No engine is running, so pushes go unseen.'),
+  });
   await visit('verb', 'members.fetch');
   expect((await cli('lag')).stdout).toMatch(/^a +\d+ m?s( +-){6}$/m);
   await visit('sync', 'chain.sync');

@@ -32,7 +32,11 @@ export const lagVerb: Verb = (program) =>
     .addOption(new Option('--period <period>', 'how far back').choices(lagPeriod.options).default('hour'))
     .action(async (options: CommonOptions & { period: LagPeriod }) => {
       const { period } = options;
-      const lag = await withEngine(options, 'read', (engine) => engine.request('history.lag', { period }));
+      const lag = await withEngine(options, 'read', (engine, link) => {
+        if (link.engine === 'own')
+          warn('No engine is running, so pushes go unseen. To look for them, run: nornir-console sync');
+        return engine.request('history.lag', { period });
+      });
       if (lag.lastPushes === undefined) warn(NO_LAST_PUSHES);
       report(options, lag, () => lagText(lag, period));
     });

@@ -69,7 +69,7 @@ export function followWorkspaceFile({
       check(workspace);
       return workspace;
     } catch (error) {
-      return `${messageOf(error)} The last good version of the file stays in force.`;
+      return `${messageOf(error).replace(/(?<![.!?])$/, '.')} The last good version of the file stays in force.`;
     }
   };
   const apply = (found: Workspace | string): void => {

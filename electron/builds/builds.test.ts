@@ -71,7 +71,7 @@ test('a build is recorded at any ref of the branch, once, and a bad one stores n
 });
 
 test('builds stay in order when a shallow source is cut elsewhere, or deepened', async () => {
-  const { repos, start } = createWorkspace(['a']);
+  const { repos, dataDir, start } = createWorkspace(['a']);
   const cut = join(repos.a.git('rev-parse', '--absolute-git-dir'), 'shallow');
   const [, second, third] = ['First', 'Second', 'Third'].map((subject) => repos.a.commit(subject));
   writeFileSync(cut, `${second}\n`);
@@ -85,8 +85,13 @@ test('builds stay in order when a shallow source is cut elsewhere, or deepened',
 
   rmSync(cut);
   await add('HEAD~3');
-  const { builds } = await engine.request('binaries.list', {});
-  expect(builds.map(({ subject }) => subject)).toEqual(['Fourth', 'Third', 'First']);
+  const order = async () => (await engine.request('binaries.list', {})).builds.map(({ subject }) => subject);
+  expect(await order()).toEqual(['Fourth', 'Third', 'First']);
+
+  // Release 0.3 kept the counts from before the deepening.
+  openBinaries(binariesFile(dataDir)).exec('UPDATE builds SET ancestors = 0 WHERE id < 3').close();
+  await add('HEAD~3');
+  expect(await order()).toEqual(['Fourth', 'Third', 'First']);
 });
 
 test('facts that are larger than a request travel in pieces', async () => {

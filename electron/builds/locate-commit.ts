@@ -30,14 +30,15 @@ async function countAncestors(mirror: string, commit: string): Promise<number> {
   return Number(await ask(mirror, 'rev-list', '--count', commit, '--')) - 1;
 }
 
-/** New counts for these commits, or none if the first one's still holds. They move with a shallow mirror's boundary. */
+/** Counts move with a shallow mirror's boundary. Gives new ones, unless the first and the last of these still hold. */
 export async function recount(mirror: string, commits: CountedCommit[]): Promise<CountedCommit[]> {
+  const ends = commits.filter((_, at) => at === 0 || at === commits.length - 1);
+  const hold = await Promise.all(
+    ends.map(async ({ commit, ancestors }) => ancestors === (await countAncestors(mirror, commit))),
+  );
+  if (hold.every(Boolean)) return [];
   const counted: CountedCommit[] = [];
-  for (const { commit, ancestors: before } of commits) {
-    const ancestors = await countAncestors(mirror, commit);
-    if (counted.length === 0 && ancestors === before) break;
-    counted.push({ commit, ancestors });
-  }
+  for (const { commit } of commits) counted.push({ commit, ancestors: await countAncestors(mirror, commit) });
   return counted;
 }
 

@@ -76,7 +76,7 @@ export interface CallEdge {
    */
   via: 'name' | 'path' | 'member' | 'text' | 'alias';
   scope?: string;
-  /** Rust: how the path to `scope` starts, here or in its `use`: `crate`, `self`, `super`, `std` or another crate. */
+  /** Rust: how the path to `scope` starts, here or in its `use`: `crate`, `self`, `super`, `std` or another crate. Go: the package of a value's type, if that is written. */
   root?: string;
   /** Rust and Go: the type arguments written at the call or on its receiver. */
   typeArgs?: string;
@@ -108,7 +108,7 @@ export interface Import {
   alias?: string;
   /** Rust: under `#[cfg(test)]` or in a test. */
   isTest?: true;
-  /** JavaScript: what the file exports again of it. `export *` gives `*` as both. */
+  /** JavaScript: what the file exports again of it. `export *` gives `*` as both. Python: its names, if one has an `as`. */
   passesOn?: [as: string, name: string][];
   /** JavaScript: none of the file's code uses a value from it, so TypeScript's compiler may drop it. */
   erasable?: {

@@ -96,6 +96,101 @@ test('Rust: calls in macro arguments and references count, and a variable hides 
   expect(graph).toEqual({ in_macro: parse, by_reference: parse, rebound: parse, after_block: parse });
 });
 
+test.each([
+  [
+    'py',
+    `def g(): pass
+def parameter(g): return g
+def typed(a, *g: int): pass
+def in_lambda(): return lambda g: g()
+def comprehension(): return [g() for a in x for g in a]
+def opened():
+  with x as (a, g): g()
+def caught():
+  try: pass
+  except E as g: g()
+def walrus():
+  if (g := x): g()
+def unpacked():
+  for a, (b, *g) in x: g()
+def matched():
+  match x:
+    case P(g=[g]): g()
+def own_class():
+  class g: pass
+  g()
+def later():
+  def closure(): g()
+  g = 1
+def imported():
+  from other import g
+  g()
+def uses_default(g=g): pass
+def uses_iterable(): return [g for g in g()]
+def uses_after(): [g for g in x]; (lambda g: 1); g()
+def uses_item(): x[g], a = 1, 2
+def uses_beside_class():
+  class A: g = 1
+  g()`,
+    ['uses_default', 'uses_iterable', 'uses_after', 'uses_item', 'uses_beside_class'],
+  ],
+  [
+    'ts',
+    `export function g() {}
+function caught() { try {} catch (g) { g(); } }
+function loop() { for (const [g] of x) g(); }
+function hoisted() { if (x) { var g = 1; } g(); }
+function cases() { switch (x) { case 1: const g = 1; case 2: g(); } }
+function later() { const closure = () => g(); const g = 1; }
+function ownClass() { class g {} new g(); }
+function ownName() { const other = function g() { g(); }; }
+function required() { const { g } = require('other'); g(); }
+function signature(each: (g: number) => void) {}
+{ const g = 1; g(); }
+function usesAfter() { for (const g of x); try {} catch (g) {} g(); }
+function usesAssigned() { for (x[g] of y); }
+function usesBeside() { const usesInClosure = () => g(); { const g = 1; } }`,
+    ['usesAfter', 'usesAssigned', 'usesInClosure'],
+  ],
+  [
+    'go',
+    `package a
+import "example.org/go-g"
+func g() {}
+func result() (g int) { return g }
+func loop() { for g := 0; ; { _ = g } }
+func typed(x any) { switch g := x.(type) { case int: _ = g } }
+func received() { select { case g := <-c: _ = g } }
+func constant() { const g = 1; _ = g }
+func grouped() {
+  var (
+    g int
+  )
+  _ = g
+}
+func key() { _ = T{g: 1} }
+func usesValue() { _ = T{a: g} }
+func usesSwitched() { switch g := g().(type) {} }
+func usesAfter() { for g := 0; ; {}; { const g = 1 }; g() }`,
+    ['usesValue', 'usesSwitched', 'usesAfter'],
+  ],
+])('%s: each kind of variable hides a function, and only in its scope', async (ending, source, users) => {
+  const graph = Object.entries(await graphOf({ [`a.${ending}`]: source }));
+  const callers = graph.filter(([, calls]) => calls.some((call) => /^g \(a\.\w+:[13]\)/.test(call)));
+  expect(callers.map(([name]) => name)).toEqual(users);
+});
+
+test("Go: a type of another package is not its namesake here, but may be the top folder's", async () => {
+  const graph = await graphOf({
+    'top.go': 'package top\nfunc (c *Command) Run() {}',
+    'web/web.go': `package web
+func (s *Server) Close() {}
+func wraps(s *http.Server) { s.Close() }
+func runs(c *top.Command) { c.Run() }`,
+  });
+  expect(graph).toEqual({ wraps: ['Server::Close?'], runs: ['Run (top.go:2)'] });
+});
+
 test('TypeScript: names follow imports, and a callback hangs on the function that it stands in', async () => {
   const graph = await graphOf({
     'a.ts':

@@ -24,8 +24,10 @@ export interface Origins {
 /** What the file's imports say of one of its calls. Undefined if none tells. */
 export function originsOf(joined: JoinedImports, file: FileAddress, edge: CallEdge): Origins | undefined {
   const { name, scope, via, root, line } = edge;
-  if (via === 'member' && scope === undefined) return undefined;
   const language = languageOf(file.path) as Language;
+  // A Go type is not followed into its package.
+  const isOfPackage = root !== undefined && FAMILY_OF[language].traits.qualifier === 'module';
+  if (via === 'member' && (scope === undefined || isOfPackage)) return undefined;
   const all = joined.importsOf(file);
   const resolve = (facts: Import[]): FileAddress[] => facts.flatMap((fact) => joined.resolve(file, fact));
   const follow = (facts: Import[], of: Origins['of']): Origins => {

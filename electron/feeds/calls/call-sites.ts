@@ -22,6 +22,6 @@ export function callSitesOf({ byPath }: Calls): CallSite[] {
 }
 
 /** Whether one of the functions of its meaning is open to the call. */
-export function mayMean({ file, meaning }: CallSite, callable: Callable): boolean {
+export function mayMean({ file, meaning }: Pick<CallSite, 'file' | 'meaning'>, callable: Callable): boolean {
   return meaning.pattern === undefined || isOffered(file, callable);
 }

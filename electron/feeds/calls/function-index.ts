@@ -311,7 +311,11 @@ function oneOf(functions: readonly Callable[], pattern: string, from: SourceFile
   const [only] = seen;
   const isInside =
     /^(crate|self|super)$/.test(root) || only?.file.path.replaceAll('-', '_').split(/[/.]/).includes(root);
-  return seen.length === 1 && isInside ? { functions: trimmed(seen) } : guess(functions, pattern, from);
+  // No path shows the name of the package in the member's top folder.
+  const isAtTop = only?.file.unit === '' && from.unit !== '';
+  return seen.length === 1 && (isInside || isAtTop)
+    ? { functions: trimmed(seen) }
+    : guess(functions, pattern, from);
 }
 
 function guess(functions: readonly Callable[], pattern: string, from: SourceFile): Meaning {

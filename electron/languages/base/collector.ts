@@ -20,11 +20,14 @@ export interface Extractor extends Syntax {
 /** A longer type counts as unknown, since every call on a value repeats its type. */
 export const MAX_TYPE_TOKENS = 60;
 
+/** Of the imports that give one scope the same name, as the arms of a `try` do. */
+const MAX_ALTERNATIVES = 4;
+
 export interface ValueType {
   name: string;
   /** Its type arguments. */
   args?: string;
-  /** Rust: the first segment of its path, if it is written with one. */
+  /** Rust and Go: the first segment of its path, if it is written with one. */
   root?: string;
 }
 
@@ -98,9 +101,13 @@ export class Collector {
   private readonly tree: SyntaxTree;
   private readonly lineStarts = [0];
   private readonly locals = new Map<string, Local[]>();
+  /** By name, then by the index of the function that holds the import. */
+  private readonly scopedOrigins = new Map<string, Map<number, Origin[]>>();
   private readonly references: CallEdge[] = [];
+  /** By name, the references by a bare name in nested functions, which a later variable may turn out to hide. */
+  private readonly captured = new Map<string, { node: Node; edge: CallEdge }[]>();
   /** The names that were taken for variables. */
-  private readonly hidden: CallEdge[] = [];
+  private readonly hidden = new Set<CallEdge>();
   /** By a stretch's first node, the node after it. */
   private readonly leftOut = new Map<Node, Node>();
   private readonly tests = new Map<Node, Node>();
@@ -176,6 +183,23 @@ export class Collector {
     else this.locals.set(name, [{ from, until, type }]);
   }
 
+  /** A variable whose scope starts at `from` is also seen by the functions that are written between there and itself. */
+  hoist(name: string, from: Node): void {
+    const captured = this.captured.get(name) ?? [];
+    while ((captured.at(-1)?.node ?? NONE) >= from) {
+      const { edge } = captured.pop() as { edge: CallEdge };
+      if (edge.from !== this.inside) this.hidden.add(edge);
+    }
+  }
+
+  /** An import, which holds in the function that the walk is in. */
+  importAs(name: string, origin: Origin): void {
+    this.origins.set(name, origin);
+    const scopes = this.scopedOrigins.get(name) ?? new Map<number, Origin[]>();
+    scopes.set(this.inside, [...(scopes.get(this.inside) ?? []), origin].slice(-MAX_ALTERNATIVES));
+    this.scopedOrigins.set(name, scopes);
+  }
+
   local(name: string, node: Node): Local | undefined {
     const locals = this.locals.get(name);
     if (!locals) return undefined;
@@ -187,7 +211,13 @@ export class Collector {
     const { name, via, scope, root, typeArgs, argTypes } = reference;
     if (name === '') return;
     const edge: CallEdge = { from: this.inside, name, line: this.line(node), via };
-    if (via === 'name' && this.local(name, node)) return void this.hidden.push(edge);
+    if (via === 'name' && this.local(name, node)) return void this.hidden.add(edge);
+    if (
+      via === 'name' &&
+      this.current?.parent !== undefined &&
+      !this.captured.get(name)?.push({ node, edge })
+    )
+      this.captured.set(name, [{ node, edge }]);
     if (scope) edge.scope = scope;
     if (root) edge.root = root;
     if (typeArgs) edge.typeArgs = typeArgs;
@@ -215,14 +245,21 @@ export class Collector {
     );
     for (const edge of this.references) {
       if (edge.via === 'name') {
-        const origin = this.origins.get(edge.name);
-        if (defined.has(edge.name) || (seesOtherFiles && origin === undefined)) add(edge);
-        if (origin)
-          add({ ...edge, via: 'path', name: origin.name, scope: origin.module, ...this.rootOf(edge.name) });
+        const isImported = this.origins.has(edge.name);
+        const isOwn = defined.has(edge.name) || (seesOtherFiles && !isImported);
+        if (!(isOwn || isImported) || this.hidden.has(edge)) continue;
+        const { origins = [], isLocal = false } = isImported ? this.importsOf(edge.name, edge.from) : {};
+        // A function's own import hides the file's function, unless it fails or stands in another block.
+        if (isOwn) add(isLocal ? { ...edge, via: 'text' } : edge);
+        for (const origin of origins)
+          if (origin)
+            add({ ...edge, via: 'path', name: origin.name, scope: origin.module, ...this.rootOf(edge.name) });
       } else if (edge.via === 'text') add({ ...edge, name: this.origins.get(edge.name)?.name ?? edge.name });
       else if (edge.via === 'alias') add(edge);
       else {
-        const origin = edge.scope === undefined ? undefined : this.origins.get(edge.scope);
+        const { scope, from } = edge;
+        const origin =
+          scope && this.origins.has(scope) ? this.importsOf(scope, from).origins.at(-1) : undefined;
         const rooted = { ...edge, ...this.rootOf(edge.root ?? edge.scope) };
         if (edge.via === 'path' && (rooted.root === 'std' || (origin === null && !rooted.root))) continue;
         add(origin && origin.name !== 'default' ? { ...rooted, scope: origin.name } : rooted);
@@ -237,11 +274,19 @@ export class Collector {
     return [...calls.values()];
   }
 
+  /** The imports of a name in the nearest scope that has any. With none, the file's last, which may be `global`. */
+  private importsOf(name: string, from: number): { origins: Origin[]; isLocal: boolean } {
+    const scopes = this.scopedOrigins.get(name);
+    let within = scopes ? from : -1;
+    while (within >= 0 && !scopes?.has(within)) within = this.symbols[within]?.parent ?? -1;
+    return { origins: scopes?.get(within) ?? [this.origins.get(name) ?? null], isLocal: within >= 0 };
+  }
+
   /** A nested function may take a variable's name: `if key is None: def key(item): ...`. */
   private hiddenInDoubt(): CallEdge[] {
     const nested = this.symbols.filter(({ kind, parent }) => kind === 'function' && parent !== undefined);
     const parents = Map.groupBy(nested, ({ name }) => name);
-    return this.hidden.filter(({ name, line }) =>
+    return [...this.hidden].filter(({ name, line }) =>
       parents.get(name)?.some(({ parent = 0 }) => {
         const around = this.symbols[parent] as SymbolFact;
         return around.line <= line && line <= around.endLine;

@@ -45,7 +45,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     const node = tree.type(written) === 'pointer_type' ? written + 2 : written;
     const base = tree.type(node) === 'generic_type' ? tree.field(node, 'type') : node;
     const name = compact(tree.type(base) === 'qualified_type' ? tree.field(base, 'name') : base);
-    return name ? { name, args: typeArgsOf(node) } : undefined;
+    const qualifier = tree.text(tree.field(base, 'package'));
+    const root = facts.origins.get(qualifier)?.name ?? qualifier;
+    return name ? { name, args: typeArgsOf(node), root } : undefined;
   }
 
   function typeOfValue(value: Node): ValueType | undefined {
@@ -116,7 +118,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     });
     const generic = genericOf(node, receiver, types);
     if (generic) symbol.generic = generic;
-    for (const each of [...receivers, ...declarations])
+    const results = tree
+      .children(tree.field(node, 'result'))
+      .filter((each) => tree.type(each) === 'parameter_declaration');
+    for (const each of [...receivers, ...declarations, ...results])
       for (const parameter of namesOf(each))
         facts.bind(tree.text(parameter), body, tree.after(node), typeNamed(tree.field(each, 'type')));
     return body;
@@ -126,11 +131,20 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     if (tree.child(node, '":="') === NONE) return undefined;
     const right = tree.field(node, 'right');
     const values = tree.type(right) === 'expression_list' ? tree.children(right) : [];
+    const holder = tree.parent(node);
+    const until = tree.after(tree.type(holder) === 'for_clause' ? tree.parent(holder) : holder);
     tree.children(tree.field(node, 'left')).forEach((name, place) => {
-      const until = tree.after(tree.parent(node));
       facts.bind(tree.text(name), tree.after(node), until, typeOfValue(values[place] ?? NONE));
     });
     return right;
+  }
+
+  function declareNames(spec: Node): undefined {
+    if (!facts.current) return;
+    const holder = tree.parent(spec);
+    const block = tree.parent(tree.type(holder).endsWith('_list') ? tree.parent(holder) : holder);
+    for (const name of namesOf(spec))
+      facts.bind(tree.text(name), tree.after(spec), tree.after(block), typeNamed(tree.field(spec, 'type')));
   }
 
   return {
@@ -146,8 +160,13 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         kind: 'static',
         names: alias === '.' ? ['*'] : [],
       });
-      const name = /([^/.]*)([/.]v\d+)?$/.exec(specifier)?.[1] ?? specifier;
-      facts.origins.set(alias || name, { name, module: name });
+      const [, name = specifier, version] = /([^/.]*)(?:\/(v\d+)|\.\w+)?$/.exec(specifier) ?? [];
+      // Only the package itself says its name. By custom `go-yaml` and `yaml-go` hold `yaml`, and `core/v1` may hold `v1`.
+      for (const called of alias
+        ? [alias]
+        : [name.replace(/^go-|-.*/g, ''), name.replaceAll('-', ''), version])
+        if (called && (alias || called === name || !facts.origins.has(called)))
+          facts.origins.set(called, { name, module: name });
       return tree.after(node);
     },
     // A method that an interface names may be called through it.
@@ -155,20 +174,21 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       void facts.refer(node, { name: tree.text(tree.field(node, 'name')), via: 'member' }),
     short_var_declaration: declareLeft,
     range_clause: declareLeft,
-    var_spec(node) {
-      const type = tree.field(node, 'type');
-      if (facts.current)
-        for (const name of namesOf(node))
-          facts.bind(
-            tree.text(name),
-            tree.after(node),
-            tree.after(tree.parent(tree.parent(node))),
-            typeNamed(type),
-          );
+    receive_statement: declareLeft,
+    var_spec: declareNames,
+    const_spec: declareNames,
+    type_switch_statement(node) {
+      const alias = tree.field(node, 'alias');
+      if (alias === NONE) return;
+      facts.bind(tree.text(alias), tree.after(tree.field(node, 'value')), tree.after(node));
+      facts.bind(tree.text(alias), alias, tree.after(alias));
     },
+    // A bare key is a field's name, or a map's key, which no function can be.
+    keyed_element: (node) => (tree.tokenCount(node + 1) === 1 ? tree.after(node + 1) : undefined),
     identifier(node) {
       const name = tree.text(node);
-      if (tree.role(node) === 'name' || facts.origins.has(name) || facts.local(name, node)) return;
+      const isQualifier = facts.origins.has(name) && tree.type(tree.parent(node)) === 'selector_expression';
+      if (tree.role(node) === 'name' || isQualifier || facts.local(name, node)) return;
       facts.refer(node, { name, via: 'name', ...useOf(node) });
     },
     generic_type(node) {
@@ -184,10 +204,22 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       const operand = tree.first(selector);
       const qualifier = tree.type(operand) === 'identifier' ? tree.text(operand) : '';
       const use = useOf(selector);
-      if (facts.origins.has(qualifier) && !facts.local(qualifier, node))
+      // A package's name is partly guessed, and may be a variable's. No package but cgo's offers a name in lower case.
+      if (
+        facts.origins.has(qualifier) &&
+        !facts.local(qualifier, node) &&
+        (qualifier === 'C' || /^\p{Lu}/u.test(name))
+      )
         return void facts.refer(node, { name, via: 'path', scope: qualifier, ...use });
       const receiver = typeOfValue(operand);
-      facts.refer(node, { name, via: 'member', scope: receiver?.name, ...use, typeArgs: receiver?.args });
+      facts.refer(node, {
+        name,
+        via: 'member',
+        scope: receiver?.name,
+        root: receiver?.root,
+        ...use,
+        typeArgs: receiver?.args,
+      });
     },
   };
 }

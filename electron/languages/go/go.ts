@@ -12,7 +12,7 @@ export const go: Family = {
   codeOf: (grammar, text) => ({ grammar, text: `${text}\n` }),
   respellings,
   extractor,
-  extractorVersion: 6,
+  extractorVersion: 7,
   createResolver: goResolver,
   manifests: [goMod, goWork],
   manifestsVersion: 3,

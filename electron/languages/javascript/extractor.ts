@@ -4,6 +4,7 @@ import { NONE, type Node, type SyntaxTree } from '../base/syntax-tree.ts';
 import { ImportUses } from './import-uses.ts';
 
 const WRAPPER = /^(parenthesized|as|satisfies)_expression$/;
+const TOP_LEVEL = /^(program|export_statement|ambient_declaration|ERROR)$/;
 const CLASS_FIELD = /field_definition$/;
 
 export const extractor: Extractor = {
@@ -106,16 +107,18 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     return written === NONE && isConstant ? typeOfValue(tree.field(holder, 'value')) : undefined;
   }
 
-  /** Not the names in its default values and types. */
-  function bindPattern(pattern: Node, from: Node, until: Node): void {
+  /** Not the names in its default values and types. The functions in `scope` see them, wherever they stand. */
+  function bindPattern(pattern: Node, from: Node, until: Node, scope = from): void {
     for (let node = pattern; node < tree.after(pattern);) {
       const [type, role] = [tree.type(node), tree.role(node)];
       const isDefault =
         role === 'right' || (role === 'value' && tree.type(tree.parent(node)) !== 'pair_pattern');
       if (isDefault || role === 'type' || role === 'key' || type === 'decorator') node = tree.after(node);
       else {
-        if (type === 'identifier' || type === 'shorthand_property_identifier_pattern')
+        if (type === 'identifier' || type === 'shorthand_property_identifier_pattern') {
           facts.bind(tree.text(node), from, until, typeOfVariable(node));
+          facts.hoist(tree.text(node), scope);
+        }
         node++;
       }
     }
@@ -130,6 +133,10 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     const alias = isDefault ? 'default' : name === 'constructor' ? naming.owner : exportedAs;
     const symbol = facts.enter(node, named, { ...naming, name, params: parameters.length, isTest: false });
     if (alias) symbol.alias = alias;
+    // A function expression's own name is seen only inside it.
+    const own = tree.type(node) === 'method_definition' ? NONE : tree.field(node, 'name');
+    if (own !== NONE && (naming.kind !== 'function' || tree.text(own) !== name))
+      facts.bind(tree.text(own), node, tree.after(node));
     for (const each of parameters) bindPattern(each, node, tree.after(node));
   }
 
@@ -143,7 +150,7 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   function addOrigin(local: Node, name: string, source: Node): void {
     const specifier = unquoted(source);
     const module = /([^/.]*)(\/index)?(\.\w+)?$/.exec(specifier)?.[1] || 'index';
-    facts.origins.set(
+    facts.importAs(
       tree.text(local),
       specifier.startsWith('node:') ? null : { name: name === '*' ? module : name, module },
     );
@@ -303,8 +310,30 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       let held = tree.field(node, 'value');
       while (WRAPPER.test(tree.type(held)) || tree.type(held) === 'await_expression')
         held = tree.children(held)[0] ?? NONE;
-      if (facts.current && !/function/.test(tree.type(held)) && !isImportCall(held))
-        bindPattern(tree.first(node), node, tree.after(tree.parent(tree.parent(node))));
+      if (/function/.test(tree.type(held)) || isImportCall(held)) return;
+      const isVar = tree.type(tree.parent(node)) === 'variable_declaration';
+      const holder = tree.parent(tree.parent(node));
+      const block = tree.type(holder).startsWith('switch_') ? tree.parent(holder) : holder;
+      if (facts.current || !(isVar || TOP_LEVEL.test(tree.type(block))))
+        bindPattern(tree.first(node), node, isVar ? facts.currentEnd : tree.after(block), block);
+    },
+    for_in_statement(node) {
+      const left = tree.field(node, 'left');
+      if (!/^"(const|let|var|using)"$/.test(tree.type(tree.previous(left)))) return;
+      bindPattern(left, tree.field(node, 'body'), tree.after(node));
+      bindPattern(left, left, tree.after(left));
+    },
+    // A class with a constructor is found as a nested function is.
+    class_declaration(node) {
+      if (facts.current && !tree.text(node).includes('constructor'))
+        facts.bind(tree.text(tree.field(node, 'name')), node, tree.after(tree.parent(node)));
+    },
+    catch_clause: (node) => void bindPattern(tree.field(node, 'parameter'), node, tree.after(node)),
+    // Those of a signature or of a function's type.
+    formal_parameters(node) {
+      const holder = tree.parent(node);
+      if (tree.field(holder, 'body') === NONE)
+        for (const each of tree.children(node)) bindPattern(each, node, tree.after(holder));
     },
     identifier: referByName,
     shorthand_property_identifier: referByName,

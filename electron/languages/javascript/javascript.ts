@@ -33,7 +33,7 @@ export const javascript: Family = {
   },
   respellings,
   extractor,
-  extractorVersion: 6,
+  extractorVersion: 7,
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
   sourceMaps,
   manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],

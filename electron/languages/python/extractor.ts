@@ -8,6 +8,11 @@ const INERT_DECORATOR = /^@(staticmethod|classmethod)$/;
 const COMPUTES_NAMES = /\b(globals|locals|vars)\(\)/;
 const COMPUTES_METHODS = /\bgetattr\(\s*(self|cls)\s*,(?!\s*["']\w+["']\s*[,)])/;
 
+/** What may stand between an assignment and the names that it binds. */
+const UNPACKING =
+  /^(pattern_list|(tuple|list|list_splat|dictionary_splat)(_pattern)?|parenthesized_expression|as_pattern_target)$/;
+const SCOPES = new Set(['function_definition', 'class_definition', 'lambda', '']);
+
 export const extractor: Extractor = {
   atoms: ['identifier', 'string_content'],
   branches: ['"if"', '"elif"', '"for"', '"while"', 'except_clause', '"and"', '"or"'],
@@ -22,6 +27,8 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
   let typeCheckingUntil = NONE;
   let mainGuardUntil = NONE;
   const globals = new Set<string>();
+  /** The names that are given a value where they stand, and so refer to nothing. */
+  const targets = new Set<Node>();
 
   /** Nested classes apart, only `if` and `try` stand between a method and its class. */
   function classOf(definition: Node): Node {
@@ -42,9 +49,11 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
     return bases.length > 0 && !name.startsWith('__') ? 'implicit' : 'private';
   }
 
-  function addImport(node: Node, specifier: string, names: string[]): void {
+  function addImport(node: Node, specifier: string, names: string[]): Import {
     const kind: Import['kind'] = node < typeCheckingUntil ? 'type' : facts.current ? 'deferred' : 'static';
-    facts.imports.push({ specifier, line: facts.line(node), kind, names });
+    const fact = { specifier, line: facts.line(node), kind, names };
+    facts.imports.push(fact);
+    return fact;
   }
 
   function importedNames(statement: Node): { name: string; alias: string }[] {
@@ -57,12 +66,64 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       }));
   }
 
-  function bindTargets(node: Node): undefined {
-    const left = tree.field(node, 'left');
-    const targets = /pattern/.test(tree.type(left)) ? tree.children(left) : [left];
-    for (const target of targets)
-      if (facts.current && tree.type(target) === 'identifier' && !globals.has(tree.text(target)))
-        facts.bind(tree.text(target), tree.after(tree.field(node, 'right')), facts.currentEnd);
+  /** The variables of a target such as `a, (b, *c)`. `a.b` and `a[b]` have none. */
+  function declare(target: Node): string[] {
+    const names = [];
+    for (let node = target; node < tree.after(target);) {
+      const type = tree.type(node);
+      if (type === 'identifier') {
+        targets.add(node);
+        names.push(tree.text(node));
+      }
+      node = type !== 'identifier' && UNPACKING.test(type) ? node + 1 : tree.after(node);
+    }
+    return names;
+  }
+
+  function bindParameters(definition: Node): void {
+    const body = tree.field(definition, 'body');
+    for (const each of tree.children(tree.field(definition, 'parameters')))
+      for (const name of declare(tree.type(each).endsWith('_parameter') ? tree.first(each) : each))
+        facts.bind(name, body, tree.after(definition));
+  }
+
+  /** Only a function's variables hide anything: a module's replace its functions, and a class's are not seen by its methods. */
+  function bindTarget(target: Node, from = target, names = declare(target)): undefined {
+    if (!facts.current || names.length === 0) return;
+    let scope = tree.parent(target);
+    while (!SCOPES.has(tree.type(scope))) scope = tree.parent(scope);
+    if (tree.type(scope) !== 'function_definition') return;
+    for (const name of names) {
+      if (globals.has(name)) continue;
+      facts.bind(name, from, facts.currentEnd);
+      facts.hoist(name, scope);
+    }
+  }
+
+  function bindLeft(node: Node): undefined {
+    bindTarget(tree.field(node, 'left'), tree.after(tree.field(node, 'right')));
+  }
+
+  /** What the first `for` runs over is worked out before any of its variables exists. */
+  function bindComprehension(node: Node): undefined {
+    const clauses = tree.children(node).filter((child) => tree.type(child) === 'for_in_clause');
+    const [first = NONE] = clauses;
+    for (const name of clauses.flatMap((clause) => declare(tree.field(clause, 'left')))) {
+      facts.bind(name, tree.after(first), tree.after(node));
+      facts.bind(name, node, first);
+    }
+  }
+
+  /** In `case Point(x=a, y=Axis.ZERO)` only `a` is a variable. */
+  function bindCaptures(pattern: Node): void {
+    for (const name of tree.descendants(pattern, 'identifier')) {
+      const holder = tree.parent(name);
+      const isValue =
+        tree.type(holder) === 'dotted_name' &&
+        (tree.tokenCount(holder) > 1 || tree.type(tree.parent(holder)) === 'class_pattern');
+      if (tree.type(holder) === 'keyword_pattern') targets.add(name);
+      else if (!isValue) bindTarget(name);
+    }
   }
 
   /** `if TYPE_CHECKING:`, or `try:` with `except ImportError: yaml = None`. */
@@ -105,16 +166,12 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
         exposure: exposureOf(name, owner, decorators),
       });
       if (ownerName && ['__init__', '__new__', '__post_init__'].includes(name)) symbol.alias = ownerName;
-      for (const each of parameters)
-        facts.bind(
-          tree.text(tree.descendants(each, 'identifier')[0] ?? NONE),
-          tree.field(node, 'body'),
-          tree.after(node),
-        );
+      bindParameters(node);
       return tree.after(named);
     },
     case_clause(node) {
       if (tree.text(tree.child(node, 'case_pattern')) !== '_') facts.branch();
+      for (const each of tree.children(node)) if (tree.type(each) === 'case_pattern') bindCaptures(each);
     },
     if_statement(node) {
       leaveOutIfOnlyImports(node);
@@ -128,21 +185,23 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       for (const { name, alias } of importedNames(node)) {
         addImport(node, name, []);
         const module = alias ? lastPart(name) : (name.split('.')[0] ?? name);
-        facts.origins.set(alias || module, { name: module, module });
+        facts.importAs(alias || module, { name: module, module });
       }
       return tree.after(node);
     },
     import_from_statement(node) {
       const specifier = tree.text(tree.field(node, 'module_name')).replace(/\s+/g, '');
       const imported = importedNames(node);
-      addImport(
+      const fact = addImport(
         node,
         specifier,
         tree.child(node, 'wildcard_import') === NONE ? imported.map(({ name }) => name) : ['*'],
       );
+      if (imported.some(({ alias }) => alias))
+        fact.passesOn = imported.map(({ name, alias }) => [alias || name, name]);
       for (const { name, alias } of imported) {
         const module = lastPart(specifier) || '__init__';
-        facts.origins.set(alias || name, { name, module });
+        facts.importAs(alias || name, { name, module });
         // Importing a private name, even only to pass it on, is a use of it.
         if (name.startsWith('_')) facts.refer(node, { name, via: 'path', scope: module });
       }
@@ -153,8 +212,20 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       if (/assignment$/.test(tree.type(node + 1)) && tree.text(tree.first(node + 1)) === '__all__')
         facts.leaveOut(node);
     },
-    assignment: bindTargets,
-    for_statement: bindTargets,
+    assignment: bindLeft,
+    for_statement: bindLeft,
+    as_pattern_target: (node) => bindTarget(node),
+    named_expression: (node) => bindTarget(tree.first(node), tree.after(node)),
+    // A class with a constructor is found as a nested function is.
+    class_definition(node) {
+      if (facts.current && !/def __(init|new|post_init)__/.test(tree.text(node)))
+        bindTarget(node, tree.after(node), [tree.text(tree.field(node, 'name'))]);
+    },
+    lambda: (node) => void bindParameters(node),
+    list_comprehension: bindComprehension,
+    set_comprehension: bindComprehension,
+    dictionary_comprehension: bindComprehension,
+    generator_expression: bindComprehension,
     // `Annotated[Db, Depends(_open)]` names a function.
     type: (node) => (tree.descendants(node, 'call').length > 0 ? undefined : tree.after(node)),
     global_statement(node) {
@@ -162,9 +233,9 @@ function visitors(tree: SyntaxTree, facts: Collector): Visitors {
       return tree.after(node);
     },
     identifier(node) {
-      const name = tree.text(node);
       const role = tree.role(node);
-      if (role === 'name' || (role === 'left' && tree.type(tree.parent(node)) === 'assignment')) return;
+      if (role === 'name' || targets.has(node)) return;
+      const name = tree.text(node);
       if (role !== 'attribute') {
         // What `if __name__ == "__main__"` starts is an entry point: importing the file does not run it.
         const started = node < mainGuardUntil ? facts.symbols.filter((each) => each.name === name) : [];

@@ -14,7 +14,7 @@ export const python: Family = {
   lacks: ['generics'],
   respellings,
   extractor,
-  extractorVersion: 7,
+  extractorVersion: 8,
   createResolver: pythonResolver,
   manifests: [pyproject, requirementsTxt, setupCfg, setupPy, pipfile],
   manifestsVersion: 4,

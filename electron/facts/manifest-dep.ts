@@ -28,7 +28,7 @@ export interface ManifestDep {
    * `calls`: an entry point, with its module's path, without root or ending, as `name`, and its dotted name there as `requirement`.
    */
   role: 'requires' | 'publishes' | 'maps' | 'sets' | 'calls';
-  /** As its registry knows it, whatever the manifest calls it. */
+  /** As its registry knows it, whatever the manifest calls it. Empty if the manifest's text does not show it. */
   name: string;
   /** As written, in the ecosystem's own syntax. Empty if it is passed over, since an address may hold credentials. */
   requirement: string;

@@ -24,6 +24,30 @@ export function lastNameOf({ specifier }: Import, language: Language): string {
   return path.split(isDotted ? '.' : /[/:]/).at(-1) as string;
 }
 
+/** What other files can take from the file that holds this import, and what the import's target calls each. */
+export function offeredBy(fact: Import, language: Language): [as: string, name: string][] {
+  if (!FAMILY_OF[language].traits.passesOnImports) return fact.passesOn ?? [];
+  if (fact.kind !== 'static' || fact.within) return [];
+  const last = lastNameOf(fact, language);
+  return (
+    fact.passesOn ??
+    (fact.names.length > 0 ? fact.names.map((each) => [each, each]) : [[fact.alias ?? last, last]])
+  );
+}
+
+/** npm's `"old": "npm:kit"` offers all of a package's entry points under another name too. */
+function underAlias(
+  maps: readonly ManifestDep[],
+  { required: { name, imported }, published }: Link,
+): ManifestDep[] {
+  if (!imported || published.ecosystem !== 'npm') return [];
+  return maps
+    .filter(
+      (map) => map.role === 'maps' && map.path === published.path && `${map.name}/`.startsWith(`${name}/`),
+    )
+    .map((map) => ({ ...map, name: imported.as + map.name.slice(name.length) }));
+}
+
 /**
  * Several members' imports, resolved as if each member were a folder of one repository, in which each link is a
  * requirement by path. So the languages' own resolvers follow an import into another member, and on through a third.
@@ -32,6 +56,7 @@ export class JoinedImports {
   readonly #code: Code;
   readonly #repos: readonly string[];
   readonly #facts: Map<string, readonly Import[]>;
+  readonly #byAlias: Map<string | undefined, { path: string; language: Language; fact: Import }[]>;
   readonly #resolverOf: ReturnType<typeof createResolvers>;
 
   constructor(code: Code, repos: readonly string[], links: readonly Link[]) {
@@ -42,12 +67,18 @@ export class JoinedImports {
       code.imports(repo).map((file) => ({ ...file, path: this.#join({ repo, path: file.path }) })),
     );
     const manifest_deps = repos.flatMap((repo) => {
-      const deps = code.manifests(repo);
-      return [...deps, ...FAMILIES.flatMap(({ sourceMaps }) => sourceMaps?.(deps) ?? [])].map((dep) =>
-        this.#joinDep(repo, dep, linkOf.get(dep)),
+      const own = code.manifests(repo);
+      const deps = [...own, ...FAMILIES.flatMap(({ sourceMaps }) => sourceMaps?.(own) ?? [])];
+      const aliases = links.flatMap((link) =>
+        link.to === repo && repos.includes(link.from) ? underAlias(deps, link) : [],
       );
+      return [...deps, ...aliases].map((dep) => this.#joinDep(repo, dep, linkOf.get(dep)));
     });
     this.#facts = new Map(imports.map(({ path, facts }) => [path, facts]));
+    this.#byAlias = Map.groupBy(
+      imports.flatMap(({ facts, ...file }) => facts.flatMap((fact) => (fact.alias ? { ...file, fact } : []))),
+      ({ fact }) => fact.alias,
+    );
     this.#resolverOf = createResolvers({ imports, manifest_deps });
   }
 
@@ -71,8 +102,11 @@ export class JoinedImports {
     const places = new Map(files.map((file) => [keyOf(file, name), { ...file, name, isByGlob: false }]));
     const origins: Origin[] = [];
     for (const place of places.values()) {
-      const isDefined = this.#defines(place, place.name);
-      origins.push({ ...place, isDefined });
+      const definedAs = this.#defines(place, place.name)
+        ? place.name
+        : this.#nameBeforeAlias(place, place.name);
+      const isDefined = definedAs !== undefined;
+      origins.push({ ...place, name: definedAs ?? place.name, isDefined });
       for (const { fact, taken, isGlob } of isDefined ? [] : this.#passingOn(place, place.name)) {
         for (const file of this.resolve(place, fact))
           if (!places.has(keyOf(file, taken)))
@@ -91,17 +125,21 @@ export class JoinedImports {
     );
   }
 
+  /** Rust's resolver goes through `pub use a::f as g` to the file of `f`, and does not say that the name changed. */
+  #nameBeforeAlias(file: FileAddress, alias: string): string | undefined {
+    const joined = this.#join(file);
+    return this.#byAlias
+      .get(alias)
+      ?.filter(({ path, language, fact }) => this.#resolverOf(language).resolve(path, fact).includes(joined))
+      .map(({ fact, language }) => lastNameOf(fact, language))
+      .find((name) => this.#defines(file, name));
+  }
+
   /** The imports by which a file offers a name: those that name it or, if there are none, its globs. */
   #passingOn(file: FileAddress, name: string): { fact: Import; taken: string; isGlob: boolean }[] {
     const language = languageOf(file.path) as Language;
-    const offered = (fact: Import): [as: string, name: string][] => {
-      if (!FAMILY_OF[language].traits.passesOnImports) return fact.passesOn ?? [];
-      if (fact.kind !== 'static' || fact.within) return [];
-      const last = lastNameOf(fact, language);
-      return fact.names.length > 0 ? fact.names.map((each) => [each, each]) : [[fact.alias ?? last, last]];
-    };
     const ways = this.importsOf(file).flatMap((fact) =>
-      offered(fact)
+      offeredBy(fact, language)
         .filter(([as]) => as === name || as === '*')
         .map(([as, taken]) => ({
           fact: taking(fact, taken),

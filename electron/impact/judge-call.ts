@@ -1,3 +1,4 @@
+import type { Language } from '../facts/raw-tables.ts';
 import type { CallEdge } from '../facts/source-facts.ts';
 import {
   type Callable,
@@ -6,8 +7,9 @@ import {
   type SourceFile,
   isOffered,
 } from '../feeds/calls/function-index.ts';
+import { languageOf } from '../languages/languages.ts';
 import { type Origins, isInModule, originsOf } from './call-origins.ts';
-import type { JoinedImports, Origin } from './joined-imports.ts';
+import { type JoinedImports, type Origin, lastNameOf } from './joined-imports.ts';
 
 /** The functions that are asked about, and their member. */
 export interface Sought {
@@ -16,8 +18,7 @@ export interface Sought {
   functions: ReadonlySet<Callable>;
 }
 
-/** A call in another member than theirs. */
-export interface ForeignCall {
+export interface Call {
   repo: string;
   file: SourceFile;
   edge: CallEdge;
@@ -35,7 +36,7 @@ function isOfScope({ symbol: { owner, trait } }: Callable, { scope }: CallEdge):
 }
 
 /** What the call would mean in the other member, if it stood outside all of its folders and were none of its tests. */
-function meantIn(index: FunctionIndex, { file, edge }: ForeignCall): Callable[] {
+function meantIn(index: FunctionIndex, { file, edge }: Call): Callable[] {
   const outsider = { ...file, path: '\0', stemFolder: '\0', unit: '\0', isTest: false, functions: [] };
   return index
     .resolve(outsider, edge)
@@ -53,7 +54,7 @@ function definedAt(index: FunctionIndex, { path, name }: Origin): Callable[] {
 /** The call's imports lead into the member. It is certain if they leave none of the member's other functions possible. */
 function judgeImported(
   { index, functions }: Sought,
-  call: ForeignCall,
+  call: Call,
   { of, places, isContested }: Origins,
 ): Verdict | undefined {
   const { file, edge } = call;
@@ -80,7 +81,7 @@ function judgeImported(
 
 /** Whether a call may mean the callee all the same, although no import says so. */
 function isWorthAGuess(
-  call: ForeignCall,
+  call: Call,
   callee: Callable,
   origins: Origins | undefined,
   importsIt: () => boolean,
@@ -100,8 +101,65 @@ function isWorthAGuess(
   return (!isOwnName && !file.family.traits.standardMethods?.has(edge.name)) || importsIt();
 }
 
-/** Undefined if the call means none of the functions that are sought. */
-export function judgeCall(joined: JoinedImports, sought: Sought, call: ForeignCall): Verdict | undefined {
+/** A `use` in a function or an inline module may give the name of one of the file's functions to another. */
+function isNameImported(joined: JoinedImports, { repo, file: { path, family }, edge }: Call): boolean {
+  const address = { repo, path };
+  return (
+    family.traits.passesOnImports === true &&
+    joined
+      .importsOf(address)
+      .filter(({ kind, names }) => kind === 'static' && names.length === 0)
+      .filter((fact) => (fact.alias ?? lastNameOf(fact, languageOf(path) as Language)) === edge.name)
+      .some((fact) => !joined.resolve(address, fact).some((target) => target.path === path))
+  );
+}
+
+/** Whether the method stands where a value's type does: in the package that is written before it, or else in the call's own unit. */
+function isOfTypesUnit(joined: JoinedImports, { repo, file, edge }: Call, callee: Callable): boolean {
+  if (edge.root === undefined) return callee.file.unit === file.unit;
+  const address = { repo, path: file.path };
+  return joined
+    .importsOf(address)
+    .filter((fact) => lastNameOf(fact, languageOf(file.path) as Language) === edge.root)
+    .some((fact) =>
+      joined.resolve(address, fact).some((to) => to.repo === repo && to.path === callee.file.path),
+    );
+}
+
+/**
+ * A call in the functions' own member, where `callee` is the one that call_graph takes it to mean. That feed knows a
+ * module by its name alone, so it takes the standard `json.dumps` for that of a `json.py`. The imports have the last word.
+ */
+export function judgeOwnCall(
+  joined: JoinedImports,
+  { index, functions }: Sought,
+  call: Call,
+  callee: Callable | undefined,
+): Verdict | undefined {
+  const { repo, file, edge, own } = call;
+  const isPlain = own.pattern === undefined && own.functions.every((each) => functions.has(each));
+  if (edge.via === 'name') return callee && { callee, certain: isPlain && !isNameImported(joined, call) };
+  // Where a path's root is known, call_graph has used it, and the facts do not hold the rest of the path.
+  const isRooted = file.family.traits.qualifier === 'module or outside type';
+  if (callee && isRooted) return { callee, certain: isPlain };
+
+  const origins = originsOf(joined, { repo, path: file.path }, edge);
+  const places = origins?.places.filter((place) => place.repo === repo) ?? [];
+  const imported = origins?.of === 'function' ? places.flatMap((place) => definedAt(index, place)) : [];
+  if (imported.length > 0) {
+    const meant = imported.find((each) => functions.has(each));
+    const isAlone = !origins?.isContested && imported.every((each) => functions.has(each));
+    return meant && { callee: meant, certain: isAlone && (!isRooted || meant.symbol.name !== edge.name) };
+  }
+  if (!callee) return undefined;
+  const isLedTo = origins
+    ? places.some(({ path }) => path === callee.file.path)
+    : edge.via === 'member' && isOfTypesUnit(joined, call, callee);
+  return { callee, certain: isPlain && isLedTo };
+}
+
+/** A call in another member. Undefined if it means none of the functions that are sought. */
+export function judgeCall(joined: JoinedImports, sought: Sought, call: Call): Verdict | undefined {
   const { repo, file, edge, own } = call;
   if (edge.via === 'name' && own.functions.length > 0 && own.pattern === undefined) return undefined;
   const address = { repo, path: file.path };

@@ -38,7 +38,7 @@ export function linkMembers(members: readonly Member[]): Link[] {
   const packages = Map.groupBy(
     members.flatMap((member) =>
       member.manifest_deps
-        .filter(({ role }) => role === 'publishes')
+        .filter(({ role, name }) => role === 'publishes' && name !== '')
         .map((dep) => ({ repo: member.repo, dep, isSample: judge.placeOf(dep, member) === 'fixture' })),
     ),
     ({ dep }) => packageOf(dep),
@@ -61,6 +61,31 @@ export function linkMembers(members: readonly Member[]): Link[] {
       );
     }),
   );
+}
+
+/** The members whose manifests may hide a link that matters to `repos`, since a package's name is not written there. */
+export function findUnlinked(
+  members: readonly Member[],
+  repos: readonly string[],
+): Record<'publishing' | 'requiring', string[]> {
+  const judge = new Judge();
+  const all = members.flatMap((member) =>
+    member.manifest_deps
+      .filter(({ role, name }) => role === 'publishes' || (role === 'requires' && name === ''))
+      .filter((dep) => judge.placeOf(dep, member) !== 'fixture')
+      .map((dep) => ({ ...dep, repo: member.repo })),
+  );
+  const published = all.filter(({ role, repo }) => role === 'publishes' && repos.includes(repo));
+  const publishers = Map.groupBy(published, ({ ecosystem }) => ecosystem);
+  // A bare path is nearly always the member's own folder, as in `-e .`.
+  const requiring = all.filter(
+    ({ role, repo, ecosystem, passedOver }) =>
+      role === 'requires' &&
+      passedOver !== 'from a path' &&
+      publishers.get(ecosystem)?.some((other) => other.repo !== repo),
+  );
+  const reposOf = (deps: typeof all): string[] => [...new Set(deps.map(({ repo }) => repo))];
+  return { publishing: reposOf(published.filter(({ name }) => name === '')), requiring: reposOf(requiring) };
 }
 
 /** Those of the links whose manifest is the nearest above a file. All of them if none is above it, as `requirements/` is not. */

@@ -2,7 +2,7 @@ import type { Test, Use } from '../../shared/contract/impact.ts';
 import { comparePaths } from '../facts/compare-paths.ts';
 import type { Callable } from '../feeds/calls/function-index.ts';
 import { isTestPath } from '../languages/test-path.ts';
-import { type FoundCall, findOtherCallers, findOwnCallers } from './callers.ts';
+import { type FoundCall, findCallers } from './callers.ts';
 import type { Code, FileAddress } from './code.ts';
 import { findImporters } from './importers.ts';
 import { type Link, nearestTo } from './links.ts';
@@ -110,13 +110,9 @@ function inOrder({ repo: own }: Scene, callers: Use[], reaching: Reaching[]): Us
   };
 }
 
-function findCallers({ code, links, repo }: Scene, functions: ReadonlySet<Callable>): FoundCall[] {
-  return [...findOwnCallers(code, repo, functions), ...findOtherCallers(code, links, repo, functions)];
-}
-
 /** Who calls these functions of the member, and which tests reach them. */
 export function usesOfFunctions(scene: Scene, functions: ReadonlySet<Callable>): Uses {
-  const calls = findCallers(scene, functions);
+  const calls = findCallers(scene.code, scene.links, scene.repo, functions);
   const callers = calls.map((call) => useOf(scene, call));
   // A common method's guessed callers would bring most of a member's tests.
   const followed = calls.filter(
@@ -136,14 +132,18 @@ export function usesOfFiles(scene: Scene, paths: ReadonlySet<string>): Uses {
     };
   });
   const functions = new Set(code.calls(repo).index.functions.filter(({ file }) => paths.has(file.path)));
-  const calls = findCallers(scene, functions).filter(({ certain }) => certain);
+  const calls = findCallers(code, links, repo, functions).filter(({ certain }) => certain);
   const fileOf = (use: FileAddress): string => `${use.repo}\0${use.path}`;
 
   // Rust needs no import to call a function by its whole path.
   const importers = imports.map(({ use }) => use);
   const importing = new Set(importers.map(fileOf));
   const byWholePath = calls
-    .filter((call) => call.edge.root !== undefined && !(call.repo === repo && paths.has(call.file.path)))
+    .filter(
+      (call) =>
+        call.edge.root !== undefined && call.file.family.traits.qualifier === 'module or outside type',
+    )
+    .filter((call) => !(call.repo === repo && paths.has(call.file.path)))
     .map((call) => useOf(scene, call))
     .filter((use) => !importing.has(fileOf(use)));
 

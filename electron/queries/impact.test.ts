@@ -25,6 +25,10 @@ async function publish(members: Record<string, Files>, unpublished: string[] = [
     ask,
     push,
     graph: async () => impactQueries['impact.graph']({}, context),
+    allCallers: async (repo: string, name: string) =>
+      (await impactQueries['impact.of']({ repo, name, othersOnly: false, limit: 100 }, context)).callers.map(
+        inWords,
+      ),
     callers: async (repo: string, name: string) => (await ask(repo, name)).callers.map(inWords),
   };
 }
@@ -305,4 +309,91 @@ test('Go: a package is all its files, also behind a replacement or in another ma
   await expect(ask('cli', '../near/main.go')).rejects.toMatchObject({ code: 'usage' });
   await expect(ask('cli', 'README.md')).rejects.toThrow('its importers are not known');
   await expect(ask('nobody')).rejects.toThrow('no member "nobody"');
+});
+
+test('reads a plain name from setup.py, and has a gap where a name or a requirement is computed', async () => {
+  const { ask, callers, graph } = await publish({
+    plain: {
+      'setup.py': `setup(ext_modules=[Extension(name="fast")],  # it's (optional\n  name='Py_Lib', version="2.0")`,
+      'lib.py': 'def f(): pass\n',
+    },
+    computed: { 'setup.py': 'setup(name=about["name"])' },
+    named: { 'setup.py': 'setup(**options)', 'setup.cfg': '[metadata]\nname = named\n' },
+    user: {
+      'requirements.txt': 'py-lib<2\nfast\n-e .\n',
+      'tests/fixtures/a/setup.py': 'setup(install_requires=more)',
+      'use.py': 'import lib\nlib.f()\n',
+    },
+    vague: { 'setup.py': 'setup(name="vague", install_requires=more)' },
+    rust: { 'Cargo.toml': crate('rust') },
+  });
+  expect(await callers('plain', 'f')).toEqual(['user use.py:2 requires <2']);
+  const name = expect.stringMatching(/name is computed by the build in computed,/) as string;
+  const requirements = expect.stringMatching(/^Some requirements of vague are/) as string;
+  expect(await ask('computed')).toMatchObject({ members: [], gaps: [name, requirements] });
+  expect((await ask('plain')).gaps).toEqual([requirements]);
+  expect((await ask('rust')).gaps).toEqual([]);
+  expect((await graph()).gaps).toEqual([name, requirements]);
+});
+
+test("a member's own caller is certain only where its imports lead to the function", async () => {
+  const { allCallers } = await publish({
+    own: {
+      'app/__init__.py': 'from .json import dumps as encode\n',
+      'app/json.py': 'def dumps(): pass\n',
+      'app/use.py': `import json
+from app import encode
+def standard(): json.dumps()
+def renamed(): encode()
+def local():
+  from other import encode
+  encode()
+`,
+      'web/path.ts': 'export function join() {}\nexport class Request { send() {} }\n',
+      'web/a.ts': "import { join } from 'path';\njoin();\nfunction f(r: Request) { r.send(); }\n",
+      'web/b.ts': "import { join, Request } from './path';\njoin();\nfunction f(r: Request) { r.send(); }\n",
+      'go.mod': 'module example.org/own\n',
+      'errors/errors.go': 'package errors\nfunc New() {}\nfunc (l *List) Add() {}\n',
+      'a/a.go': 'package a\nimport "errors"\nfunc f(l *errors.List) { errors.New(); l.Add() }\n',
+      'b/b.go':
+        'package b\nimport "example.org/own/errors"\nfunc f(l *errors.List) { errors.New(); l.Add() }\n',
+      'src/a.rs': 'fn open() {}\nfn f() { use other::open; open(); }\n',
+      'src/b.rs': 'fn shut() {}\nmod tests { use super::shut; fn f() { shut(); } }\n',
+    },
+  });
+  expect(await allCallers('own', 'dumps')).toEqual([
+    'own app/use.py:4 renamed',
+    'own app/use.py:3 standard guess',
+  ]);
+  expect(await allCallers('own', 'join')).toEqual(['own web/b.ts:2', 'own web/a.ts:2 guess']);
+  expect(await allCallers('own', 'send')).toEqual(['own web/b.ts:3 f', 'own web/a.ts:3 f guess']);
+  for (const name of ['New', 'Add'])
+    expect(await allCallers('own', name)).toEqual(['own b/b.go:3 f', 'own a/a.go:3 f guess']);
+  expect(await allCallers('own', 'open')).toEqual(['own src/a.rs:2 f guess']);
+  expect(await allCallers('own', 'shut')).toEqual(['own src/b.rs:2 f']);
+});
+
+test('finds callers that know the function or its package by another name', async () => {
+  const { callers } = await publish({
+    lib: {
+      'Cargo.toml': crate('lib'),
+      'src/lib.rs': 'mod inner;\npub use inner::old as new;\n',
+      'src/inner.rs': 'pub fn old() {}\n',
+      'package.json': JSON.stringify({ name: 'kit', main: 'dist/index.js' }),
+      'src/index.ts': 'export function pad() {}\n',
+      'go.mod': 'module example.org/go-yaml/v2\n',
+      'yaml.go': 'package yaml\nfunc Load() {}\n',
+    },
+    user: {
+      'Cargo.toml': crate('user', '[dependencies]\nlib = "1"'),
+      'src/lib.rs': 'fn f() { lib::new(); }\n',
+      'package.json': JSON.stringify({ dependencies: { tools: 'npm:kit@*' } }),
+      'a.ts': "import { pad } from 'tools';\npad();\n",
+      'go.mod': 'module example.org/user\nrequire example.org/go-yaml/v2 v2.0.0\n',
+      'a.go': 'package a\nimport "example.org/go-yaml/v2"\nfunc f() { yaml.Load() }\n',
+    },
+  });
+  expect(await callers('lib', 'old')).toEqual(['user src/lib.rs:1 f']);
+  expect(await callers('lib', 'pad')).toEqual(['user a.ts:2']);
+  expect(await callers('lib', 'Load')).toEqual(['user a.go:3 f']);
 });

@@ -10,11 +10,12 @@ import { callGraph } from '../feeds/call-graph.ts';
 import { remembered } from '../feeds/memoize.ts';
 import type { Code } from '../impact/code.ts';
 import { findFunctions } from '../impact/find-functions.ts';
-import { type Link, followLinks, linkMembers } from '../impact/links.ts';
+import { findUnlinked, followLinks, linkMembers } from '../impact/links.ts';
 import { graphOf } from '../impact/member-graph.ts';
 import { type Scene, type Uses, usesOfFiles, usesOfFunctions } from '../impact/uses.ts';
 import { readsImportsOf } from '../languages/languages.ts';
 import { versionSkew } from '../lenses/version-skew.ts';
+import type { Member } from '../lenses/version-skew/judge.ts';
 import type { Database } from '../sqlite/database.ts';
 import { readPublication } from '../warehouse/publication.ts';
 import { readManifestDeps, readStoredFiles } from '../warehouse/stored-files.ts';
@@ -51,10 +52,12 @@ function openCode(db: Database): Code {
   };
 }
 
-function readLinks(code: Code, { members, fixtures }: QueryContext['workspace']): Link[] {
-  return linkMembers(
-    members.map((repo) => ({ repo, manifest_deps: code.manifests(repo), fixtures: fixtures?.get(repo) })),
-  );
+function readMembers(code: Code, { members, fixtures }: QueryContext['workspace']): Member[] {
+  return members.map((repo) => ({
+    repo,
+    manifest_deps: code.manifests(repo),
+    fixtures: fixtures?.get(repo),
+  }));
 }
 
 /** The files that this fold does not read in full are missing from an answer too. */
@@ -66,11 +69,24 @@ function describeUnread(db: Database, fold: Fold, repos: readonly string[]): str
   return [`${plural(count, short[0].unit)} of ${where} could not be read in full.`];
 }
 
-function gapsOfGraph({ warehouse, workspace: { members } }: QueryContext): string[] {
+/** Why some of the members that depend on `repos` may be missing. */
+function gapsOfGraph({ warehouse, workspace }: QueryContext, code: Code, repos: readonly string[]): string[] {
+  const { members } = workspace;
+  const { publishing, requiring } = findUnlinked(readMembers(code, workspace), repos);
   const unpublished = members.filter((repo) => readPublication(warehouse, repo) === null);
   return [
     ...(unpublished.length > 0 ? [`Nothing has been read yet of ${listSome(unpublished)}.`] : []),
     ...describeUnread(warehouse, versionSkew, members),
+    ...(publishing.length > 0
+      ? [
+          `A package's name is computed by the build in ${listSome(publishing)}, so who requires it is not known.`,
+        ]
+      : []),
+    ...(requiring.length > 0
+      ? [
+          `Some requirements of ${listSome(requiring)} are computed, in an unread file, or an address with no name.`,
+        ]
+      : []),
   ];
 }
 
@@ -113,22 +129,27 @@ function findUses(db: Database, scene: Scene, name: string): Uses & { subject: S
 }
 
 export const impactQueries: Handlers<typeof impactRequests, QueryContext> = {
-  'impact.graph': (_, context) =>
-    context.warehouse.transaction(() => ({
-      ...graphOf(context.workspace.members, readLinks(openCode(context.warehouse), context.workspace)),
-      gaps: gapsOfGraph(context),
-    }))(),
+  'impact.graph'(_, context) {
+    const { warehouse, workspace } = context;
+    return warehouse.transaction(() => {
+      const code = openCode(warehouse);
+      return {
+        ...graphOf(workspace.members, linkMembers(readMembers(code, workspace))),
+        gaps: gapsOfGraph(context, code, workspace.members),
+      };
+    })();
+  },
 
   'impact.of'({ repo, name, othersOnly, limit }, context) {
     const { warehouse, workspace } = context;
     requireMember(workspace, repo);
     return warehouse.transaction((): Impact => {
       const code = openCode(warehouse);
-      const links = readLinks(code, workspace);
+      const links = linkMembers(readMembers(code, workspace));
       const uses = name === undefined ? null : findUses(warehouse, { code, links, repo }, name);
       const callers = uses?.callers.filter((caller) => !othersOnly || caller.repo !== repo) ?? [];
       const tests = uses?.tests ?? [];
-      const searched = uses ? [...followLinks(links, [repo], 'dependants')] : [];
+      const reached = [...followLinks(links, [repo], 'dependants')];
       return {
         repo,
         subject: uses?.subject ?? null,
@@ -140,7 +161,10 @@ export const impactQueries: Handlers<typeof impactRequests, QueryContext> = {
           certainCallers: callers.filter(({ certain }) => certain).length,
           tests: tests.length,
         },
-        gaps: [...gapsOfGraph(context), ...describeUnread(warehouse, callGraph, searched)],
+        gaps: [
+          ...gapsOfGraph(context, code, reached),
+          ...describeUnread(warehouse, callGraph, uses ? reached : []),
+        ],
       };
     })();
   },

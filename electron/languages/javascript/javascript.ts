@@ -37,7 +37,7 @@ export const javascript: Family = {
   createResolver: (input) => withErasedImports(javascriptResolver(input), input),
   sourceMaps,
   manifests: [packageJson, tsconfig, catalogFile, bundlerConfig],
-  manifestsVersion: 5,
+  manifestsVersion: 6,
   testPaths: [/(^|\/)(__tests__|__mocks__)\//, /\.(test|spec|fixture)\.\w+$/],
   sidePaths: [/\.(config|stories|story)\.\w+$/],
   traits: {

@@ -79,9 +79,11 @@ export const packageJson: Format = {
         const place = { role: 'requires', scope, line: neighbours.lineOf(path, [key, alias]) } as const;
         const catalog = /^catalog:(.*)/.exec(written)?.[1]?.trim();
         const listed = catalog === undefined ? { written } : findInCatalog(catalog, alias, path, neighbours);
-        if (listed)
-          entries.push({ ...place, ...wantedOf(alias, listed.written), inherited: listed.inherited });
-        else entries.push({ ...place, name: alias, ...passOver('from an unresolved catalog') });
+        if (listed) {
+          const wanted = wantedOf(alias, listed.written);
+          const imported = wanted.name === alias ? undefined : { as: alias, from: null };
+          entries.push({ ...place, ...wanted, inherited: listed.inherited, imported });
+        } else entries.push({ ...place, name: alias, ...passOver('from an unresolved catalog') });
         if (alias === '@sveltejs/kit') entries.push(...defaultLibOf(posix.dirname(path), neighbours));
       }
     }

@@ -17,7 +17,7 @@ export const python: Family = {
   extractorVersion: 8,
   createResolver: pythonResolver,
   manifests: [pyproject, requirementsTxt, setupCfg, setupPy, pipfile],
-  manifestsVersion: 4,
+  manifestsVersion: 5,
   testPaths: [/(^|\/)(conftest|test_[^/]*)\.py$/],
   sidePaths: [/(^|\/)setup\.py$/],
   traits: {

@@ -1,4 +1,6 @@
-import { type Entry, type Format, passOver } from '../base/manifest-format.ts';
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { type Entry, type Format, type Neighbours, passOver } from '../base/manifest-format.ts';
 import { type Written, entryPointsIn, fromPep508, normalise, scopeByClassifiers } from './pep508.ts';
 
 /** By `SECTION KEY`: the lines of its value. */
@@ -75,15 +77,65 @@ export const setupCfg: Format = {
 const PLAIN_LIST =
   /\binstall_requires["']?\s*[=:]\s*[[(]((?:[\s,]|#.*\n|"[^"\n]*"|'[^'\n]*')*)[\])]\s*[,)}]/d;
 
+const SETUP_CALL = /(?<![\w.]|def )(?:setuptools\.|(?:distutils\.)?core\.)?setup\(/g;
+/** A string, a comment, a bracket, a comma, or the code between those. */
+const TOKEN =
+  /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|#.*|[()[\]{},]|[^"'#()[\]{},]+/y;
+
+/** Those of each call of `setup`, as written but for comments. `Extension(name="x")` among them is one argument. */
+function argumentsOfSetup(text: string): string[] {
+  const written: string[] = [];
+  let readUntil = 0;
+  for (const { 0: call, index } of text.matchAll(SETUP_CALL)) {
+    if (index < readUntil) continue;
+    let [depth, argument] = [1, ''];
+    readUntil = index + call.length;
+    while (depth > 0 && readUntil < text.length) {
+      TOKEN.lastIndex = readUntil;
+      const [token] = TOKEN.exec(text) as RegExpExecArray;
+      readUntil += token.length;
+      if ('([{'.includes(token)) depth++;
+      if (')]}'.includes(token)) depth--;
+      if (depth === 0 || (depth === 1 && token === ',')) {
+        written.push(argument.trim());
+        argument = '';
+      } else if (!token.startsWith('#')) argument += token;
+    }
+  }
+  return written;
+}
+
+const namedProject = z.object({ project: z.object({ name: z.string() }) });
+const namedSettings = z.instanceof(Map).refine((settings) => settings.has('metadata name'));
+
+/** A name that the program computes is listed as empty, so that an answer can say that it is not known. */
+function publicationOf(text: string, path: string, neighbours: Neighbours): Entry[] {
+  const beside = (name: string): string => posix.join(path, '..', name);
+  if (
+    neighbours.documentAt(beside('pyproject.toml'), namedProject) ??
+    neighbours.documentAt(beside('setup.cfg'), namedSettings)
+  )
+    return [];
+  const written = argumentsOfSetup(text);
+  const valueOf = (key: string): string | undefined =>
+    written.find((each) => /^(\w+)\s*=/.exec(each)?.[1] === key)?.replace(/^\w+\s*=\s*/, '');
+  const plain = (key: string): string | undefined => /^(["'])([\w.!+-]+)\1$/.exec(valueOf(key) ?? '')?.[2];
+  const scope = scopeByClassifiers(valueOf('classifiers')?.split(/["']/) ?? []);
+  const name = plain('name');
+  if (name) return [{ role: 'publishes', name: normalise(name), requirement: plain('version') ?? '', scope }];
+  const isComputed = valueOf('name') !== undefined || written.some((each) => each.startsWith('**'));
+  return isComputed ? [{ role: 'publishes', name: '', scope, ...passOver('computed by the build') }] : [];
+}
+
 /** It is a program, and is read only as far as its text shows. */
 export const setupPy: Format = {
   ecosystem: 'python',
   fileName: /\/setup\.py$/,
   parse: (text) => text.replace(/\r\n?/g, '\n').replace(/^[ \t]*#.*/gm, ''),
-  read(document) {
+  read(document, path, neighbours) {
     const text = document as string;
     const list = PLAIN_LIST.exec(text);
-    const entries = entryPointsIn(text);
+    const entries = [...publicationOf(text, path, neighbours), ...entryPointsIn(text)];
     if (!list) {
       const computed = {
         role: 'requires',

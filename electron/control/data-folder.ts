@@ -46,7 +46,7 @@ export function describeOccupant({ role, pid, since }: Occupant): string {
   return `${what} (process ${pid}, since ${since})`;
 }
 
-/** For when the file cannot be read, and so does not give the workspace's name. */
+/** For when the file does not give the name that its engine started with. */
 export function findDataDirServing(workspaceFile: string): string | undefined {
   const parent = resolveDataDir(undefined, '.');
   return (existsSync(parent) ? readdirSync(parent) : [])

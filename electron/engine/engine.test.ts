@@ -102,6 +102,21 @@ test('a verb reaches a running sync, and an engine whose file has been broken, w
   await Promise.all([line.close(), stopped]);
 });
 
+test("a verb reaches an engine that refused an edit of the workspace's name, with no --data", async () => {
+  const { folder, workspaceFile } = createWorkspace([]);
+  vi.stubEnv('XDG_DATA_HOME', folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const engine = await startEngine({ workspaceFile, role: 'serve' });
+  onTestFinished(() => engine.stop());
+  writeFileSync(workspaceFile, '[workspace]\nname = "renamed"\n');
+  const link = await attach({ workspaceFile, role: 'verb' });
+  expect(await link?.connection.request('ledger.get', {})).toMatchObject({
+    workspace: 'test',
+    notices: [{ level: 'error', text: expect.stringContaining('name') }],
+  });
+  await link?.close();
+});
+
 test('sync folds a cell whose job was cancelled', async () => {
   const { request } = await createWorkspace(['a']).start('sync');
   await request('jera.pause', { reason: '' });

@@ -58,14 +58,17 @@ export async function attachTo(dataDir: string, watch: Watch, workspaceName?: st
   throw wrongOwner(dataDir, greeted.workspace, workspaceName);
 }
 
-/** Where a workspace's engine would be. A running one outlasts a broken edit of the file, and is still found. */
+/** Where a workspace's engine would be. A running one outlasts an edit of the file that it refuses, and is still found. */
 export function locateEngine(
   workspaceFile: string,
   dataDir: string | undefined,
 ): { dataDir: string; name?: string } {
   try {
     const { name } = readWorkspaceFile(workspaceFile, FOLDS);
-    return { dataDir: resolveDataDir(dataDir, name), name };
+    const named = resolveDataDir(dataDir, name);
+    // An engine refuses an edit of the workspace's name, and stays in the old name's folder.
+    const serving = dataDir === undefined && !readOccupant(named) && findDataDirServing(workspaceFile);
+    return serving ? { dataDir: serving } : { dataDir: named, name };
   } catch (error) {
     const serving = dataDir ?? findDataDirServing(workspaceFile);
     if (serving === undefined || !readOccupant(serving)?.socket) throw error;

@@ -131,7 +131,9 @@ describe('under a running engine', () => {
     const { dataDir, serve, cli } = createWorkspace(['a']);
     const server = await serve();
     await cli('sync');
-    rmSync(dataDir, { recursive: true });
+    // In one step: an engine that looks in the middle of a deletion tells of the file that went first.
+    renameSync(dataDir, `${dataDir}.gone`);
+    rmSync(`${dataDir}.gone`, { recursive: true, maxRetries: 3 });
     expect(await server.ended).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/nornir-console: The data folder .* was deleted or moved/),

@@ -27,8 +27,10 @@ test('nor of a rule that is turned off', async () => {
   const { request } = await start();
   await request('chain.sync', {});
   await request('changes.workOut', {});
-  expect((await request('findings.list', {})).progress).toMatchObject([{ isCurrent: true }]);
-  expect((await request('findings.list', { rule: 'import_cycle' })).progress).toMatchObject([
-    { isCurrent: false, problem: expect.stringContaining('turned off') },
-  ]);
+  for (const query of ['findings.list', 'changes.list', 'changes.summary'] as const) {
+    expect((await request(query, {})).progress, query).toMatchObject([{ isCurrent: true }]);
+    expect((await request(query, { rule: 'import_cycle' })).progress, query).toMatchObject([
+      { isCurrent: false, problem: expect.stringContaining('turned off') },
+    ]);
+  }
 });

@@ -1,4 +1,4 @@
-import type { Progress } from '../../shared/contract/findings.ts';
+import type { Progress, RuleName } from '../../shared/contract/findings.ts';
 import { toIso } from '../../shared/time.ts';
 import { UNSEEN, readStatuses } from '../chain/member-status.ts';
 import { epochAmong, readEpochs } from '../chain/standing.ts';
@@ -10,15 +10,22 @@ import { CHANGES_OFF } from '../workspace/finding-settings.ts';
 import { readGrowth } from './binaries-growth.ts';
 import { type QueryContext, selectMembers } from './query-context.ts';
 
-export function readProgress(context: QueryContext, only: string | undefined): Progress[] {
+function whyOff({ findingSettings, rulesOff }: QueryContext['workspace'], rule?: RuleName): string | null {
+  if (findingSettings === undefined) return CHANGES_OFF;
+  return rule !== undefined && rulesOff?.includes(rule)
+    ? `The rule is turned off, under [findings.${rule}] in the workspace file.`
+    : null;
+}
+
+/** How far the changes are known, as to one rule or all. */
+export function readProgress(context: QueryContext, only: string | undefined, rule?: RuleName): Progress[] {
   const { warehouse, control, workspace } = context;
   const [statuses, epochs] = [readStatuses(control), readEpochs(control)];
   return selectMembers(only, context).map((repo) => {
     const [publication, line] = [readPublication(warehouse, repo), readLine(warehouse, repo)];
     const { mirror, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
     const trouble = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;
-    const problem =
-      workspace.findingSettings === undefined ? CHANGES_OFF : (trouble ?? readGrowth(context).problem);
+    const problem = whyOff(workspace, rule) ?? trouble ?? readGrowth(context).problem;
     if (!publication || !line)
       return { repo, isCurrent: false, waiting: 0, commit: null, listedSince: null, problem };
 

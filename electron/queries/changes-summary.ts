@@ -27,6 +27,6 @@ export function readSummary(context: QueryContext, filter: ChangeFilter): Change
     waiting: inState('waiting'),
     unreadable: inState('unreadable'),
     withdrawn: inState('withdrawn'),
-    progress: readProgress(context, filter.repo),
+    progress: readProgress(context, filter.repo, filter.rule),
   };
 }

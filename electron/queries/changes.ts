@@ -33,7 +33,7 @@ export const changeQueries: Handlers<typeof shapes, QueryContext> = {
           statement<number>(context.warehouse, `SELECT count(*) FROM changes WHERE ${where}`)
             .pluck()
             .get(values) ?? 0,
-        progress: readProgress(context, filter.repo),
+        progress: readProgress(context, filter.repo, filter.rule),
       };
     }),
   'changes.get': ({ repo, commit }, context) => atOnce(context, () => readChange(context, repo, commit)),

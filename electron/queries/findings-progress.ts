@@ -13,12 +13,8 @@ import type { QueryContext } from './query-context.ts';
  */
 export function readOpenProgress(context: QueryContext, only?: string, rule?: RuleName): Progress[] {
   const { warehouse, control } = context;
-  const { members, rulesOff, skewParams: params } = context.workspace;
-  const progress = readProgress(context, only);
-  if (rule !== undefined && rulesOff?.includes(rule)) {
-    const problem = `The rule is turned off, under [findings.${rule}] in the workspace file.`;
-    return progress.map((member) => ({ ...member, isCurrent: false, problem }));
-  }
+  const { members, skewParams: params } = context.workspace;
+  const progress = readProgress(context, only, rule);
   if (params === undefined || (rule ?? 'version_skew') !== 'version_skew') return progress;
 
   const contents = new Map(readPublications(warehouse).map(({ repo, contents }) => [repo, contents]));

@@ -8,7 +8,7 @@ import { readStoredFiles } from '../warehouse/stored-files.ts';
 import type { Workspace, WorkspaceMember } from '../workspace/workspace.ts';
 
 /** Raise it with every change to a rule, or to how two trees are compared. */
-const RULES_VERSION = 2;
+const RULES_VERSION = 3;
 
 const known = new WeakMap<Workspace, string>();
 

@@ -12,6 +12,8 @@ const COMMENT_START = /\/\/|\/\*|#|^\s*\*|<!--/;
 const COMMENT_END = /\s*(\*\/|-->).*|\s+$/;
 /** A comment, an attribute or a decorator: it belongs to the code below it. */
 const HEADS_CODE = /^\s*(\/\/|\/\*|\*|#|@|\[[A-Z]|<!--)/;
+const OPENS_ARGUMENTS = /^(\s*)(@|#?\[).*[([{]\s*$/;
+const CLOSES_ARGUMENTS = /^\s*[)\]}]/;
 
 export interface Allowance {
   rules: string[];
@@ -32,6 +34,19 @@ export function allowancesInMessage(message: string): Allowance[] {
   return Array.from(message.matchAll(TRAILER), allowanceOf);
 }
 
+/** The first line from `start` on that is no comment, attribute or decorator. */
+function firstCode(lines: readonly string[], start: number): number {
+  let at = start;
+  while (HEADS_CODE.test(lines[at] ?? '')) {
+    // One whose arguments have lines of their own ends at the next line that is indented as it is.
+    const indent = OPENS_ARGUMENTS.exec(lines[at++] as string)?.[1];
+    if (indent === undefined) continue;
+    while (at < lines.length && (lines[at] as string).search(/\S/) > indent.length) at += 1;
+    if (CLOSES_ARGUMENTS.test(lines[at] ?? '')) at += 1;
+  }
+  return at;
+}
+
 /** A comment after code holds for its line. One on a line of its own holds for the next code, and for the line above. */
 function commentsIn(text: string): (Allowance & { from: number; to: number })[] {
   if (!ALLOW.test(text)) return [];
@@ -39,8 +54,7 @@ function commentsIn(text: string): (Allowance & { from: number; to: number })[] 
   return lines.flatMap((line, at) => {
     const found = ALLOW.exec(line);
     if (!found || !COMMENT_START.test(line.slice(0, found.index))) return [];
-    let code = at;
-    while (HEADS_CODE.test(lines[code] ?? '')) code += 1;
+    const code = firstCode(lines, at);
     return { ...allowanceOf(found), from: code > at ? at : at + 1, to: code + 1 };
   });
 }

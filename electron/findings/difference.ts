@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { fnv1a } from '../facts/digest.ts';
+import type { File } from '../facts/raw-tables.ts';
+import { memoize } from '../feeds/memoize.ts';
 import type { Member } from '../lenses/version-skew/judge.ts';
 import { type Func, functionsIn } from './functions.ts';
 import { type Stray, hashOf, pairUp } from './pair-up.ts';
@@ -82,10 +84,23 @@ function strayFiles(tree: Tree, paths: ReadonlySet<string>, other: Tree): Stray<
   return [...paths].flatMap((path) => {
     const source = tree.sources.get(path);
     if (!source || other.sources.has(path)) return [];
-    const { blob } = source.file;
-    const tokens = source.tokens?.hashes ?? Uint32Array.of(fnv1a(blob, 0, blob.length));
+    const tokens = source.tokens?.hashes ?? standInTokens(tree, source.file);
     return { item: path, name: posix.basename(path), tokens };
   });
+}
+
+const requirementsByPath = memoize((tree: Tree) =>
+  Map.groupBy(
+    tree.tables.manifest_deps.filter(({ role }) => role === 'requires'),
+    ({ path }) => path,
+  ),
+);
+
+/** Of a file that is not parsed. A manifest is known by what it requires, and any other file only if it is unchanged. */
+function standInTokens(tree: Tree, { path, blob }: File): Uint32Array {
+  const deps = requirementsByPath(tree).get(path);
+  const words = deps?.flatMap(({ role, name, requirement }) => [role, name, requirement]) ?? [blob];
+  return Uint32Array.from(words, (word) => fnv1a(word, 0, word.length));
 }
 
 /**

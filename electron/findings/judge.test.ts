@@ -288,6 +288,30 @@ test.each<[string, string, string, string]>([
   expect((await push({ [path]: head + tail })).introduced).toMatchObject([{ rule: 'tests_removed', path }]);
 });
 
+test.each<[string, string, string, string]>([
+  ['a.test.ts', "it('adds', () => {\n  add();\n});", "'adds', ", "\n  'adds',\n  { retry: 2 },\n  "],
+  ['a.test.ts', "it.each([1, 2])('adds', () => {\n  add();\n});", '1, 2', '\n  1,\n  2,\n  3,\n'],
+  ['tests/a.rs', '#[test]\n#[cfg(any(a))]\nfn adds() {}', '(a)', `(\n${'a,\n'.repeat(8)})`],
+  ['a.test.ts', "function testApp() {}\nit('adds', () => {});", 'testApp', 'makeApp'],
+  ['tests/a.rs', 'fn test_config() {}\n#[test]\nfn adds() {}', 'test_config', 'config'],
+  ['a_test.go', 'package a\nfunc testSetup() {}\nfunc TestAdds() {}', 'testSetup', 'setup'],
+])('no test of %s goes when in %j, %j turns into %j', async (path, text, from, to) => {
+  const push = await begin({ [path]: text });
+  expect(await push({ [path]: text.replace(from, to) })).toMatchObject({
+    introduced: [],
+    totals: { tests: 1 },
+  });
+});
+
+test('a manifest is followed when it moves and changes at once', async () => {
+  const manifest = (name: string, zod: string) => packageJson({ zod, pino: '^9.0.0' }, { name });
+  const push = await begin({ 'a/package.json': manifest('a', '^4.2.0') });
+  const { introduced } = await push({ 'a/package.json': null, 'b/package.json': manifest('b', '^4.1.0') });
+  expect(brief(introduced)).toEqual(['dependency_downgrade b/package.json:4']);
+  const moved = await push({ 'b/package.json': null, 'c/package.json': manifest('c', '^4.1.0') });
+  expect(moved).toMatchObject({ fixed: [], open: [{ id: introduced[0]?.id, path: 'c/package.json' }] });
+});
+
 test.each<[string, string, string, boolean | undefined]>([
   ['Cargo.toml', '[dependencies]\nbytes = "1.5"', '[dependencies]\nbytes = { version = "1.4.9" }', true],
   ['Cargo.toml', '[dev-dependencies]\nbytes = "1.5"', '[dev-dependencies]\nbytes = "1"', false],
@@ -306,6 +330,25 @@ test('a file that can no longer be read fixes nothing, and is named', async () =
   expect(broken).toMatchObject({ introduced: [], fixed: [] });
   expect(broken.unread.map(({ path }) => path)).toEqual(['package.json', 'src/old.ts']);
   expect(await push(BASE)).toMatchObject({ introduced: [], fixed: [] });
+});
+
+test('nor does it fix a cycle or a copy that leads in another file, and their ids outlast it', async () => {
+  const file = (own: string, other: string) =>
+    `import { ${other} } from './${other}.ts';\n${other}('');\n${straight(own, 'text')}`;
+  const push = await begin({ 'src/a.ts': file('a', 'b'), 'src/b.ts': file('b', 'a') });
+  const files = { 'src/a.ts': file('a', 'c'), 'src/c.ts': file('c', 'a') };
+  const { open } = await push({ ...files, 'src/b.ts': null });
+  expect(open.map(({ rule }) => rule)).toEqual(['import_cycle', 'duplicate_block']);
+  for (const path of Object.keys(files)) {
+    expect(await push({ [path]: 'export const = {{{ (\n' }), path).toMatchObject({ fixed: [], open: [] });
+    const mended = await push(files);
+    expect([mended.introduced, ids(mended.open)], path).toEqual([[], ids(open)]);
+  }
+});
+
+test('the tests of a deleted file are removed, even if it was read only in part', async () => {
+  const push = await begin({ 'a.test.ts': `${testsOf('add', './a.ts', 2)}const = ;\n` });
+  expect(brief((await push({ 'a.test.ts': null })).introduced)).toEqual(['tests_removed a.test.ts:2']);
 });
 
 test('source in a language that is not read is named, and other files are not', async () => {
@@ -327,6 +370,16 @@ test.each<[string, string | undefined]>([
 ])('above a function, %j', async (above, reason) => {
   const { open } = await (await begin({}))({ 'src/a.ts': above + branchy('parse', 20) });
   expect(open.map(({ acceptance }) => acceptance?.reason)).toEqual([reason]);
+});
+
+test.each([
+  ['a.py', '# ALLOW\n@route(\n    "/",\n)\n@cache\ndef f(x):\n    return x and 1\n'],
+  ['src/a.rs', '// ALLOW\n#[cfg(any(\n    unix,\n))]\npub fn f(x: bool) -> bool { x && x }\n'],
+])('in %s a comment holds across an attribute of several lines, and no further', async (path, text) => {
+  const push = await begin({}, { rules: { complex_function: { max_ccn: 1 } } });
+  const next = text.replace(/.*ALLOW\n/, '').replace(' f(', ' g(');
+  const { open } = await push({ [path]: text.replace('ALLOW', 'nornir-allow: complex_function why') + next });
+  expect(open.map(({ accepted }) => accepted)).toEqual([true, false]);
 });
 
 test('a trailer starts its line', () => {

@@ -11,6 +11,8 @@ import { RULES } from './rules.ts';
 
 /** Of one rule. Past this the oldest are forgotten. */
 const MAX_EVENTS = 1000;
+/** Of one rule: the moved spots that are gone, and get their ids back if they return. */
+const MAX_GONE = 200;
 
 /** Source that is skipped for any other reason is not the member's own work. */
 const LOSSES: Partial<Record<SkipReason, string>> = {
@@ -25,7 +27,7 @@ interface Event {
 }
 
 interface OfRule {
-  /** By the first id of a spot's key: the id that it has, where that differs because it has moved. */
+  /** By the first id of a spot's key: the id that it has, or had last, where that differs because it has moved. */
   ids: Record<string, string>;
   events: Event[];
 }
@@ -98,6 +100,13 @@ function isHidden(side: Side, other: Side, path: string): boolean {
   return whyUnread(side, path) === null && whyUnread(other, side.pathThere(path)) !== null;
 }
 
+/** A cycle or a copy vanishes with any of its files. A file that this side lacks was deleted, and hides nothing. */
+function isPartlyHidden(side: Side, other: Side, { path, related }: Pick<Spot, 'path' | 'related'>): boolean {
+  return [{ path }, ...related].some(
+    (place) => side.tree.sources.has(place.path) && isHidden(side, other, place.path),
+  );
+}
+
 async function judgeBy(
   rule: Rule,
   difference: Difference,
@@ -117,7 +126,7 @@ async function judgeBy(
   const idAfter = (key: string): string => {
     let id = ids.get(key);
     // One that has moved away may hold the id of this key.
-    if (id === undefined) for (id = firstId(key); taken.has(id);) id = firstId(id);
+    if (id === undefined) for (id = idBefore(key); taken.has(id);) id = firstId(id);
     ids.set(key, id);
     taken.add(id);
     return id;
@@ -126,8 +135,8 @@ async function judgeBy(
   const standing = rule.standing?.(after.tree) ?? [];
   const open = new Map(standing.map((spot) => [idAfter(spot.key), finding(idAfter(spot.key), spot)]));
   const introduced = verdict.introduced.filter(
-    ({ path, line, yieldsUpTo = 0 }) =>
-      !isHidden(after, before, path) &&
+    ({ path, line, related, yieldsUpTo = 0 }) =>
+      !isPartlyHidden(after, before, { path, related }) &&
       !isHidden(before, after, path) &&
       !(
         yieldsUpTo &&
@@ -136,7 +145,7 @@ async function judgeBy(
   );
   const fixed = new Map(
     verdict.fixed
-      ?.filter(({ path }) => !isHidden(before, after, path))
+      ?.filter((spot) => !isPartlyHidden(before, after, spot))
       .map((spot) => [idBefore(spot.key), finding(idBefore(spot.key), spot)]),
   );
 
@@ -144,7 +153,7 @@ async function judgeBy(
   for (const { id, spot: was } of carried.events) {
     const spot = follow(was, before);
     if (fixed.has(id) || (rule.standing && !open.has(id))) continue;
-    if (!isHidden(before, after, was.path) && rule.isUndone?.(spot, difference))
+    if (!isPartlyHidden(before, after, was) && rule.isUndone?.(spot, difference))
       fixed.set(id, finding(id, was));
     else events.push({ id, spot });
   }
@@ -155,11 +164,16 @@ async function judgeBy(
   const moved = standing
     .map(({ key }) => [firstId(key), idAfter(key)] as const)
     .filter(([first, id]) => first !== id);
+  const firsts = new Set(standing.map(({ key }) => firstId(key)));
+  const gone = Object.entries(carried.ids).filter(([first, id]) => !firsts.has(first) && !open.has(id));
   return {
     introduced: introduced.map((spot) => finding(idAfter(spot.key), spot)),
     fixed: [...fixed.values()],
     open: [...open.values()],
-    carried: { ids: Object.fromEntries(moved), events: events.slice(-MAX_EVENTS) },
+    carried: {
+      ids: Object.fromEntries([...gone.slice(-MAX_GONE), ...moved]),
+      events: events.slice(-MAX_EVENTS),
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import { formatCount, plural } from '../../../shared/describe.ts';
+import { plural } from '../../../shared/describe.ts';
 import { ANONYMOUS } from '../../facts/source-facts.ts';
 import type { Difference, Side } from '../difference.ts';
 import { type Func, functionsIn, isProduct, productFunctions } from '../functions.ts';
@@ -82,7 +82,7 @@ export const testsRemoved: Rule<Undo> = {
     const lines = orphans.reduce((sum, { line, endLine }) => sum + endLine - line + 1, 0);
     const marks = orphans.map((test) => markOf(tree, test));
     const files = others.length > 0 ? ` in ${others.length + 1} files` : '';
-    const what = `${plural(orphans.length, 'test')} of ${formatCount(lines)} lines${files}`;
+    const what = `${plural(orphans.length, 'test')} of ${plural(lines, 'line')}${files}`;
     const spot = {
       key: marks.toSorted().join('\n'),
       path: first.path,

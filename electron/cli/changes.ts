@@ -6,6 +6,7 @@ import {
   authorKind,
 } from '../../shared/contract/changes.ts';
 import type { Finding, RuleName } from '../../shared/contract/findings.ts';
+import { cutShort, nameSome } from '../../shared/describe-changes.ts';
 import { formatCount, plural, shortCommit } from '../../shared/describe.ts';
 import { limitOption, ruleOption, timeArgument } from './arguments.ts';
 import { describeUnknown, workOutChanges } from './changes-progress.ts';
@@ -58,16 +59,21 @@ export const changesVerb: Verb = (program) =>
           options.since === undefined
             ? undefined
             : timeArgument('--since', options.since, 'past', clockOffsetMs);
-        await workOutChanges(engine, { repo, since, commits: since === undefined ? undefined : limit });
+        // Unfiltered, the latest `limit` commits fill the list. A match may be anywhere in the period.
+        const commits = since !== undefined && (rule ?? kind) === undefined ? limit : undefined;
+        await workOutChanges(engine, { repo, since, commits });
         const result = await engine.request('changes.list', { repo, rule, kind, since, limit });
         const { changes, total, progress } = result;
         const unknown = describeUnknown(progress);
+        const cut = changes.length < limit ? cutShort(progress, since).map((member) => member.repo) : [];
         report(options, result, () =>
           [
             ...changes.map(describeChange),
             total === 0 && unknown === null && 'No listed change matches.',
             changes.length < total &&
               `The latest ${formatCount(changes.length)} of ${plural(total, 'change')}.`,
+            cut.length > 0 &&
+              `Older changes of ${nameSome(cut)} are not listed.${since === undefined ? ' --since goes further back.' : ''}`,
             unknown,
           ]
             .filter(Boolean)

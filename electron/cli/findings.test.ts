@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { createWorkspace } from '../engine/engine.fixture.ts';
+import { branchy } from '../findings/code.fixture.ts';
 
 const requiring = (range: string) => ({ 'package.json': JSON.stringify({ dependencies: { pino: range } }) });
 
@@ -33,4 +34,15 @@ test('nor of a rule that is turned off', async () => {
       { isCurrent: false, problem: expect.stringContaining('turned off') },
     ]);
   }
+});
+
+test('changes says where its list ends, and --since seeks a match further back than --limit', async () => {
+  const { repos, cli } = createWorkspace(['a'], '[changes]\nfill_commits = 1');
+  repos.a.commit('Add a parser', { 'src/a.ts': branchy('parse', 20) });
+  repos.a.commit('Nothing');
+  await cli('sync');
+  const changes = async (...args: string[]) =>
+    (await cli('changes', '--rule', 'complex_function', '--limit', '1', ...args)).stdout;
+  expect(await changes()).toMatch(/^No listed change matches.\nOlder changes of a are not listed/);
+  expect(await changes('--since', '2000-01-01T00:00:00Z')).toContain('Add a parser');
 });

@@ -159,6 +159,36 @@ test('the past is filled in as far as is set, goes further when asked, and is pr
   expect(await subjects()).toEqual(['05-02', '05-01', '02-21', '02-20']);
 });
 
+test('an id, and so its acceptance, outlasts going further back than its rename', async () => {
+  const workspace = createWorkspace(['a'], '[changes]\nfill_commits = 1');
+  const { a } = workspace.repos;
+  const name = (as: string) => a.commit(as, { 'src/a.ts': branchy('parse', 20).replace('parse(', `${as}(`) });
+  const [born] = ['parse', 'decode'].map(name);
+  a.commit('Nothing');
+  const { request, drain } = await begin(workspace);
+  await drain();
+  const open = async () => (await request('findings.list', {})).findings;
+  const id = (await open())[0]?.id ?? '';
+  await request('findings.accept', { id, reason: 'a parser' });
+
+  await request('changes.workOut', { commits: 10 });
+  expect(await open()).toMatchObject([{ id, accepted: true, introducedIn: { commit: born } }]);
+  name('read');
+  expect((await drain()).flatMap(({ introduced }) => introduced)).toMatchObject([{ id, accepted: true }]);
+  expect(await open()).toMatchObject([{ id, accepted: true }]);
+});
+
+test('a force-pushed commit is listed before the older ones that it withdrew', async () => {
+  const workspace = createWorkspace(['a']);
+  const { a } = workspace.repos;
+  const { drain } = await begin(workspace);
+  for (const subject of ['One', 'Two']) a.commit(subject);
+  await drain();
+  a.git('reset', '-q', 'HEAD~2');
+  a.commit('Squashed');
+  expect((await drain()).map(({ subject }) => subject)).toEqual(['Squashed', 'Two', 'One', 'Begin']);
+});
+
 test('a pause holds the changes, and nothing claims to know them meanwhile', async () => {
   const workspace = createWorkspace(['a']);
   const { request, until } = await workspace.start('serve');

@@ -8,7 +8,8 @@ import type { Tree } from '../findings/tree.ts';
 import { readMessages } from '../git/read-messages.ts';
 import { type Database, isDatabaseError } from '../sqlite/database.ts';
 import { Commits, authorsOf } from './commits.ts';
-import { type Link, type Outcome, readPrevious, writeOpenFindings, writeOutcome } from './stored-changes.ts';
+import { keepIds } from './keep-ids.ts';
+import { type Link, readLine, readPrevious, writeOpenFindings, writeOutcome } from './stored-changes.ts';
 
 /** One member, open for work. */
 export interface Bench {
@@ -41,7 +42,7 @@ export async function workOut(bench: Bench, link: Link): Promise<void> {
   const brought =
     isMerge || judged.introduced.length > 0 ? await readMessages(repository.gitDir, base, link.id) : [];
   const trailers = brought.flatMap(({ message }) => allowancesInMessage(message));
-  write(bench, link, {
+  const outcome = {
     ...judged,
     ...authorsOf((isMerge ? brought : [link]).flatMap(({ id }) => commits.find(id) ?? [])),
     introduced: await allowByComments(
@@ -52,14 +53,23 @@ export async function workOut(bench: Bench, link: Link): Promise<void> {
     files: countFiles(difference),
     totals: totalsOf(after, judged.open.length),
     unreadable: typeof before === 'string' ? `The commit before it cannot be read. ${before}` : null,
-  });
-  if (link.id === bench.head) await writeOpen(bench, after, judged);
+  };
+  const open = db
+    .transaction(() => {
+      writeOutcome(db, repo, link, bench.termsId, outcome, bench.nowMs);
+      return link.id === readLine(db, repo)?.openAt
+        ? keepIds(db, repo, link.position, judged.open)
+        : judged.open;
+    })
+    .immediate();
+  if (link.id === bench.head) await writeOpen(bench, after, { open });
 }
 
-export function giveUp(bench: Bench, link: Link, unreadable: string): void {
-  const own = new Commits(bench.db, bench.repo).find(link.id);
+export function giveUp({ db, repo, termsId, nowMs }: Bench, link: Link, unreadable: string): void {
+  const own = new Commits(db, repo).find(link.id);
   const nothing = { introduced: [], fixed: [], unread: [], files: 0, totals: null, carried: {} };
-  write(bench, link, { ...nothing, ...authorsOf(own ? [own] : []), unreadable });
+  const outcome = { ...nothing, ...authorsOf(own ? [own] : []), unreadable };
+  db.transaction(writeOutcome).immediate(db, repo, link, termsId, outcome, nowMs);
 }
 
 /** Gives its open findings to a head that no change has just led to. */
@@ -87,14 +97,10 @@ async function tryToRead({ reader, repository, head }: Bench, commit: string | n
   }
 }
 
-function write({ db, repo, termsId, nowMs }: Bench, link: Link, outcome: Outcome): void {
-  db.transaction(writeOutcome).immediate(db, repo, link, termsId, outcome, nowMs);
-}
-
 async function writeOpen(
   { db, repo, termsId, repository }: Bench,
   tree: Tree,
-  { open }: Judgement,
+  { open }: Pick<Judgement, 'open'>,
 ): Promise<void> {
   const findings = await allowByComments(open, tree, repository.objects);
   const state = { commit: tree.commit, terms: termsId, totals: totalsOf(tree, open.length) };

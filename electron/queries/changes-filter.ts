@@ -8,8 +8,8 @@ import { type QueryContext, selectMembers } from './query-context.ts';
 
 export const STATE = `CASE WHEN withdrawn IS NOT NULL THEN 'withdrawn' WHEN unreadable IS NOT NULL THEN 'unreadable'
   WHEN sequence IS NULL THEN 'waiting' ELSE 'done' END`;
-/** A commit may be dated before its parent, and is listed after it all the same. */
-export const TIME_IN_LINE = 'max(committed_at) OVER (PARTITION BY repo ORDER BY position)';
+/** A commit may be dated before its parent, and is listed after it all the same. A withdrawn one is in no later one's line. */
+export const TIME_IN_LINE = 'max(committed_at) OVER (PARTITION BY repo, withdrawn IS NULL ORDER BY position)';
 /** Its place in the member's history, which also holds the commits that are older than any change. */
 const ORD =
   '(SELECT ord FROM commits INDEXED BY commits_by_id WHERE repo = changes.repo AND id = changes.id)';

@@ -1,4 +1,4 @@
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test } from 'vitest';
@@ -279,4 +279,20 @@ test('no parser is kept warm while the past is filled in', async () => {
   expect(running()).toBe(1);
   await drain();
   await expect.poll(running).toBe(0);
+});
+
+test('the findings of a member with a new source are not current until that is fetched', async () => {
+  const workspace = createWorkspace(['a', 'b']);
+  workspace.write(['a']);
+  const first = await begin(workspace);
+  await first.drain();
+  await first.engine.stop();
+  writeFileSync(workspace.workspaceFile, '[workspace]\nname = "test"\n[repos.a]\npath = "b"\n');
+
+  const { request, drain } = await begin(workspace);
+  expect((await request('changes.list', {})).progress).toMatchObject([
+    { isCurrent: false, problem: expect.stringContaining('new source') },
+  ]);
+  await drain();
+  expect((await request('findings.list', {})).progress).toMatchObject([{ isCurrent: true }]);
 });

@@ -10,6 +10,8 @@ import { CHANGES_OFF } from '../workspace/finding-settings.ts';
 import { readGrowth } from './binaries-growth.ts';
 import { type QueryContext, selectMembers } from './query-context.ts';
 
+const NEW_SOURCE = 'It has a new source or branch, which has not been fetched.';
+
 function whyOff({ findingSettings, rulesOff }: QueryContext['workspace'], rule?: RuleName): string | null {
   if (findingSettings === undefined) return CHANGES_OFF;
   return rule !== undefined && rulesOff?.includes(rule)
@@ -23,9 +25,11 @@ export function readProgress(context: QueryContext, only: string | undefined, ru
   const [statuses, epochs] = [readStatuses(control), readEpochs(control)];
   return selectMembers(only, context).map((repo) => {
     const [publication, line] = [readPublication(warehouse, repo), readLine(warehouse, repo)];
-    const { mirror, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
+    const { mirror, source, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
     const trouble = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;
-    const problem = whyOff(workspace, rule) ?? trouble ?? readGrowth(context).problem;
+    const hasNewSource = source !== null && source !== (workspace.sources?.get(repo) ?? source);
+    const problem =
+      whyOff(workspace, rule) ?? trouble ?? (hasNewSource ? NEW_SOURCE : readGrowth(context).problem);
     if (!publication || !line)
       return { repo, isCurrent: false, waiting: 0, commit: null, listedSince: null, problem };
 

@@ -1,5 +1,6 @@
 import { type RuleName, ruleName } from '../../shared/contract/findings.ts';
 import type { GrowthBudget } from '../../shared/growth-budget.ts';
+import { sourceOf } from '../chain/member-status.ts';
 import { settingsOf } from '../changes/terms.ts';
 import type { Fixtures } from '../facts/define-fold.ts';
 import { versionSkew } from '../lenses/version-skew.ts';
@@ -17,6 +18,8 @@ export interface QueryContext {
     members: string[];
     targetLagMs: number;
     fixtures?: ReadonlyMap<string, Fixtures>;
+    /** `sourceOf` each member. */
+    sources?: ReadonlyMap<string, string>;
     /** `settingsOf` it. Without them, changes are turned off. */
     findingSettings?: string;
     rulesOff?: RuleName[];
@@ -38,6 +41,7 @@ export function queryWorkspace(workspace: Workspace): QueryContext['workspace'] 
     members: members.map((member) => member.name),
     targetLagMs,
     fixtures,
+    sources: new Map(members.map((member) => [member.name, sourceOf(member)])),
     findingSettings: changes.enabled ? settingsOf(workspace) : undefined,
     rulesOff: ruleName.options.filter((rule) => !findings[rule].enabled),
     skewParams: findings.version_skew.enabled ? paramsOf(workspace, '', versionSkew) : undefined,

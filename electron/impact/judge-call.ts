@@ -132,30 +132,46 @@ function isOfTypesUnit(joined: JoinedImports, { repo, file, edge }: Call, callee
  */
 export function judgeOwnCall(
   joined: JoinedImports,
-  { index, functions }: Sought,
+  sought: Sought,
   call: Call,
   callee: Callable | undefined,
 ): Verdict | undefined {
-  const { repo, file, edge, own } = call;
-  const isPlain = own.pattern === undefined && own.functions.every((each) => functions.has(each));
+  const { file, edge, own } = call;
+  const isPlain = own.pattern === undefined && own.functions.every((each) => sought.functions.has(each));
   if (edge.via === 'name') return callee && { callee, certain: isPlain && !isNameImported(joined, call) };
   // Where a path's root is known, call_graph has used it, and the facts do not hold the rest of the path.
-  const isRooted = file.family.traits.qualifier === 'module or outside type';
-  if (callee && isRooted) return { callee, certain: isPlain };
+  if (callee && isRooted(file)) return { callee, certain: isPlain };
+  return judgeByImports(joined, sought, call, callee && { callee, certain: isPlain });
+}
 
+function isRooted({ family }: SourceFile): boolean {
+  return family.traits.qualifier === 'module or outside type';
+}
+
+/** The function that the imports lead to. Failing one, call_graph's verdict, which stays certain only if they agree. */
+function judgeByImports(
+  joined: JoinedImports,
+  { index, functions }: Sought,
+  call: Call,
+  ofGraph: Verdict | undefined,
+): Verdict | undefined {
+  const { repo, file, edge } = call;
   const origins = originsOf(joined, { repo, path: file.path }, edge);
   const places = origins?.places.filter((place) => place.repo === repo) ?? [];
   const imported = origins?.of === 'function' ? places.flatMap((place) => definedAt(index, place)) : [];
   if (imported.length > 0) {
     const meant = imported.find((each) => functions.has(each));
     const isAlone = !origins?.isContested && imported.every((each) => functions.has(each));
-    return meant && { callee: meant, certain: isAlone && (!isRooted || meant.symbol.name !== edge.name) };
+    return (
+      meant && { callee: meant, certain: isAlone && (!isRooted(file) || meant.symbol.name !== edge.name) }
+    );
   }
-  if (!callee) return undefined;
+  if (!ofGraph) return undefined;
+  const { callee, certain } = ofGraph;
   const isLedTo = origins
     ? places.some(({ path }) => path === callee.file.path)
     : edge.via === 'member' && isOfTypesUnit(joined, call, callee);
-  return { callee, certain: isPlain && isLedTo };
+  return { callee, certain: certain && isLedTo };
 }
 
 /** A call in another member. Undefined if it means none of the functions that are sought. */

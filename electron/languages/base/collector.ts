@@ -245,33 +245,42 @@ export class Collector {
     );
     for (const edge of this.references) {
       if (edge.via === 'name') {
-        const isImported = this.origins.has(edge.name);
-        const isOwn = defined.has(edge.name) || (seesOtherFiles && !isImported);
-        if (!(isOwn || isImported) || this.hidden.has(edge)) continue;
-        const { origins = [], isLocal = false } = isImported ? this.importsOf(edge.name, edge.from) : {};
-        // A function's own import hides the file's function, unless it fails or stands in another block.
-        if (isOwn) add(isLocal ? { ...edge, via: 'text' } : edge);
-        for (const origin of origins)
-          if (origin)
-            add({ ...edge, via: 'path', name: origin.name, scope: origin.module, ...this.rootOf(edge.name) });
+        const isOwn = defined.has(edge.name) || (seesOtherFiles && !this.origins.has(edge.name));
+        this.throughName(edge, isOwn).forEach(add);
       } else if (edge.via === 'text') add({ ...edge, name: this.origins.get(edge.name)?.name ?? edge.name });
       else if (edge.via === 'alias') add(edge);
-      else {
-        const { scope, from } = edge;
-        const origin =
-          scope && this.origins.has(scope) ? this.importsOf(scope, from).origins.at(-1) : undefined;
-        const rooted = { ...edge, ...this.rootOf(edge.root ?? edge.scope) };
-        if (edge.via === 'path' && (rooted.root === 'std' || (origin === null && !rooted.root))) continue;
-        add(origin && origin.name !== 'default' ? { ...rooted, scope: origin.name } : rooted);
-        // Under `cfg`, one name may stand for several types.
-        for (const { name, root } of edge.via === 'path' ? (aliases.get(edge.scope) ?? []) : []) {
-          const meant = { ...edge, scope: name, root, ...this.rootOf(root ?? name) };
-          if (name !== origin?.name && name !== '_' && meant.root !== 'std') add(meant);
-        }
-      }
+      else this.throughScope(edge, edge.via === 'path' ? aliases.get(edge.scope) : []).forEach(add);
     }
     for (const edge of this.hiddenInDoubt()) add({ ...edge, via: 'text' });
     return [...calls.values()];
+  }
+
+  /** What a bare name refers to, by the imports. With `isOwn` it may be a function that needs none. */
+  private throughName(edge: CallEdge, isOwn: boolean): CallEdge[] {
+    if (this.hidden.has(edge)) return [];
+    if (!this.origins.has(edge.name)) return isOwn ? [edge] : [];
+    const { origins, isLocal } = this.importsOf(edge.name, edge.from);
+    const imported = origins.flatMap((origin): CallEdge | [] =>
+      origin
+        ? { ...edge, via: 'path', name: origin.name, scope: origin.module, ...this.rootOf(edge.name) }
+        : [],
+    );
+    // A function's own import hides the file's function, unless it fails or stands in another block.
+    return isOwn ? [isLocal ? { ...edge, via: 'text' } : edge, ...imported] : imported;
+  }
+
+  /** What a path or a member refers to, by the imports and by the `aliases` that declare its scope. */
+  private throughScope(edge: CallEdge, aliases: readonly CallEdge[] = []): CallEdge[] {
+    const { scope, from, via } = edge;
+    const origin = scope && this.origins.has(scope) ? this.importsOf(scope, from).origins.at(-1) : undefined;
+    const rooted = { ...edge, ...this.rootOf(edge.root ?? scope) };
+    if (via === 'path' && (rooted.root === 'std' || (origin === null && !rooted.root))) return [];
+    // Under `cfg`, one name may stand for several types.
+    const aliased = aliases
+      .filter(({ name }) => name !== origin?.name && name !== '_')
+      .map(({ name, root }) => ({ ...edge, scope: name, root, ...this.rootOf(root ?? name) }))
+      .filter(({ root }) => root !== 'std');
+    return [origin && origin.name !== 'default' ? { ...rooted, scope: origin.name } : rooted, ...aliased];
   }
 
   /** The imports of a name in the nearest scope that has any. With none, the file's last, which may be `global`. */

@@ -8,7 +8,7 @@ const rules: [rule: string, file: string, find: string, replace: string, tests: 
   [
     'What cannot be read is not fixed',
     'findings/judge.ts',
-    '({ path }) => !isHidden(before, after, path)',
+    '(spot) => !isPartlyHidden(before, after, spot)',
     '() => true',
     JUDGE,
   ],

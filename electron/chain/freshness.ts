@@ -6,7 +6,7 @@ import { coverageOf, qualifyEmpty } from '../lenses/coverage.ts';
 import type { Publication } from '../warehouse/publication.ts';
 import type { WorkspaceMember } from '../workspace/workspace.ts';
 import { type CellRef, readsFeed } from './cells.ts';
-import { sourceOf } from './member-status.ts';
+import { hasNewSource, sourceOf } from './member-status.ts';
 import type { Standing } from './standing.ts';
 
 export interface Freshness extends Pick<Cell, 'state' | 'generation' | 'reason'> {
@@ -81,7 +81,7 @@ function describeUnpublished(standing: Standing, repo: string): string {
 function describeMove(standing: Standing, member: WorkspaceMember): string | null {
   const repo = member.name;
   const { mirror, source, republishTrouble, fetchTrouble, pushes } = standing.statusOf(repo);
-  if (source !== null && source !== sourceOf(member))
+  if (hasNewSource({ source }, sourceOf(member)))
     return `${repo} has a new source or branch, which has not been fetched.`;
   const push = pushes.at(-1);
   if (push?.fetchedAtMs === null) {

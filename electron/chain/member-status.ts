@@ -51,6 +51,11 @@ export function sourceOf({ shown }: WorkspaceMember): string {
   return JSON.stringify([shown.git, shown.path, shown.branch]);
 }
 
+/** Whether its last good fetch was from another source than `now`, which is its `sourceOf`. */
+export function hasNewSource({ source }: Pick<MemberStatus, 'source'>, now: string | undefined): boolean {
+  return source !== null && now !== undefined && source !== now;
+}
+
 export function readStatuses(control: Database): Map<string, MemberStatus> {
   const rows = control.prepare<[], [string, string]>('SELECT repo, status FROM member_status').raw().all();
   return new Map(

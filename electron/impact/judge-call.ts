@@ -144,7 +144,8 @@ export function judgeOwnCall(
   return judgeByImports(joined, sought, call, callee && { callee, certain: isPlain });
 }
 
-function isRooted({ family }: SourceFile): boolean {
+/** Whether its calls' paths name a module from a root, as Rust's do, and so need no import. */
+export function isRooted({ family }: SourceFile): boolean {
   return family.traits.qualifier === 'module or outside type';
 }
 

@@ -5,6 +5,7 @@ import { isTestPath } from '../languages/test-path.ts';
 import { type FoundCall, findCallers } from './callers.ts';
 import type { Code, FileAddress } from './code.ts';
 import { findImporters } from './importers.ts';
+import { isRooted } from './judge-call.ts';
 import { type Link, nearestTo } from './links.ts';
 import { type Step, findReachingTests } from './reaching-tests.ts';
 
@@ -139,10 +140,7 @@ export function usesOfFiles(scene: Scene, paths: ReadonlySet<string>): Uses {
   const importers = imports.map(({ use }) => use);
   const importing = new Set(importers.map(fileOf));
   const byWholePath = calls
-    .filter(
-      (call) =>
-        call.edge.root !== undefined && call.file.family.traits.qualifier === 'module or outside type',
-    )
+    .filter((call) => call.edge.root !== undefined && isRooted(call.file))
     .filter((call) => !(call.repo === repo && paths.has(call.file.path)))
     .map((call) => useOf(scene, call))
     .filter((use) => !importing.has(fileOf(use)));

@@ -4,7 +4,13 @@ import type { Clock } from '../../shared/clock.ts';
 import { ConsoleError, messageOf } from '../../shared/errors.ts';
 import { MINUTE_MS, SECOND_MS, formatDuration } from '../../shared/time.ts';
 import type { Chain } from '../chain/chain.ts';
-import { type MemberStatus, type Trouble, sourceOf, writeStatus } from '../chain/member-status.ts';
+import {
+  type MemberStatus,
+  type Trouble,
+  hasNewSource,
+  sourceOf,
+  writeStatus,
+} from '../chain/member-status.ts';
 import type { Pushes } from '../chain/pushes.ts';
 import type { Standing } from '../chain/standing.ts';
 import type { ControlWriter } from '../control/control-writer.ts';
@@ -157,7 +163,7 @@ export class MemberKeeper extends EventEmitter<{
       const seenAtMs = clock.now();
       const see = ({ head }: Pick<Mirror, 'head'>): void => {
         // The head of a new source or branch is no push.
-        if (source === null || source === sourceOf(member)) pushes.seen(repo, head, seenAtMs);
+        if (!hasNewSource({ source }, sourceOf(member))) pushes.seen(repo, head, seenAtMs);
       };
       see(tip);
       let mirror = before;

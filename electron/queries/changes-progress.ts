@@ -1,6 +1,6 @@
 import type { Progress, RuleName } from '../../shared/contract/findings.ts';
 import { toIso } from '../../shared/time.ts';
-import { UNSEEN, readStatuses } from '../chain/member-status.ts';
+import { UNSEEN, hasNewSource, readStatuses } from '../chain/member-status.ts';
 import { epochAmong, readEpochs } from '../chain/standing.ts';
 import { Commits } from '../changes/commits.ts';
 import { countDue, readLine } from '../changes/stored-changes.ts';
@@ -27,9 +27,9 @@ export function readProgress(context: QueryContext, only: string | undefined, ru
     const [publication, line] = [readPublication(warehouse, repo), readLine(warehouse, repo)];
     const { mirror, source, pushes, fetchTrouble, republishTrouble } = statuses.get(repo) ?? UNSEEN;
     const trouble = context.changeProblems?.get(repo) ?? (republishTrouble ?? fetchTrouble)?.message ?? null;
-    const hasNewSource = source !== null && source !== (workspace.sources?.get(repo) ?? source);
+    const isUnfetched = hasNewSource({ source }, workspace.sources?.get(repo));
     const problem =
-      whyOff(workspace, rule) ?? trouble ?? (hasNewSource ? NEW_SOURCE : readGrowth(context).problem);
+      whyOff(workspace, rule) ?? trouble ?? (isUnfetched ? NEW_SOURCE : readGrowth(context).problem);
     if (!publication || !line)
       return { repo, isCurrent: false, waiting: 0, commit: null, listedSince: null, problem };
 
